@@ -1,0 +1,131 @@
+package search
+
+import (
+	"math"
+	"slices"
+)
+
+// A Collector gathers the answer to one query. It serves point, range,
+// k-nearest and approximate queries alike: a walker prunes by Reach and offers
+// what it measures, and Reach shrinks as the nearest items turn up.
+type Collector struct {
+	limit, reach float64
+	limits       Limits
+	order        []int32 // slot to position in the part; nil if they are equal
+	part         *roster
+	filtered     bool // some items are not admitted
+	found        []Neighbor
+	settleAt     int // the length of found at which it is next cut to Count
+	evaluations  int64
+	sorter       sorter
+}
+
+// insertionCount is the greatest Count for which found is kept sorted, so that
+// the limit tightens with every offer. Greater counts are settled in batches.
+const insertionCount = 64
+
+func (c *Collector) reset(l *Limits) {
+	c.limits = *l
+	c.found = c.found[:0]
+	c.settleAt = l.Count
+	c.setLimit(min(l.Distance, math.MaxFloat64))
+}
+
+func (c *Collector) enter(part *roster) {
+	c.order, c.part = nil, part
+	c.filtered = part.removed != nil || c.limits.FirstID > 0 || c.limits.Filter != nil
+}
+
+func (c *Collector) setLimit(limit float64) {
+	c.limit, c.reach = limit, limit
+	if c.limits.Epsilon > 0 && limit > 0 && limit < math.MaxFloat64 {
+		c.reach = limit / (1 + c.limits.Epsilon)
+	}
+}
+
+// Limit returns the greatest distance that can still enter the answer. It is
+// finite, at most math.MaxFloat64, and never grows during a query.
+func (c *Collector) Limit() float64 { return c.limit }
+
+// Reach returns the distance to prune by: Limit, less what Epsilon allows.
+// Distances tie, so prune only where a lower bound exceeds it.
+func (c *Collector) Reach() float64 { return c.reach }
+
+// Count returns how many neighbours are wanted, or 0 for all within Limit.
+func (c *Collector) Count() int { return c.limits.Count }
+
+// Spend records distance evaluations for [Stats].
+func (c *Collector) Spend(evaluations int) { c.evaluations += int64(evaluations) }
+
+// SetOrder lets a walker offer slots of its own order for the rest of its
+// walk: slot i is the item at position order[i].
+func (c *Collector) SetOrder(order []int32) { c.order = order }
+
+// Admits reports whether the item in slot may be in the answer at all. Offer
+// checks this too; asking first only spares a costly evaluation.
+func (c *Collector) Admits(slot int32) bool {
+	return !c.filtered || c.admits(c.position(slot))
+}
+
+func (c *Collector) position(slot int32) int32 {
+	if c.order != nil {
+		return c.order[slot]
+	}
+	return slot
+}
+
+func (c *Collector) admits(position int32) bool {
+	id := c.part.id(position)
+	return id >= c.limits.FirstID && !c.part.isRemoved(position) && (c.limits.Filter == nil || c.limits.Filter(id))
+}
+
+// Offer proposes the item in slot, at its exact distance. An item beyond Limit
+// or offered before is ignored.
+func (c *Collector) Offer(slot int32, distance float64) {
+	if distance <= c.limit {
+		c.keep(slot, distance)
+	}
+}
+
+func (c *Collector) keep(slot int32, distance float64) {
+	position := c.position(slot)
+	if c.filtered && !c.admits(position) {
+		return
+	}
+	n := Neighbor{c.part.id(position), distance}
+	count := c.limits.Count
+	if count > 0 && count <= insertionCount {
+		c.insert(n)
+		return
+	}
+	c.found = append(c.found, n)
+	if len(c.found) == c.settleAt {
+		c.settle()
+		c.settleAt = max(count, len(c.found)+count/2)
+	}
+}
+
+func (c *Collector) insert(n Neighbor) {
+	at := len(c.found)
+	for at > 0 && n.before(c.found[at-1]) {
+		at--
+	}
+	if at == c.limits.Count || at > 0 && c.found[at-1].ID == n.ID {
+		return
+	}
+	c.found = slices.Insert(c.found, at, n)
+	c.cut()
+}
+
+// settle sorts what was found, and drops repeats and all beyond Count.
+func (c *Collector) settle() {
+	c.found = c.sorter.sortUnique(c.found)
+	c.cut()
+}
+
+func (c *Collector) cut() {
+	if count := c.limits.Count; count > 0 && len(c.found) >= count {
+		c.found = c.found[:count]
+		c.setLimit(c.found[count-1].Distance)
+	}
+}

@@ -1,0 +1,111 @@
+package search
+
+import (
+	"math/bits"
+	"slices"
+)
+
+func (n Neighbor) before(other Neighbor) bool {
+	return n.Distance < other.Distance || n.Distance == other.Distance && n.ID < other.ID
+}
+
+// A sorter orders neighbours by distance, then id. With hundreds of matches a
+// query, a comparison sort would cost more than the search, so whole distances
+// are packed with their ids and sorted by radix.
+type sorter struct{ keys, spare []uint64 }
+
+const shortSort = 24
+
+// sortUnique sorts found in place and drops repeated items.
+func (s *sorter) sortUnique(found []Neighbor) []Neighbor {
+	if len(found) < 2 {
+		return found
+	}
+	if idBits, keyBits, ok := s.pack(found); ok {
+		return s.unpack(found[:0], idBits, keyBits)
+	}
+	slices.SortFunc(found, func(a, b Neighbor) int {
+		switch {
+		case a.before(b):
+			return -1
+		case a.ID == b.ID:
+			return 0
+		}
+		return 1
+	})
+	return slices.Compact(found)
+}
+
+func (s *sorter) pack(found []Neighbor) (idBits, keyBits int, ok bool) {
+	var ids, distances uint64
+	for _, n := range found {
+		whole := uint32(int32(n.Distance))
+		if float64(whole) != n.Distance {
+			return 0, 0, false
+		}
+		ids |= uint64(n.ID)
+		distances |= uint64(whole)
+	}
+	idBits = bits.Len64(ids)
+	keys := slices.Grow(s.keys[:0], len(found))[:len(found)]
+	for i, n := range found {
+		keys[i] = uint64(int64(n.Distance))<<(idBits&63) | uint64(n.ID)
+	}
+	s.keys = keys
+	return idBits, idBits + bits.Len64(distances), true
+}
+
+func (s *sorter) unpack(dst []Neighbor, idBits, keyBits int) []Neighbor {
+	if len(s.keys) <= shortSort {
+		insertionSort(s.keys)
+	} else {
+		s.radixSort(keyBits)
+	}
+	previous := ^uint64(0)
+	for _, key := range s.keys {
+		if key != previous {
+			dst = append(dst, Neighbor{int(key & (1<<(idBits&63) - 1)), float64(int64(key >> (idBits & 63)))})
+		}
+		previous = key
+	}
+	return dst
+}
+
+func insertionSort(keys []uint64) {
+	for i, key := range keys {
+		for ; i > 0 && keys[i-1] > key; i-- {
+			keys[i] = keys[i-1]
+		}
+		keys[i] = key
+	}
+}
+
+// radixSort sorts by the least digit first, with digits no wider than the
+// number of keys pays for.
+func (s *sorter) radixSort(keyBits int) {
+	widest := min(bits.Len(uint(len(s.keys))), 8)
+	passes := max(1, (keyBits+widest-1)/widest)
+	width := (keyBits + passes - 1) / passes
+	mask := uint8(1<<width - 1)
+	from, to := s.keys, slices.Grow(s.spare[:0], len(s.keys))[:len(s.keys)]
+	var starts [256]uint32
+	for shift := 0; shift < keyBits; shift += width {
+		digits := starts[:int(mask)+1]
+		clear(digits)
+		for _, key := range from {
+			starts[uint8(key>>(shift&63))&mask]++
+		}
+		sum := uint32(0)
+		for digit, count := range digits {
+			digits[digit] = sum
+			sum += count
+		}
+		for _, key := range from {
+			start := &starts[uint8(key>>(shift&63))&mask]
+			to[*start] = key
+			*start++
+		}
+		from, to = to, from
+	}
+	s.keys, s.spare = from, to
+}
