@@ -1,0 +1,143 @@
+package metrics
+
+import (
+	"math"
+	"sync"
+
+	"github.com/fuzzy/fuzzy/kernels/edit"
+)
+
+// An Edit is a distance that counts the edits which turn one string into
+// another. It is a [search.Measure] of strings. Goroutines may share it.
+type Edit uint8
+
+// The edit distances. All are symmetric.
+const (
+	// Levenshtein counts insertions, deletions and substitutions.
+	Levenshtein Edit = iota
+	// OSA, optimal string alignment, also counts a swap of two neighbours as
+	// one edit, but edits no letter twice: from "ca" to "abc" is 3. It is no
+	// metric, though every index serves it.
+	OSA
+	// Damerau is OSA without that restriction: from "ca" to "abc" is 2.
+	Damerau
+	// Indel counts insertions and deletions, so a substitution costs 2.
+	Indel
+	// Hamming counts substitutions. Strings of different lengths are
+	// [Infinite] apart, and never match.
+	Hamming
+)
+
+// Infinite is the distance between two strings that no edits connect.
+const Infinite = math.MaxInt
+
+var editNames = []string{"levenshtein", "osa", "damerau", "indel", "hamming"}
+
+// String returns the name that [ParseEdit] reads, such as "osa".
+func (e Edit) String() string { return nameOf("metric", editNames, uint8(e)) }
+
+// ParseEdit returns the distance named levenshtein, osa, damerau, indel or hamming.
+func ParseEdit(name string) (Edit, error) {
+	value, err := parseName("metric", editNames, name)
+	return Edit(value), err
+}
+
+// Distance returns the least number of edits that turn a into b.
+func (e Edit) Distance(a, b string) int { return e.upTo(a, b, Infinite) }
+
+// Within returns the distance and true if it is at most limit, and otherwise 0
+// and false. The lower the limit, the less time it takes.
+func (e Edit) Within(a, b string, limit int) (distance int, ok bool) {
+	return within(e.upTo(a, b, max(limit, 0)), limit)
+}
+
+func within(distance, limit int) (int, bool) {
+	if distance > limit || distance == Infinite {
+		return 0, false
+	}
+	return distance, true
+}
+
+var editQueries = sync.Pool{New: func() any { return new(EditQuery) }}
+
+// upTo is exact up to limit, and otherwise returns some greater value.
+func (e Edit) upTo(a, b string, limit int) int {
+	switch e {
+	case Levenshtein:
+		return edit.Levenshtein(a, b, limit)
+	case OSA:
+		return edit.OSA(a, b, limit)
+	case Indel:
+		return edit.Indel(a, b, limit)
+	case Hamming:
+		return hammingLetters(a, b)
+	}
+	q := editQueries.Get().(*EditQuery)
+	q.edit = e
+	q.Reset(a)
+	distance := q.upTo(b, limit)
+	editQueries.Put(q)
+	return distance
+}
+
+func hammingLetters(a, b string) int {
+	distance := 0
+	for a != "" && b != "" {
+		x, i := edit.Letter(a)
+		y, j := edit.Letter(b)
+		if x != y {
+			distance++
+		}
+		a, b = a[i:], b[j:]
+	}
+	if a != b {
+		return Infinite
+	}
+	return distance
+}
+
+// An EditQuery is a string prepared for comparison with many others. It
+// belongs to one goroutine.
+type EditQuery struct {
+	edit    Edit
+	text    string
+	pattern edit.Pattern
+	damerau damerau
+}
+
+// Prepare does the work that depends on the query alone.
+func (e Edit) Prepare(query string) *EditQuery {
+	q := &EditQuery{edit: e}
+	q.Reset(query)
+	return q
+}
+
+// Reset prepares another query, reusing the buffers.
+func (q *EditQuery) Reset(query string) {
+	q.text = query
+	q.pattern.Reset(query)
+}
+
+// Distance is [Edit.Distance] from the query to text.
+func (q *EditQuery) Distance(text string) int { return q.upTo(text, Infinite) }
+
+// Within is [Edit.Within] from the query to text.
+func (q *EditQuery) Within(text string, limit int) (distance int, ok bool) {
+	return within(q.upTo(text, max(limit, 0)), limit)
+}
+
+func (q *EditQuery) upTo(text string, limit int) int {
+	switch q.edit {
+	case Levenshtein:
+		return q.pattern.Levenshtein(text, limit)
+	case OSA:
+		return q.pattern.OSA(text, limit)
+	case Damerau:
+		return q.damerau.distance(&q.pattern, text, limit)
+	case Indel:
+		return q.pattern.Indel(text, limit)
+	case Hamming:
+		return hammingLetters(q.text, text)
+	}
+	panic("metrics: unknown " + q.edit.String())
+}

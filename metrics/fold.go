@@ -1,0 +1,104 @@
+package metrics
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// A Fold says which differences between strings to ignore. Fold the entries and
+// the query alike, and then measure. The zero value ignores none.
+type Fold struct {
+	// Case applies Unicode's full case folding: "Straße" becomes "strasse".
+	Case bool
+	// Accents drops accents and strokes, and the optional vowel points of
+	// Hebrew and Arabic: "Łódź" becomes "Lodz". Marks that spell a sound of
+	// their own, as in Devanagari, Thai or kana, stay.
+	Accents bool
+}
+
+// Apply returns s folded, and then in NFC; the zero Fold returns s as it is.
+// Bytes that are not valid UTF-8 stay.
+func (f Fold) Apply(s string) string {
+	switch {
+	case f == Fold{}:
+		return s
+	case isASCII(s):
+		if f.Case {
+			return strings.ToLower(s)
+		}
+		return s
+	}
+	s = norm.NFD.String(s)
+	if f.Case {
+		s = cases.Fold().String(s)
+	}
+	if f.Accents {
+		s = dropAccents(s)
+	}
+	return norm.NFC.String(s)
+}
+
+// ApplyAll returns the folded strings in a new slice; the zero Fold returns
+// list itself.
+func (f Fold) ApplyAll(list []string) []string {
+	if f == (Fold{}) {
+		return list
+	}
+	folded := make([]string, len(list))
+	for i, s := range list {
+		folded[i] = f.Apply(s)
+	}
+	return folded
+}
+
+func isASCII(s string) bool {
+	var all byte
+	for i := range len(s) {
+		all |= s[i]
+	}
+	return all < utf8.RuneSelf
+}
+
+// dropAccents takes s in NFD. A mark on anything but a letter stays, or ≠
+// would become =.
+func dropAccents(s string) string {
+	var out strings.Builder
+	out.Grow(len(s))
+	for onLetter := false; s != ""; {
+		r, size := utf8.DecodeRuneInString(s)
+		mark := r >= 0x300 && unicode.Is(unicode.Mn, r)
+		if !mark {
+			onLetter = unicode.IsLetter(r)
+		}
+		if plain := withoutStroke(r); plain != 0 {
+			out.WriteByte(plain)
+		} else if !mark || !onLetter || !isAccent(r) {
+			out.WriteString(s[:size])
+		}
+		s = s[size:]
+	}
+	return out.String()
+}
+
+// isAccent reports whether a mark is in one of the blocks of diacritics that
+// scripts share, or in those of Hebrew and Arabic.
+func isAccent(mark rune) bool {
+	return mark <= 0x36f || 0x590 <= mark && mark <= 0x6ff ||
+		0x1ab0 <= mark && mark <= 0x1aff || 0x1dc0 <= mark && mark <= 0x1dff || 0xfe20 <= mark && mark <= 0xfe2f
+}
+
+// withoutStroke returns the plain form of a Latin letter that Unicode does not
+// decompose, or 0.
+func withoutStroke(r rune) byte {
+	const marked, plain = "ØøĐđĦħŁłŦŧı", "OoDdHhLlTti"
+	if 'Ø' <= r && r <= 'ŧ' {
+		if at := strings.IndexRune(marked, r); at >= 0 {
+			return plain[at/2] // each takes two bytes
+		}
+	}
+	return 0
+}

@@ -1,0 +1,36 @@
+package metrics
+
+// A fraction is a score before its one division. Both parts are whole numbers,
+// so the score is the float64 nearest to the true value: 4 of 5 equals the 0.8
+// that a user types, and equal scores tie.
+type fraction struct{ num, den float64 }
+
+var (
+	nothing    = fraction{0, 1}
+	everything = fraction{1, 1}
+)
+
+// share returns part out of total; all of nothing is everything.
+func share(part, total int) fraction {
+	if total == 0 {
+		return everything
+	}
+	return fraction{float64(part), float64(total)}
+}
+
+func (f fraction) value() float64 { return f.num / f.den }
+
+func (f fraction) times(g fraction) fraction { return fraction{f.num * g.num, f.den * g.den} }
+
+func (f fraction) max(g fraction) fraction {
+	if g.num*f.den > f.num*g.den {
+		return g
+	}
+	return f
+}
+
+// budget returns a number of edits, out of total, beyond which the share that
+// remains is certainly less than least. It errs upwards by rounding alone.
+func budget(total int, least float64) int {
+	return int(float64(total)*(1-min(max(least, 0), 1)) + 1e-6)
+}
