@@ -1,0 +1,147 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"unsafe"
+
+	"github.com/fuzzy/fuzzy/internal/parallel"
+)
+
+// A Cell is a type that a [Matrix] can hold.
+type Cell interface {
+	uint8 | uint16 | uint32 | int32 | float32 | float64
+}
+
+// MaxMatrixBytes is the size of the largest matrix that [Matrix] allocates.
+const MaxMatrixBytes = 64 << 30
+
+// Matrix returns the distance from every row to every column, computed on all
+// threads: that from rows[i] to columns[j] is at i*len(columns)+j. It reuses
+// dst, which may be nil, if that has room.
+//
+// Integer cells need a measure of whole numbers. They hold their greatest value
+// for any distance beyond it, infinite ones too.
+//
+// Where only close pairs matter, [Index.Batch] needs far less memory and time.
+func Matrix[C Cell, T any](ctx context.Context, dst []C, rows, columns []T, measure Measure[T], options Options) ([]C, error) {
+	_, whole := greatestCell[C]()
+	if whole && !measure.Traits().Whole {
+		return nil, errors.New("the distances are not whole numbers; use a matrix of float32 or float64")
+	}
+	return fillMatrix(ctx, dst, rows, columns, measure, options, func(row []C, distances []float64, slots []int32) {
+		if whole {
+			copyWhole(row, distances, slots)
+			return
+		}
+		for j, slot := range slots {
+			row[j] = C(distances[slot])
+		}
+	})
+}
+
+// ScoreMatrix is [Matrix] for a similarity score: the cells hold the scores,
+// where Matrix would hold minus the scores.
+func ScoreMatrix[C float32 | float64, T any](ctx context.Context, dst []C, rows, columns []T, score Measure[T], options Options) ([]C, error) {
+	return fillMatrix(ctx, dst, rows, columns, score, options, func(row []C, distances []float64, slots []int32) {
+		for j, slot := range slots {
+			row[j] = C(0 - distances[slot])
+		}
+	})
+}
+
+func copyWhole[C Cell](row []C, distances []float64, slots []int32) {
+	greatest, _ := greatestCell[C]()
+	for j, slot := range slots {
+		distance := distances[slot]
+		if distance > greatest {
+			distance = greatest
+		}
+		row[j] = C(distance)
+	}
+}
+
+func greatestCell[C Cell]() (greatest float64, whole bool) {
+	switch any(C(0)).(type) {
+	case uint8:
+		return math.MaxUint8, true
+	case uint16:
+		return math.MaxUint16, true
+	case uint32:
+		return math.MaxUint32, true
+	case int32:
+		return math.MaxInt32, true
+	}
+	return math.Inf(1), false
+}
+
+// fillMatrix measures each row against the packed columns. write stores the
+// distances, of which column j's is at slots[j].
+func fillMatrix[C Cell, T any](ctx context.Context, dst []C, rows, columns []T, measure Measure[T], options Options,
+	write func(row []C, distances []float64, slots []int32),
+) ([]C, error) {
+	width := len(columns)
+	if width > MaxItems {
+		return nil, errTooMany(width)
+	}
+	dst, err := sizeMatrix(dst, len(rows), width)
+	if err != nil || len(dst) == 0 {
+		return dst, err
+	}
+	store, slots := packColumns(columns, measure)
+	type worker struct {
+		probe     Probe[T]
+		distances []float64
+	}
+	workers := make([]worker, parallel.Threads(options.Threads))
+	err = parallel.For(ctx, len(rows), len(workers), func(run *parallel.Run) error {
+		w := &workers[run.Worker]
+		if w.probe == nil {
+			*w = worker{store.NewProbe(), make([]float64, width)}
+		}
+		for i := range run.All {
+			w.probe.Reset(rows[i])
+			Distances(w.probe, Span{0, int32(width)}, w.distances)
+			write(dst[i*width:][:width], w.distances, slots)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return dst, nil
+}
+
+func sizeMatrix[C Cell](dst []C, rows, columns int) ([]C, error) {
+	var cell C
+	cells := float64(rows) * float64(columns)
+	if cells <= float64(cap(dst)) {
+		return dst[:rows*columns], nil
+	}
+	if size := cells * float64(unsafe.Sizeof(cell)); size > MaxMatrixBytes {
+		return nil, fmt.Errorf("a matrix of %d by %d takes %.0f GB; search for the close pairs instead, or take some rows at a time",
+			rows, columns, size/1e9)
+	}
+	dst = make([]C, rows*columns)
+	preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&dst[0])), len(dst)*int(unsafe.Sizeof(cell))))
+	return dst, nil
+}
+
+// packColumns returns the columns as the measure likes them best, and the slot
+// of each.
+func packColumns[T any](columns []T, measure Measure[T]) (Store[T], []int32) {
+	slots := make([]int32, len(columns))
+	if arranger, ok := measure.(Arranger[T]); ok {
+		order := arranger.Arrange(columns)
+		for slot, position := range order {
+			slots[position] = int32(slot)
+		}
+		return measure.Pack(Reorder(columns, order)), slots
+	}
+	for j := range slots {
+		slots[j] = int32(j)
+	}
+	return measure.Pack(columns), slots
+}
