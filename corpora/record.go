@@ -1,0 +1,152 @@
+// Records are split as RFC 4180 says, and as spreadsheets read what it does not
+// cover: a quote that does not enclose a whole cell is an ordinary character.
+// encoding/csv cannot serve, as it loses the raw bytes and cannot read one
+// stretch of input under several separators.
+
+package corpora
+
+import (
+	"slices"
+	"strings"
+)
+
+// MaxRowBytes is the longest that a table's row may grow by line breaks inside
+// quotes.
+const MaxRowBytes = 256 << 20
+
+// Separators that are not one plain byte.
+const (
+	noSeparator = '\n' // a single column
+	blanks      = ' '  // any run of spaces and tabs
+)
+
+type line struct {
+	text, raw string
+	number    int
+}
+
+// A lookahead lets lines be read several times before they are consumed.
+type lookahead struct {
+	lines *Lines
+	queue []line
+}
+
+// peek returns the i-th line not yet consumed.
+func (a *lookahead) peek(i int) (text string, ok bool) {
+	for len(a.queue) <= i {
+		if !a.lines.Next() {
+			return "", false
+		}
+		a.queue = append(a.queue, line{a.lines.Text(), a.lines.Raw(), a.lines.Number()})
+	}
+	return a.queue[i].text, true
+}
+
+// consume drops n lines and returns their raw bytes.
+func (a *lookahead) consume(n int) (raw string) {
+	if n == 1 {
+		raw = a.queue[0].raw
+	} else {
+		var joined strings.Builder
+		for _, l := range a.queue[:n] {
+			joined.WriteString(l.raw)
+		}
+		raw = joined.String()
+	}
+	if n == len(a.queue) {
+		a.queue = a.queue[:0]
+	} else {
+		a.queue = a.queue[n:]
+	}
+	return raw
+}
+
+// split appends the trimmed cells of the record that starts at line first,
+// which has been peeked, and returns the line after the record.
+func (a *lookahead) split(cells []string, first int, separator byte) (_ []string, next int, err error) {
+	at, rest := first, a.queue[first].text
+	if separator == blanks {
+		return slices.AppendSeq(cells, strings.FieldsSeq(Trim(rest))), at + 1, nil
+	}
+	for more := true; more; {
+		var cell string
+		end := strings.IndexByte(rest, separator)
+		if more = end >= 0; !more {
+			end = len(rest)
+		}
+		if cell = Trim(rest[:end]); cell != "" && cell[0] == '"' {
+			q, err := a.quoted(at, rest[strings.IndexByte(rest, '"')+1:], separator)
+			if err != nil {
+				return cells, at + 1, err
+			}
+			if q.closed {
+				cell, at, rest, end, more = q.cell, q.line, q.rest, 0, q.rest != ""
+			}
+		}
+		if cells = append(cells, cell); more {
+			rest = rest[end+1:]
+		}
+	}
+	return cells, at + 1, nil
+}
+
+type quotedCell struct {
+	closed bool
+	cell   string
+	line   int    // of the closing quote
+	rest   string // of that line, from the separator on
+}
+
+// quoted reads a cell from just after its opening quote, in line first.
+func (a *lookahead) quoted(first int, rest string, separator byte) (quotedCell, error) {
+	var parts []string
+	at, size := first, 0
+	for ok := true; ok && size <= MaxRowBytes; rest, ok = a.peek(at) {
+		if end := closingQuote(rest); end >= 0 {
+			after := rest[end+1:]
+			gap := strings.IndexByte(after, separator)
+			if gap < 0 {
+				gap = len(after)
+			}
+			if Trim(after[:gap]) != "" {
+				break
+			}
+			cell := rest[:end]
+			if parts != nil {
+				cell = strings.Join(append(parts, cell), "\n")
+			}
+			return quotedCell{true, Trim(strings.ReplaceAll(cell, `""`, `"`)), at, after[gap:]}, nil
+		}
+		parts, size, at = append(parts, rest), size+len(rest)+64, at+1
+	}
+	// Many programs write tab-separated text with no quoting at all.
+	if at == first || separator == '\t' {
+		return quotedCell{}, nil
+	}
+	if at >= len(a.queue) && a.lines.Err() != nil {
+		return quotedCell{}, a.lines.Err()
+	}
+	return quotedCell{}, a.lines.in.Errorf(a.queue[first].number, "a quote opens a cell and is never closed")
+}
+
+// closingQuote returns the place of the first quote that is not doubled, or -1.
+func closingQuote(s string) int {
+	for from := 0; ; from += 2 {
+		found := strings.IndexByte(s[from:], '"')
+		if found < 0 {
+			return -1
+		}
+		if from += found; !strings.HasPrefix(s[from+1:], `"`) {
+			return from
+		}
+	}
+}
+
+// used returns the number of cells up to the last that is not empty.
+func used(cells []string) int {
+	n := len(cells)
+	for n > 0 && cells[n-1] == "" {
+		n--
+	}
+	return n
+}
