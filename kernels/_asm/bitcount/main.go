@@ -1,0 +1,208 @@
+// Bitcount generates the assembly of package bitcount.
+//
+// Bits are counted in vectors by looking up each half byte: Muła, Kurz and
+// Lemire, "Faster population counts using AVX2 instructions", 2018.
+package main
+
+//go:generate go run . -out ../../bitcount/bitcount_amd64.s -stubs ../../bitcount/bitcount_amd64.go -pkg bitcount
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+func main() {
+	nibbles := GLOBL("nibbleCounts", RODATA|NOPTR)
+	DATA(0, U64(0x0302020102010100))
+	DATA(8, U64(0x0403030203020201))
+	for _, width := range []int{1, 2, 4} {
+		skipFar(nibbles, width)
+	}
+	sift(nibbles)
+	common()
+	Generate()
+}
+
+func broadcast(value uint32) VecVirtual {
+	scalar, vector := GP32(), YMM()
+	MOVL(U32(value), scalar)
+	VMOVD(scalar, vector.AsX())
+	VPBROADCASTD(vector.AsX(), vector)
+	return vector
+}
+
+// byteCounter returns a function that counts the bits of each byte of a ^ b.
+func byteCounter(nibbles Mem) func(a Mem, b VecVirtual) VecVirtual {
+	table, lowHalves := YMM(), broadcast(0x0f0f0f0f)
+	VBROADCASTI128(nibbles, table)
+	return func(a Mem, b VecVirtual) VecVirtual {
+		low, high := YMM(), YMM()
+		VPXOR(a, b, low)
+		VPSRLW(U8(4), low, high)
+		VPAND(lowHalves, low, low)
+		VPAND(lowHalves, high, high)
+		VPSHUFB(low, table, low)
+		VPSHUFB(high, table, high)
+		VPADDB(high, low, low)
+		return low
+	}
+}
+
+func skipFar(nibbles Mem, width int) {
+	TEXT(fmt.Sprintf("skipFar%dAVX2", width), NOSPLIT, "func(codes []uint64, query *[4]uint64, limit int) int")
+	Pragma("noescape")
+	codes := Load(Param("codes").Base(), GP64())
+	end := Load(Param("codes").Len(), GP64())
+	ANDQ(I8(-16), end)
+	query, limit, zero := YMM(), YMM(), YMM()
+	VMOVDQU(Mem{Base: Load(Param("query"), GP64())}, query)
+	VMOVQ(Load(Param("limit"), GP64()), limit.AsX())
+	VPBROADCASTQ(limit.AsX(), limit)
+	VPXOR(zero, zero, zero)
+	count := byteCounter(nibbles)
+	at := GP64()
+	XORQ(at, at)
+
+	Label("block")
+	CMPQ(at, end)
+	JAE(LabelRef("done"))
+	var least VecVirtual
+	for i := range 4 {
+		sums, other := count(Mem{Base: codes, Index: at, Scale: 8, Disp: 32 * i}, query), YMM()
+		VPSADBW(zero, sums, sums)
+		if width >= 2 {
+			VPSHUFD(U8(0x4e), sums, other)
+			VPADDQ(other, sums, sums)
+		}
+		if width == 4 {
+			VPERM2I128(U8(1), sums, sums, other)
+			VPADDQ(other, sums, sums)
+		}
+		if i == 0 {
+			least = sums
+		} else {
+			VPMINUD(sums, least, least)
+		}
+	}
+	far := GP32()
+	VPCMPGTQ(limit, least, least)
+	VPMOVMSKB(least, far)
+	INCL(far)
+	JNZ(LabelRef("done"))
+	ADDQ(U8(16), at)
+	JMP(LabelRef("block"))
+
+	Label("done")
+	Store(at, ReturnIndex(0))
+	VZEROUPPER()
+	RET()
+}
+
+func sift(nibbles Mem) {
+	const (
+		lanes      = 24 // more than most buckets hold, so the loop's branch is predictable
+		bucketSize = 16
+	)
+	TEXT("siftAVX2", NOSPLIT, "func(passed, checks []uint32, buckets []struct{ Start, End, Check uint32; Limit int32 }) int")
+	Pragma("noescape")
+	passed := Load(Param("passed").Base(), GP64())
+	checks := Load(Param("checks").Base(), GP64())
+	bucket := Load(Param("buckets").Base(), GP64())
+	last := Load(Param("buckets").Len(), GP64())
+	SHLQ(U8(4), last)
+	ADDQ(bucket, last)
+	count := byteCounter(nibbles)
+	byteOnes, wordOnes := broadcast(0x01010101), broadcast(0x00010001)
+	found, at, left, ahead := GP64(), GP64(), GP64(), GP64()
+	XORQ(found, found)
+
+	Comment("Ask for all buckets at once, so that their cache misses overlap.")
+	MOVQ(bucket, ahead)
+	Label("prefetch")
+	MOVL(Mem{Base: ahead}, at.As32())
+	PREFETCHT0(Mem{Base: checks, Index: at, Scale: 4})
+	PREFETCHT0(Mem{Base: checks, Index: at, Scale: 4, Disp: 64})
+	ADDQ(U8(bucketSize), ahead)
+	CMPQ(ahead, last)
+	JB(LabelRef("prefetch"))
+
+	Label("bucket")
+	check, limit := YMM(), YMM()
+	MOVL(Mem{Base: bucket}, at.As32())
+	MOVL(Mem{Base: bucket, Disp: 4}, left.As32())
+	SUBQ(at, left)
+	VPBROADCASTD(Mem{Base: bucket, Disp: 8}, check)
+	VPBROADCASTD(Mem{Base: bucket, Disp: 12}, limit)
+
+	Label("step")
+	near, part := GP32(), GP64()
+	XORL(near, near)
+	for i := 0; i < lanes; i += 8 {
+		sums := count(Mem{Base: checks, Index: at, Scale: 4, Disp: 4 * i}, check)
+		VPMADDUBSW(byteOnes, sums, sums)
+		VPMADDWD(wordOnes, sums, sums)
+		VPCMPGTD(limit, sums, sums)
+		VMOVMSKPS(sums, part.As32())
+		SHLL(U8(i), part.As32())
+		ORL(part.As32(), near)
+	}
+	NOTL(near)
+	MOVL(U32(lanes), part.As32())
+	CMPQ(left, part)
+	CMOVQLT(left, part)
+	BZHIL(part.As32(), near, near)
+	JZ(LabelRef("next"))
+	Label("emit")
+	TZCNTL(near, part.As32())
+	ADDL(at.As32(), part.As32())
+	MOVL(part.As32(), Mem{Base: passed, Index: found, Scale: 4})
+	INCQ(found)
+	BLSRL(near, near)
+	JNZ(LabelRef("emit"))
+	Label("next")
+	ADDQ(U8(lanes), at)
+	SUBQ(U8(lanes), left)
+	JG(LabelRef("step"))
+	ADDQ(U8(bucketSize), bucket)
+	CMPQ(bucket, last)
+	JB(LabelRef("bucket"))
+
+	Store(found, ReturnIndex(0))
+	VZEROUPPER()
+	RET()
+}
+
+func common() {
+	TEXT("commonPOPCNT", NOSPLIT, "func(dense []uint64, blocks []uint32, masks []uint64) int")
+	Pragma("noescape")
+	dense := Load(Param("dense").Base(), GP64())
+	blocks := Load(Param("blocks").Base(), GP64())
+	masks := Load(Param("masks").Base(), GP64())
+	left := Load(Param("blocks").Len(), GP64())
+	total := GP64()
+	XORQ(total, total)
+	for _, step := range []int{4, 1} {
+		loop, done := fmt.Sprint("by", step), fmt.Sprint("after", step)
+		Label(loop)
+		CMPQ(left, U8(step))
+		JB(LabelRef(done))
+		for i := range step {
+			word := GP64()
+			MOVL(Mem{Base: blocks, Disp: 4 * i}, word.As32())
+			MOVQ(Mem{Base: dense, Index: word, Scale: 8}, word)
+			ANDQ(Mem{Base: masks, Disp: 8 * i}, word)
+			POPCNTQ(word, word)
+			ADDQ(word, total)
+		}
+		ADDQ(U8(4*step), blocks)
+		ADDQ(U8(8*step), masks)
+		SUBQ(U8(step), left)
+		JMP(LabelRef(loop))
+		Label(done)
+	}
+	Store(total, ReturnIndex(0))
+	RET()
+}

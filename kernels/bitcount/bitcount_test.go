@@ -1,0 +1,66 @@
+package bitcount
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/fuzzy/fuzzy/kernels"
+)
+
+func randomWords(r *rand.Rand, n int) []uint64 {
+	words := make([]uint64, n)
+	for i := range words {
+		words[i] = r.Uint64()
+	}
+	return words
+}
+
+func TestNextFindsEveryCodeWithinTheLimit(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for width := 1; width <= 5; width++ {
+		codes, query := randomWords(r, 999*width), randomWords(r, width)
+		for _, limit := range []int{-1, 0, 32*width - 12, 32*width - 8, 32 * width, 1 << 40} {
+			var want [][2]int
+			for code := range 999 {
+				if d := Distance(codes[code*width:][:width], query); d <= limit {
+					want = append(want, [2]int{code, d})
+				}
+			}
+			for _, tier := range kernels.Supported() {
+				var got [][2]int
+				for code, d := next(tier, codes, query, 0, limit); code < 999; code, d = next(tier, codes, query, code+1, limit) {
+					got = append(got, [2]int{code, d})
+				}
+				if !slices.Equal(got, want) {
+					t.Errorf("%v, width %d, limit %d: got %v, want %v", tier, width, limit, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestSiftAndCommonAgreeOnEveryTier(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	checks := make([]uint32, 600+Padding)
+	for i := range checks {
+		checks[i] = r.Uint32()
+	}
+	dense := randomWords(r, 50)
+	for n := range 70 {
+		buckets, blocks, masks := make([]Bucket, n), make([]uint32, n), randomWords(r, n)
+		for i := range n {
+			start := r.Uint32N(301)
+			buckets[i] = Bucket{start, start + r.Uint32N(1+r.Uint32N(301)), r.Uint32(), r.Int32N(35) - 1}
+			blocks[i] = r.Uint32N(50)
+		}
+		for _, tier := range kernels.Supported()[1:] {
+			if got, want := sift(tier, []uint32{7}, checks, buckets), sift(kernels.Portable, []uint32{7}, checks, buckets); !slices.Equal(got, want) {
+				t.Fatalf("%v sifts %v, want %v", tier, got, want)
+			}
+			if got, want := common(tier, dense, blocks, masks), common(kernels.Portable, dense, blocks, masks); got != want {
+				t.Fatalf("%v counts %d, want %d", tier, got, want)
+			}
+		}
+	}
+}

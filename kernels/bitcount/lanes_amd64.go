@@ -1,0 +1,31 @@
+package bitcount
+
+import "slices"
+
+// skipFar returns how many words of codes, in whole blocks, hold no code within
+// limit of query, which has 1, 2 or 4 words.
+func skipFar(codes, query []uint64, limit int) int {
+	last := len(query) - 1
+	repeated := [4]uint64{query[0], query[1&last], query[2&last], query[3&last]}
+	switch len(query) {
+	case 1:
+		return skipFar1AVX2(codes, &repeated, limit)
+	case 2:
+		return skipFar2AVX2(codes, &repeated, limit)
+	}
+	return skipFar4AVX2(codes, &repeated, limit)
+}
+
+func siftInLanes(passed, checks []uint32, buckets []Bucket) []uint32 {
+	room, end := 0, uint32(0)
+	for _, b := range buckets {
+		room += int(b.End - b.Start)
+		end = max(end, b.End, b.Start)
+	}
+	if room == 0 {
+		return passed
+	}
+	_ = checks[int(end)+Padding-1]
+	passed = slices.Grow(passed, room)
+	return passed[:len(passed)+siftAVX2(passed[len(passed):cap(passed)], checks, buckets)]
+}
