@@ -1,0 +1,13 @@
+package covertree_test
+
+import (
+	"testing"
+
+	"github.com/fuzzy/fuzzy/covertree"
+	"github.com/fuzzy/fuzzy/internal/treetest"
+)
+
+func TestCoverConforms(t *testing.T) {
+	treetest.Run(t, covertree.Cover{TreeOptions: treetest.Deep()}, covertree.Cover{TreeOptions: treetest.Wide()},
+		covertree.Cover{}, covertree.Cover{TreeOptions: treetest.Deep(), Base: 2})
+}

@@ -1,0 +1,150 @@
+// Package ringtree is the one shape and the one search behind every metric tree.
+//
+// A node names some pivots, and keeps a table: for each pivot and each child,
+// the ring that holds the child's items.
+//
+//	           child 0   child 1   child 2
+//	pivot a     0..3      4..4      5..9
+//	pivot b     2..8      1..6      3..7
+//
+// A search measures the query against the pivots, and enters only the children
+// whose every ring comes within its radius. A leaf is the same with single
+// items for children, and pivots that were measured on the way down. The trees
+// differ in how they pick pivots and divide items: that is their [Rule]. Rings
+// are measured, never assumed, so no rule can lose a match.
+package ringtree
+
+import (
+	"context"
+
+	"github.com/fuzzy/fuzzy/internal/pivots"
+	"github.com/fuzzy/fuzzy/kernels/bounds"
+	"github.com/fuzzy/fuzzy/search"
+)
+
+// A Kind says what is known of a node's children beyond their rings.
+type Kind int32
+
+const (
+	// Rings is a node of which nothing more is known.
+	Rings Kind = iota
+	// Cells has a child for each pivot, of the items nearest to that pivot.
+	Cells
+	// Overlap has two children that both hold the items between their rings.
+	Overlap
+	// Leaf holds items.
+	Leaf
+)
+
+// A tree has all pivots in its first slots, the global ones foremost, and then
+// the leaves from left to right. Nodes are numbered level by level.
+type tree struct {
+	nodes   []node
+	columns []int32   // the slots of the nodes' pivots, end to end
+	reaches []float32 // for each pivot, the distance to the farthest item of its node
+	globals int32
+	// The tables are in one of these. An inner node has its lows, then its highs.
+	bytes  []uint8
+	floats []float32
+}
+
+type node struct {
+	own     search.Span // the pivots first measured here, which are its last columns
+	columns search.Span // after the global pivots, if it uses them
+	rows    search.Span // nodes, or the slots of a leaf
+	globals int32
+	kind    Kind
+	table   int64
+}
+
+func (n *node) width() int { return int(n.globals) + n.columns.Len() }
+
+func tableOf[C bounds.Cell](n *node, cells []C) bounds.Table[C] {
+	t := bounds.Table[C]{Low: cells[n.table:], High: cells[n.table:], Rows: n.rows.Len()}
+	if n.kind != Leaf {
+		t.High = t.Low[n.width()*t.Rows:]
+	}
+	return t
+}
+
+func (t *tree) Sections(s *search.Sections) {
+	search.Section(s, &t.nodes)
+	search.Section(s, &t.columns)
+	search.Section(s, &t.reaches)
+	search.Value(s, &t.globals)
+	search.Section(s, &t.bytes)
+	search.Section(s, &t.floats)
+}
+
+// Build is [search.Structure.Build] for the tree of a rule.
+func Build(ctx context.Context, space *search.Space, options search.TreeOptions, rule Rule) (search.Tree, []int32, error) {
+	survey := pivots.TakeSurvey(space, pivots.NewRand(options.Seed))
+	if options.GlobalPivots == 0 {
+		options.GlobalPivots = int(min(3*survey.Dimension(), 32, float64(space.Len()/64)))
+	}
+	if options.LeafSize <= 0 {
+		options.LeafSize = 128
+		if space.Traits.Lanes {
+			options.LeafSize = 512
+		}
+	}
+	t := &tree{}
+	if survey.Bytes {
+		order, err := layOut(ctx, t, &t.bytes, space, options, rule)
+		return t, order, err
+	}
+	order, err := layOut(ctx, t, &t.floats, space, options, rule)
+	return t, order, err
+}
+
+func layOut[C bounds.Cell](ctx context.Context, t *tree, cells *[]C, space *search.Space, options search.TreeOptions, rule Rule) ([]int32, error) {
+	root, err := grow[C](ctx, space, options, rule)
+	if err != nil {
+		return nil, err
+	}
+	order := make([]int32, 0, space.Len())
+	slots := map[*pivot]int32{}
+	drafts, size := []*draft[C]{root}, 0
+	for at := 0; at < len(drafts); at++ {
+		d := drafts[at]
+		n := node{kind: d.kind, globals: int32(d.globals), table: int64(size)}
+		n.own = spanOf(len(order), len(d.own))
+		for _, p := range d.own {
+			slots[p] = int32(len(order))
+			order, t.reaches = append(order, p.item), append(t.reaches, p.reach)
+		}
+		n.columns = spanOf(len(t.columns), len(d.columns))
+		for _, p := range d.columns {
+			t.columns = append(t.columns, slots[p])
+		}
+		n.rows = spanOf(len(drafts), len(d.children))
+		drafts, size = append(drafts, d.children...), size+len(d.table)
+		t.nodes, t.globals = append(t.nodes, n), max(t.globals, n.globals)
+	}
+	*cells = make([]C, 0, size+bounds.Block)
+	for _, d := range drafts {
+		*cells = append(*cells, d.table...)
+	}
+	*cells = (*cells)[:cap(*cells)]
+	t.descend(0, 0, func(at int32, _ int) {
+		if n := &t.nodes[at]; n.kind == Leaf {
+			n.rows = spanOf(len(order), len(drafts[at].items))
+			order = append(order, drafts[at].items...)
+		}
+	})
+	return order, nil
+}
+
+func spanOf(start, length int) search.Span {
+	return search.Span{Start: int32(start), End: int32(start + length)}
+}
+
+// descend visits a node, then those beneath it from left to right.
+func (t *tree) descend(at int32, depth int, visit func(at int32, depth int)) {
+	visit(at, depth)
+	if n := &t.nodes[at]; n.kind != Leaf {
+		for child := n.rows.Start; child < n.rows.End; child++ {
+			t.descend(child, depth+1, visit)
+		}
+	}
+}
