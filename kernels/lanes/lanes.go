@@ -1,0 +1,178 @@
+// Package lanes measures one query against many words at once, a word to each
+// byte lane of the processor's vectors.
+//
+// Words lie transposed in blocks of [Width]. Letters are codes from 1 to 255.
+// A block has a row for each letter of its longest word and a last row of
+// lengths; shorter words are padded in front with code 0:
+//
+//	lane   0 1 2
+//	row 0  f . a
+//	row 1  u . l
+//	row 2  z o i
+//	row 3  z f g
+//	row 4  4 2 4
+//
+// The layout is the same for every [kernels.Tier], and so are the answers.
+package lanes
+
+import (
+	"slices"
+
+	"github.com/fuzzy/fuzzy/kernels"
+)
+
+const (
+	// Width is the number of words in a block.
+	Width = 32
+	// MaxLength is the most letters in a word or a query, so that every
+	// distance fits a lane.
+	MaxLength = 254
+	// MaxBlocks is the most blocks in a [Batch]. It bounds the time spent in
+	// assembly, which cannot be preempted.
+	MaxBlocks = 64
+
+	// bandLimit is the greatest limit whose diagonals fit a byte.
+	bandLimit = 6
+)
+
+// A Metric is a distance that has lane kernels.
+type Metric uint8
+
+// The metrics.
+const (
+	Levenshtein Metric = iota
+	OSA
+)
+
+// Put writes a word into one lane of a block that was all zeros.
+func Put(block []byte, lane int, codes []byte) {
+	at := len(block) - Width*(len(codes)+1) + lane
+	for _, code := range codes {
+		block[at] = code
+		at += Width
+	}
+	block[at] = byte(len(codes))
+}
+
+// A Batch is blocks with the same number of rows, to be measured together.
+type Batch struct {
+	Data    []byte
+	Rows    []uint32 // where each block starts in Data, in rows
+	Longest int      // the length of each block's longest word
+	Uniform bool     // every word that matters has that length
+}
+
+// A job is all that a kernel reads and writes.
+type job struct {
+	data    []byte
+	tables  []byte
+	carries []byte
+	margins []byte // for each lane: how far the distance lies below limit+1
+
+	pairs   int // of blocks
+	columns int
+	stripes int // after the first
+
+	above  byte // the band's rows above the table
+	corner byte // the band's diagonal that ends in the table's corner
+	margin byte // what margins are counted down from
+
+	rows   [MaxBlocks]uint32
+	depths [(MaxLength + 7) / 8]byte
+}
+
+type kernelSet struct {
+	levenshteinBand, osaBand       func(*job)
+	levenshteinStripes, osaStripes func(*job)
+}
+
+// A Query is a word prepared for the kernels, and the results of the last
+// [Query.Measure]. It belongs to one goroutine.
+type Query struct {
+	job     job
+	kernels *kernelSet
+	windows windows
+	length  int
+	ceiling int   // the limit of the last batch, plus one
+	shift   uint8 // margins count in units of 1<<shift
+}
+
+// NewQuery returns an empty query that runs on a tier from [kernels.Supported].
+func NewQuery(tier kernels.Tier) *Query {
+	q := &Query{kernels: kernelsFor(tier), windows: windows{whole: tier == kernels.Portable}}
+	q.job.margins = make([]byte, MaxBlocks*Width)
+	q.Reset(nil)
+	return q
+}
+
+// Reset prepares a query of at most [MaxLength] codes. Code 0 matches nothing.
+func (q *Query) Reset(codes []byte) {
+	q.length = len(codes)
+	q.windows.reset(codes)
+}
+
+// Measure finds the words of a batch that lie within limit, which is not negative.
+func (q *Query) Measure(metric Metric, b *Batch, limit int) {
+	j := &q.job
+	for i, row := range b.Rows {
+		_ = b.Data[(int(row)+b.Longest+1)*Width-1] // the kernels check no bounds
+		j.rows[i], j.rows[i|1] = row, row
+	}
+	j.data, j.pairs, j.columns = b.Data, (len(b.Rows)+1)/2, b.Longest
+	limit = min(limit, MaxLength)
+	q.ceiling = limit + 1
+	band, stripes := q.kernels.levenshteinBand, q.kernels.levenshteinStripes
+	if metric == OSA {
+		band, stripes = q.kernels.osaBand, q.kernels.osaStripes
+	}
+	if gap := q.length - b.Longest; b.Uniform && limit <= bandLimit && max(gap, -gap) <= limit {
+		q.aimBand(gap, limit)
+		band(j)
+	} else {
+		q.aimStripes()
+		stripes(j)
+	}
+}
+
+// aimBand places the band for a query that is gap letters longer than the
+// words. A path that strays k diagonals above the start must come back, so k is
+// at most (limit-gap)/2; rounding up leaves a swap there the letter it looks at.
+func (q *Query) aimBand(gap, limit int) {
+	j, above := &q.job, (limit-gap+1)/2
+	q.shift = uint8(above + gap)
+	j.above, j.corner = 1<<above-1, 1<<q.shift
+	j.margin = byte(limit+1-max(gap, -gap)) << q.shift
+	j.tables = q.windows.from(-above)
+}
+
+func (q *Query) aimStripes() {
+	j := &q.job
+	q.shift, j.margin = 0, byte(q.ceiling)
+	j.stripes = max(q.length-1, 0) / 8
+	for stripe := range j.stripes + 1 {
+		j.depths[stripe] = 1<<min(q.length-8*stripe, 8) - 1
+	}
+	const carryBytes = 3 * 2 * Width // three rows a column, for a pair of blocks
+	j.carries = slices.Grow(j.carries[:0], j.columns*carryBytes)[:j.columns*carryBytes]
+	j.tables = q.windows.from(0)
+}
+
+// Hits has a bit for each lane of the batch's i-th block that is within the limit.
+func (q *Query) Hits(i int) uint32 {
+	m := (*[Width]byte)(q.job.margins[i*Width:])
+	a, b := loadEight((*[8]byte)(m[0:])), loadEight((*[8]byte)(m[8:]))
+	c, d := loadEight((*[8]byte)(m[16:])), loadEight((*[8]byte)(m[24:]))
+	if a|b|c|d == 0 {
+		return 0
+	}
+	return laneBits(a) | laneBits(b)<<8 | laneBits(c)<<16 | laneBits(d)<<24
+}
+
+// laneBits gathers a bit for each lane that is not 0.
+func laneBits(a uint64) uint32 { return uint32(nonzero(a) >> 7 * 0x0102040810204080 >> 56) }
+
+// Distance returns the distance in a lane of the batch's i-th block, or the
+// limit plus one if it is greater.
+func (q *Query) Distance(i, lane int) int {
+	return q.ceiling - int(q.job.margins[i*Width+lane]>>(q.shift&7))
+}
