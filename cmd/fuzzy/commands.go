@@ -1,0 +1,23 @@
+package main
+
+import "github.com/spf13/cobra"
+
+// commands returns the top-level commands in the order that help lists them.
+func commands() []*cobra.Command {
+	return []*cobra.Command{
+		// Strings.
+
+		// Spelling.
+
+		// Near-duplicates.
+
+		// DNA.
+
+		// Geometry.
+
+		// Indexes.
+
+		// The program itself.
+		newVersionCommand(),
+	}
+}
