@@ -31,24 +31,17 @@ type damerauWord struct {
 
 type damerau struct{ words []damerauWord }
 
-// distance is exact up to limit, and otherwise some greater value.
-func (d *damerau) distance(query *edit.Pattern, text string, limit int) int {
+func (d *damerau) distance(query *edit.Pattern, text []rune) int {
 	rows := query.Len()
-	if rows == 0 || limit < rows/2 {
-		// Each Damerau edit is at most two of Levenshtein's, and the banded
-		// kernel for those turns most pairs away sooner.
-		if plain := query.Levenshtein(text, 2*min(limit, Infinite/2)); plain <= 1 || rows == 0 || plain-limit > limit {
-			return plain
-		}
+	if rows == 0 {
+		return len(text)
 	}
 	d.words = slices.Grow(d.words[:0], (rows+63)/64)[:(rows+63)/64]
 	for i := range d.words {
 		d.words[i] = damerauWord{vp: ^uint64(0)}
 	}
 	distance := rows
-	for text != "" {
-		letter, size := edit.Letter(text)
-		text = text[size:]
+	for _, letter := range text {
 		hp, hn := damerauColumn(d.words, query.Masks(letter))
 		distance += int(hp>>((rows-1)%64)&1) - int(hn>>((rows-1)%64)&1)
 	}

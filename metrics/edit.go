@@ -26,17 +26,21 @@ const (
 	// Hamming counts substitutions. Strings of different lengths are
 	// [Infinite] apart, and never match.
 	Hamming
+	// LCS counts the letters of the longer string that are not in a longest
+	// common subsequence.
+	LCS
 )
 
 // Infinite is the distance between two strings that no edits connect.
 const Infinite = math.MaxInt
 
-var editNames = []string{"levenshtein", "osa", "damerau", "indel", "hamming"}
+var editNames = []string{"levenshtein", "osa", "damerau", "indel", "hamming", "lcs"}
 
 // String returns the name that [ParseEdit] reads, such as "osa".
 func (e Edit) String() string { return nameOf("metric", editNames, uint8(e)) }
 
-// ParseEdit returns the distance named levenshtein, osa, damerau, indel or hamming.
+// ParseEdit returns the distance named levenshtein, osa, damerau, indel,
+// hamming or lcs.
 func ParseEdit(name string) (Edit, error) {
 	value, err := parseName("metric", editNames, name)
 	return Edit(value), err
@@ -71,6 +75,8 @@ func (e Edit) upTo(a, b string, limit int) int {
 		return edit.Indel(a, b, limit)
 	case Hamming:
 		return hammingLetters(a, b)
+	case LCS:
+		return lcsFromIndel(countLetters(a), countLetters(b), limit, func(limit int) int { return edit.Indel(a, b, limit) })
 	}
 	q := editQueries.Get().(*EditQuery)
 	q.edit = e
@@ -78,6 +84,20 @@ func (e Edit) upTo(a, b string, limit int) int {
 	distance := q.upTo(b, limit)
 	editQueries.Put(q)
 	return distance
+}
+
+// CommonLength returns the length of a longest common subsequence of a and b.
+func CommonLength(a, b string) int {
+	return (countLetters(a) + countLetters(b) - Indel.Distance(a, b)) / 2
+}
+
+// lcsFromIndel returns the LCS distance, up to limit, of sequences of lengths a and b.
+func lcsFromIndel(a, b, limit int, indel func(limit int) int) int {
+	gap := max(a-b, b-a)
+	if gap > limit {
+		return gap
+	}
+	return (min(indel(2*min(limit, a+b)-gap), a+b) + gap + 1) / 2
 }
 
 func hammingLetters(a, b string) int {
@@ -102,6 +122,7 @@ type EditQuery struct {
 	edit    Edit
 	text    string
 	pattern edit.Pattern
+	letters []rune
 	damerau damerau
 }
 
@@ -133,11 +154,21 @@ func (q *EditQuery) upTo(text string, limit int) int {
 	case OSA:
 		return q.pattern.OSA(text, limit)
 	case Damerau:
-		return q.damerau.distance(&q.pattern, text, limit)
+		// A Damerau edit is at most two of Levenshtein's, whose banded kernel
+		// turns most pairs away sooner.
+		if limit < q.pattern.Len()/2 {
+			if plain := q.pattern.Levenshtein(text, 2*limit); plain <= 1 || plain > 2*limit {
+				return plain
+			}
+		}
+		q.letters = edit.AppendLetters(q.letters[:0], text)
+		return q.damerau.distance(&q.pattern, q.letters)
 	case Indel:
 		return q.pattern.Indel(text, limit)
 	case Hamming:
 		return hammingLetters(q.text, text)
+	case LCS:
+		return lcsFromIndel(q.pattern.Len(), countLetters(text), limit, func(limit int) int { return q.pattern.Indel(text, limit) })
 	}
 	panic("metrics: unknown " + q.edit.String())
 }

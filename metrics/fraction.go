@@ -18,6 +18,9 @@ func share(part, total int) fraction {
 	return fraction{float64(part), float64(total)}
 }
 
+// remainder returns the share of total that is left after so many edits.
+func remainder(total, edits int) fraction { return share(max(total-edits, 0), total) }
+
 func (f fraction) value() float64 { return f.num / f.den }
 
 func (f fraction) times(g fraction) fraction { return fraction{f.num * g.num, f.den * g.den} }

@@ -6,44 +6,62 @@ import (
 	"github.com/fuzzy/fuzzy/search"
 )
 
-// Traits reports Levenshtein, Damerau and Indel as true metrics. OSA breaks the
-// triangle inequality and Hamming can be infinite, so indexes use their Bound.
+// Traits reports Levenshtein, Damerau, Indel and LCS as true metrics. OSA
+// breaks the triangle inequality and Hamming can be infinite, so indexes use
+// their Bound.
 func (e Edit) Traits() search.Traits {
 	return search.Traits{Metric: e != OSA && e != Hamming, Whole: true}
 }
 
 // Bound returns a true metric that bounds e, which for a metric is e itself.
 func (e Edit) Bound() (metric search.Measure[string], radius func(distance float64) float64) {
+	return e.bound(), sameRadius
+}
+
+func (e Edit) bound() Edit {
 	switch e {
 	case OSA:
-		e = Damerau
+		return Damerau
 	case Hamming:
-		e = Levenshtein
+		return Levenshtein
 	}
-	return e, func(distance float64) float64 { return distance }
+	return e
 }
+
+func sameRadius(distance float64) float64 { return distance }
 
 // Pack lays out items for an index.
 func (e Edit) Pack(items []string) search.Store[string] {
-	return search.Pairwise(e.Traits(), func() search.Query[string] { return editQuery{e.Prepare("")} }).Pack(items)
+	return packPairwise(items, func() counting[string] { return e.Prepare("") })
 }
 
-// editQuery is an EditQuery as a [search.Query].
-type editQuery struct{ *EditQuery }
+// A counting query is a prepared query whose distances are whole numbers.
+type counting[T any] interface {
+	Reset(query T)
+	// upTo is exact up to limit, and otherwise returns some greater value.
+	upTo(item T, limit int) int
+}
 
-func (q editQuery) Distance(text string, limit float64) float64 {
-	if distance, ok := q.Within(text, wholeLimit(limit)); ok {
+// packPairwise makes a store that measures its items one by one.
+func packPairwise[T any](items []T, newQuery func() counting[T]) search.Store[T] {
+	return search.Pairwise(search.Traits{}, func() search.Query[T] { return wholeQuery[T]{newQuery()} }).Pack(items)
+}
+
+type wholeQuery[T any] struct{ counting[T] }
+
+func (q wholeQuery[T]) Distance(item T, limit float64) float64 {
+	if distance := q.upTo(item, wholeLimit(limit)); distance != Infinite {
 		return float64(distance)
 	}
 	return math.Inf(1)
 }
 
-// wholeLimit returns the most edits that limit allows, or -1 for none.
+// wholeLimit returns the most edits that limit allows.
 func wholeLimit(limit float64) int {
-	if limit >= math.MaxInt32 {
+	if limit >= 1<<52 {
 		return Infinite
 	}
-	return int(math.Floor(max(limit, -1)))
+	return int(max(limit, 0))
 }
 
 // Traits reports that no score is a metric.

@@ -46,6 +46,8 @@ func plainEdit[T comparable](e Edit, a, b []T) int {
 		return plainDamerau(a, b)
 	case Indel:
 		return reference.Indel(a, b)
+	case LCS:
+		return max(len(a), len(b)) - (len(a)+len(b)-reference.Indel(a, b))/2
 	}
 	if len(a) != len(b) {
 		return Infinite
@@ -165,7 +167,7 @@ func plainScore(s Score, a, b string) *big.Rat {
 }
 
 var (
-	allEdits  = []Edit{Levenshtein, OSA, Damerau, Indel, Hamming}
+	allEdits  = []Edit{Levenshtein, OSA, Damerau, Indel, Hamming, LCS}
 	allScores = []Score{Ratio, Partial, TokenSort, TokenSet, Weighted, Jaro, JaroWinkler}
 
 	testAlphabets = [][]string{

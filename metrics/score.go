@@ -68,8 +68,7 @@ var scoreQueries = sync.Pool{New: func() any { return new(ScoreQuery) }}
 // from is exact from least upwards, and otherwise returns some lower value.
 func (s Score) from(a, b string, least float64) float64 {
 	if s == Ratio {
-		total := countLetters(a) + countLetters(b)
-		return remainder(total, edit.Indel(a, b, budget(total, least))).value()
+		return Indel.Normalized().from(a, b, least)
 	}
 	q := scoreQueries.Get().(*ScoreQuery)
 	q.score = s
@@ -78,9 +77,6 @@ func (s Score) from(a, b string, least float64) float64 {
 	scoreQueries.Put(q)
 	return score
 }
-
-// remainder returns the share of total that is left after so many edits.
-func remainder(total, edits int) fraction { return share(max(total-edits, 0), total) }
 
 // A ScoreQuery is a string prepared for comparison with many others. It
 // belongs to one goroutine.
