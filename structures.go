@@ -1,6 +1,7 @@
 package fuzzy
 
 import (
+	"github.com/fuzzy/fuzzy/aesa"
 	"github.com/fuzzy/fuzzy/balltree"
 	"github.com/fuzzy/fuzzy/bktree"
 	"github.com/fuzzy/fuzzy/covertree"
@@ -27,6 +28,8 @@ func structures() []namedStructure {
 		{"mtree", mtree.M{}},
 		{"ball", balltree.Ball{}},
 		{"cover", covertree.Cover{}},
+		{"aesa", aesa.AESA{}},
+		{"laesa", aesa.LAESA{}},
 	}
 }
 

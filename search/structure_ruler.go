@@ -79,6 +79,12 @@ func (r *Ruler) updateRadius() {
 // order of the search matters.
 func (r *Ruler) Shrinks() bool { return r.collector.Count() > 0 }
 
+// Whole reports whether every distance is known to be a whole number.
+func (r *Ruler) Whole() bool { return r.whole }
+
+// Spend counts evaluations that a search made by other means than the ruler.
+func (r *Ruler) Spend(evaluations int) { r.collector.Spend(evaluations) }
+
 // Lanes reports whether verifying a run of slots costs little more than one.
 func (r *Ruler) Lanes() bool { return r.lanes }
 

@@ -3,7 +3,9 @@ package search
 import (
 	"context"
 	"math"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/fuzzy/fuzzy/internal/parallel"
 )
@@ -15,10 +17,11 @@ type Space struct {
 	Traits  Traits
 	Threads int // the most goroutines that a build uses
 
-	ctx    context.Context
-	packed packing
-	slots  []int32 // the slot of each item in packed; nil if they are equal
-	size   int
+	ctx        context.Context
+	packed     packing
+	slots      []int32 // the slot of each item in packed; nil if they are equal
+	size       int
+	fractional *atomic.Bool // shared with the subsets
 }
 
 // packing is a store and its items, with their type hidden.
@@ -32,8 +35,24 @@ type packing interface {
 // NewSpace returns the space of items under a metric. Once ctx is done its
 // rows are left unfilled, so that any build soon ends.
 func NewSpace[T any](ctx context.Context, metric Measure[T], items []T, threads int) *Space {
-	return &Space{Traits: metric.Traits(), Threads: parallel.Threads(threads), ctx: ctx, packed: pack(metric, items), size: len(items)}
+	return &Space{
+		Traits: metric.Traits(), Threads: parallel.Threads(threads),
+		ctx: ctx, packed: pack(metric, items), size: len(items), fractional: new(atomic.Bool),
+	}
 }
+
+// Lasting returns the space without its context, for use after the build.
+func (s *Space) Lasting() *Space {
+	lasting := *s
+	lasting.ctx = context.Background()
+	return &lasting
+}
+
+// Fractional reports whether any row so far, of this space or of one that shares
+// its items, held a distance that is not a whole number.
+func (s *Space) Fractional() bool { return s.fractional.Load() }
+
+func isFraction(distance float32) bool { return float64(distance) != math.Trunc(float64(distance)) }
 
 // Len returns the number of items.
 func (s *Space) Len() int { return s.size }
@@ -55,6 +74,9 @@ func (s *Space) Part(from int32, span Span, out []float32) {
 	for start := span.Start; start < span.End && s.ctx.Err() == nil; start += uninterrupted {
 		piece := Span{start, start + min(uninterrupted, span.End-start)}
 		s.packed.row(s.slot(from), s.slots, piece, out[start-span.Start:])
+	}
+	if !s.Traits.Whole && !s.Fractional() && slices.ContainsFunc(out[:span.Len()], isFraction) {
+		s.fractional.Store(true)
 	}
 }
 

@@ -10,13 +10,50 @@ import (
 	"github.com/fuzzy/fuzzy/search"
 )
 
-// IsByte reports whether C is the cell for small whole numbers.
-func IsByte[C bounds.Cell]() bool { return unsafe.Sizeof(C(0)) == 1 }
+// Cells are stored distances, in one of two forms.
+type Cells struct {
+	Bytes  []uint8
+	Floats []float32
+}
+
+// Of returns the form that holds C.
+func Of[C bounds.Cell](c *Cells) *[]C {
+	if bounds.IsByte[C]() {
+		return (*[]C)(unsafe.Pointer(&c.Bytes))
+	}
+	return (*[]C)(unsafe.Pointer(&c.Floats))
+}
+
+// Fill stores distances from a space in bytes if they fit, and else in floats.
+// A metric need not say that it is whole: one fraction and the work is redone.
+func (c *Cells) Fill(space *search.Space, survey Survey, bytes func(*[]uint8) error, floats func(*[]float32) error) error {
+	if survey.Bytes {
+		if err := bytes(&c.Bytes); err != nil || !space.Fractional() {
+			return err
+		}
+		c.Bytes = nil
+	}
+	return floats(&c.Floats)
+}
+
+// Sections implements [search.Flat].
+func (c *Cells) Sections(s *search.Sections) {
+	search.Section(s, &c.Bytes)
+	search.Section(s, &c.Floats)
+}
+
+// Holds reports whether a distance, measured again, is what a cell stores.
+func (c *Cells) Holds(at int, distance float64) bool {
+	if len(c.Bytes) > 0 {
+		return Holds(c.Bytes[at], c.Bytes[at], distance)
+	}
+	return Holds(c.Floats[at], c.Floats[at], distance)
+}
 
 // Cell returns a distance or a radius as it is stored. Cutting every distance
 // to 255 leaves a metric, so bytes lose no match.
 func Cell[C bounds.Cell](distance float64) C {
-	if IsByte[C]() {
+	if bounds.IsByte[C]() {
 		return C(uint8(min(int64(min(distance, 1<<30)), math.MaxUint8)))
 	}
 	return C(distance)
@@ -26,7 +63,7 @@ func Cell[C bounds.Cell](distance float64) C {
 func Store[C bounds.Cell](cells []C, row []float32) {
 	cells = cells[:len(row)]
 	for i, distance := range row {
-		if IsByte[C]() && distance > math.MaxUint8 {
+		if bounds.IsByte[C]() && distance > math.MaxUint8 {
 			distance = math.MaxUint8
 		}
 		cells[i] = C(distance)
@@ -35,9 +72,13 @@ func Store[C bounds.Cell](cells []C, row []float32) {
 
 // Window returns the window of a query's distance to a pivot.
 func Window[C bounds.Cell](distance float64) bounds.Window[C] {
-	if IsByte[C]() {
-		cell := Cell[C](distance)
-		return bounds.Window[C]{Low: cell, High: cell}
+	if bounds.IsByte[C]() {
+		// The query may lie a fraction from a pivot even where no item does.
+		low := Cell[C](distance)
+		if float64(low) < distance && low < math.MaxUint8 {
+			return bounds.Window[C]{Low: low, High: low + 1}
+		}
+		return bounds.Window[C]{Low: low, High: low}
 	}
 	low, high := search.Widen(distance)
 	return bounds.Window[C]{Low: C(low), High: C(high)}

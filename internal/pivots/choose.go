@@ -31,19 +31,25 @@ type Survey struct {
 
 // TakeSurvey measures a few hundred pairs.
 func TakeSurvey(space *search.Space, random *rand.Rand) Survey {
-	sample := Sample(random, space.Len(), 512)
+	const sources, each = 24, 20
+	sample := Sample(random, space.Len(), sources*(each+1))
+	subset, row := space.Subset(sample, 0), make([]float32, each)
 	var count, sum, squares, large float64
-	for i := 1; i < len(sample); i++ {
-		if distance := space.Distance(sample[i-1], sample[i]); distance < search.Far {
-			count, sum, squares = count+1, sum+distance, squares+distance*distance
-			if distance > math.MaxUint8 {
-				large++
+	for from := 0; from < len(sample); from += each + 1 {
+		span := search.Span{Start: int32(from + 1), End: int32(min(from+1+each, len(sample)))}
+		subset.Part(int32(from), span, row)
+		for _, cell := range row[:span.Len()] {
+			if distance := float64(cell); distance < search.Far {
+				count, sum, squares = count+1, sum+distance, squares+distance*distance
+				if distance > math.MaxUint8 {
+					large++
+				}
 			}
 		}
 	}
 	count = max(count, 1)
 	mean := sum / count
-	return Survey{mean, max(squares/count-mean*mean, 0), space.Traits.Whole && large <= count/32}
+	return Survey{mean, max(squares/count-mean*mean, 0), !space.Fractional() && large <= count/32}
 }
 
 // Dimension returns the intrinsic dimension of Chávez, Navarro, Baeza-Yates and

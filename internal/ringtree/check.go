@@ -10,9 +10,9 @@ import (
 )
 
 func (t *tree) Check(space *search.Space) error {
-	check := checker[float32]{t, t.floats, space}.node
-	if len(t.bytes) > 0 {
-		check = checker[uint8]{t, t.bytes, space}.node
+	check := checker[float32]{t, t.Floats, space}.node
+	if len(t.Bytes) > 0 {
+		check = checker[uint8]{t, t.Bytes, space}.node
 	}
 	slots, err := check(0, nil)
 	if slices.Sort(slots); err == nil && (len(slots) != space.Len() || len(slices.Compact(slots)) != space.Len()) {

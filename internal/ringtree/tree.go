@@ -39,13 +39,11 @@ const (
 // A tree has all pivots in its first slots, the global ones foremost, and then
 // the leaves from left to right. Nodes are numbered level by level.
 type tree struct {
-	nodes   []node
-	columns []int32   // the slots of the nodes' pivots, end to end
-	reaches []float32 // for each pivot, the distance to the farthest item of its node
-	globals int32
-	// The tables are in one of these. An inner node has its lows, then its highs.
-	bytes  []uint8
-	floats []float32
+	nodes        []node
+	columns      []int32   // the slots of the nodes' pivots, end to end
+	reaches      []float32 // for each pivot, the distance to the farthest item of its node
+	globals      int32
+	pivots.Cells // the tables; an inner node has its lows, then its highs
 }
 
 type node struct {
@@ -72,8 +70,7 @@ func (t *tree) Sections(s *search.Sections) {
 	search.Section(s, &t.columns)
 	search.Section(s, &t.reaches)
 	search.Value(s, &t.globals)
-	search.Section(s, &t.bytes)
-	search.Section(s, &t.floats)
+	t.Cells.Sections(s)
 }
 
 // Build is [search.Structure.Build] for the tree of a rule.
@@ -89,11 +86,14 @@ func Build(ctx context.Context, space *search.Space, options search.TreeOptions,
 		}
 	}
 	t := &tree{}
-	if survey.Bytes {
-		order, err := layOut(ctx, t, &t.bytes, space, options, rule)
-		return t, order, err
-	}
-	order, err := layOut(ctx, t, &t.floats, space, options, rule)
+	var order []int32
+	err := t.Fill(space, survey, func(cells *[]uint8) (err error) {
+		order, err = layOut(ctx, t, cells, space, options, rule)
+		return err
+	}, func(cells *[]float32) (err error) {
+		order, err = layOut(ctx, t, cells, space, options, rule)
+		return err
+	})
 	return t, order, err
 }
 
@@ -102,6 +102,7 @@ func layOut[C bounds.Cell](ctx context.Context, t *tree, cells *[]C, space *sear
 	if err != nil {
 		return nil, err
 	}
+	*t = tree{}
 	order := make([]int32, 0, space.Len())
 	slots := map[*pivot]int32{}
 	drafts, size := []*draft[C]{root}, 0

@@ -9,10 +9,10 @@ import (
 )
 
 func (t *tree) NewWalk() func(*search.Ruler) {
-	if len(t.bytes) > 0 {
-		return newWalker(t, t.bytes).walk
+	if len(t.Bytes) > 0 {
+		return newWalker(t, t.Bytes).walk
 	}
-	return newWalker(t, t.floats).walk
+	return newWalker(t, t.Floats).walk
 }
 
 type walker[C bounds.Cell] struct {
@@ -193,8 +193,11 @@ func (w *walker[C]) siftCells(windows []bounds.Window[C], limit C, alive []uint3
 			continue
 		}
 		gap := windows[cell].Low - nearest
-		// Subtracting the half rounds whole numbers up.
-		if bound := gap - gap/2; bound > limit {
+		bound := gap / 2
+		if w.ruler.Whole() {
+			bound = gap - bound // in bytes, this rounds up
+		}
+		if bound > limit {
 			alive[cell/bounds.Block] &^= 1 << (cell % bounds.Block)
 		} else if bound > w.bounds[cell] {
 			w.bounds[cell] = bound

@@ -36,6 +36,10 @@ func Run(t *testing.T, structures ...search.Structure) {
 	conform(t, "unequal lengths", next(), metrics.Hamming, Words(150))
 	conform(t, "reads", next(), metrics.Levenshtein, mutants(120, 70, "ACGT"))
 	conform(t, "vectors", next(), metrics.Vectors[float32](metrics.Euclidean), Points[float32](300, 5))
+	conform(t, "shingle sets", next(), metrics.Jaccard, shingleSets(120))
+	conform(t, "bit codes", next(), metrics.BitHamming, codes(200))
+	conform(t, "roads", next(), roads(t, 12), numbers(120, 12*12))
+	conform(t, "whole but for a few", next(), search.Func(func(a, b float64) float64 { return math.Abs(a - b) }), mostlyWhole(700))
 	conform(t, "collinear", next(), search.Func(planar), diagonal(200))
 	conform(t, "islands", next(), Wholes(islands), numbers(200, 3000))
 	conform(t, "beyond a byte", next(), Wholes(apart), append(numbers(200, 60), 900, 300, 1000, 301, 0))
@@ -47,10 +51,11 @@ func Run(t *testing.T, structures ...search.Structure) {
 	}
 }
 
-// conform takes the last few items as queries.
+// queries is how many of a workload's items, the last, are its queries.
+const queries = 6
+
 func conform[T any](t *testing.T, name string, structures []search.Structure, measure search.Measure[T], all []T) {
 	t.Helper()
-	const queries = 6
 	items := slices.Concat(all[:len(all)-queries], all[len(all)-2:])
 	for _, structure := range structures {
 		t.Run(name, func(t *testing.T) {
@@ -112,6 +117,54 @@ func mutants(n, length int, letters string) []string {
 		all[i] = string(sequence)
 	}
 	return all
+}
+
+func shingleSets(n int) (sets [][]uint64) {
+	for _, text := range mutants(n, 30, "abcdefgh") {
+		var set []uint64
+		for i := range len(text) - 2 {
+			set = append(set, uint64(text[i])<<16|uint64(text[i+1])<<8|uint64(text[i+2]))
+		}
+		slices.Sort(set)
+		sets = append(sets, slices.Compact(set))
+	}
+	return sets
+}
+
+func codes(n int) [][]uint64 {
+	random, all := seeded(), [][]uint64{{0}}
+	for i := 1; i < n; i++ {
+		all = append(all, []uint64{all[random.IntN(i)][0] ^ random.Uint64()&random.Uint64()&random.Uint64()})
+	}
+	return all
+}
+
+// roads returns a grid of streets with so many closed that some corners are cut off.
+func roads(t *testing.T, side int) *metrics.Graph {
+	t.Helper()
+	random := seeded()
+	var edges []metrics.Edge
+	for corner := range side * side {
+		for _, next := range []int{corner + 1, corner + side} {
+			if next < side*side && random.IntN(3) > 0 {
+				edges = append(edges, metrics.Edge{A: corner, B: next, Weight: float64(1+random.IntN(9)) / 10})
+			}
+		}
+	}
+	graph, err := metrics.NewGraph(side*side, edges)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return graph
+}
+
+// mostlyWhole has fractions only among its queries, and in one item that a sample may miss.
+func mostlyWhole(n int) (all []float64) {
+	for _, x := range numbers(n-queries, 200) {
+		all = append(all, float64(x))
+	}
+	all[n/3] = 77.5
+	return append(all, 0.5, 77.7, 99.9, 13.1, 78, 76)
 }
 
 // Points returns points in the unit cube.

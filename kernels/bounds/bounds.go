@@ -5,8 +5,17 @@
 // holds such rings for many pivots and many rows; a row's bound is the greatest.
 package bounds
 
+import (
+	"unsafe"
+
+	"github.com/fuzzy/fuzzy/kernels"
+)
+
 // A Cell is a stored distance: a whole number cut to 255, or any other.
 type Cell interface{ uint8 | float32 }
+
+// IsByte reports whether C is the cell for small whole numbers.
+func IsByte[C Cell]() bool { return unsafe.Sizeof(C(0)) == 1 }
 
 // A Window is what is known of the query's distance to a pivot.
 type Window[C Cell] struct{ Low, High C }
@@ -29,7 +38,20 @@ type Table[C Cell] struct {
 // limit, and clears it otherwise. It writes the bound of each such row to out.
 // There is one window for each pivot.
 func Sift[C Cell](t *Table[C], windows []Window[C], limit C, out []C, alive []uint32) {
-	siftPortable(t, windows, limit, out, alive)
+	sift(kernels.Active(), t, windows, limit, out, alive)
+}
+
+func sift[C Cell](tier kernels.Tier, t *Table[C], windows []Window[C], limit C, out []C, alive []uint32) {
+	if tier < kernels.AVX2 || t.Rows == 0 {
+		siftPortable(t, windows, limit, out, alive)
+		return
+	}
+	blocks := Blocks(t.Rows)
+	if len(windows) > 0 {
+		last := (len(windows)-1)*t.Rows + blocks*Block - 1
+		_, _ = t.Low[last], t.High[last]
+	}
+	siftAVX2(t, windows, limit, out[:blocks*Block], alive[:blocks])
 }
 
 // Gap returns the bound that one ring gives.
