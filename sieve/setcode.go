@@ -1,0 +1,266 @@
+// Sets are coded as sparse bit sets. Members are numbered from the rarest to
+// the commonest and, among those about equally common, in the order in which
+// they were first met. What similar sets share was first met together, so it
+// fills a few 64-bit blocks, and one AND counts 64 members of an intersection.
+
+package sieve
+
+import (
+	"errors"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/fuzzy/fuzzy/internal/pages"
+	"github.com/fuzzy/fuzzy/search"
+)
+
+// setScatter spreads members that are not already hashes over the high bits.
+const setScatter = 0x9E3779B97F4A7C15
+
+// setMostMembers is the most distinct members that a dictionary numbers.
+const setMostMembers = 3 << 30
+
+var errSetTooLarge = errors.New("the sets have more than 3 billion distinct members in common; split them")
+
+// A codedSet has the members masks[i] of each block blocks[i], in ascending
+// order. It may have others, which no other set has.
+type codedSet struct {
+	size, coded int
+	blocks      []uint32
+	masks       []uint64
+}
+
+// A setTable holds coded sets end to end.
+type setTable struct {
+	universe int64     // every block is below it
+	heads    []setHead // one more than there are sets
+	blocks   []uint32
+	masks    []uint64
+}
+
+type setHead struct {
+	start       int64
+	size, coded uint32
+}
+
+func (t *setTable) Sections(s *search.Sections) {
+	search.Value(s, &t.universe)
+	search.Section(s, &t.heads)
+	search.Section(s, &t.blocks)
+	search.Section(s, &t.masks)
+}
+
+func (t *setTable) set(i int) codedSet {
+	head, end := t.heads[i], t.heads[i+1].start
+	return codedSet{int(head.size), int(head.coded), t.blocks[head.start:end], t.masks[head.start:end]}
+}
+
+// A setSlots is a hash table of members' numbers. A slot holds a number plus
+// one in its low bits, and in the others more bits of the hash, so that a probe
+// seldom looks at the wrong member.
+type setSlots []uint32
+
+// locate returns where the search for a member starts, and its tag.
+func (s setSlots) locate(member uint64) (slot, tag uint32) {
+	mask := uint32(len(s) - 1)
+	rotated := uint32(bits.RotateLeft64(member*setScatter, bits.Len32(mask)))
+	return rotated & mask, uint32(member*setScatter>>16) &^ mask
+}
+
+// find returns the number of a member plus one, or 0 and the slot for it.
+func (s setSlots) find(member uint64, memberAt func(uint32) uint64) (numberPlusOne, slot, tag uint32) {
+	mask := uint32(len(s) - 1)
+	for slot, tag = s.locate(member); s[slot] != 0; slot = (slot + 1) & mask {
+		if n := s[slot] ^ tag; n <= mask && memberAt(n-1) == member {
+			return n, slot, tag
+		}
+	}
+	return 0, slot, tag
+}
+
+// insert adds a member that is not there.
+func (s setSlots) insert(member uint64, number uint32) {
+	slot, tag := s.locate(member)
+	for s[slot] != 0 {
+		slot = (slot + 1) & uint32(len(s)-1)
+	}
+	s[slot] = tag | (number + 1)
+}
+
+// A setCoder numbers the members of sets as they come, and then codes the sets.
+type setCoder struct {
+	members setTape // by first meeting
+	counts  []uint16
+	slots   setSlots
+	runs    setTape // of consecutive numbers: the first in the high half, the length in the low
+	heads   []setHead
+}
+
+func newSetCoder(stock *setStock, sets, likelyMembers int) *setCoder {
+	c := &setCoder{members: setTape{stock: stock}, runs: setTape{stock: stock}, heads: make([]setHead, 1, sets+1)}
+	c.resize(likelyMembers)
+	return c
+}
+
+// resize makes room for so many members, at most three quarters full.
+func (c *setCoder) resize(members int) {
+	c.slots = pages.Make[uint32](1 << min(bits.Len(uint(members+members/3+4)), 32))
+	c.counts = append(make([]uint16, 0, len(c.slots)/4*3), c.counts...)
+	for number := range uint32(c.members.end) {
+		c.slots.insert(c.members.at(number), number)
+	}
+}
+
+// add gives some more members of the current set.
+func (c *setCoder) add(members []uint64) error {
+	if needed := len(c.counts) + len(members); needed > setMostMembers {
+		return errSetTooLarge
+	} else if needed > cap(c.counts) {
+		c.resize(needed)
+	}
+	var first, next uint32
+	for _, member := range members {
+		// In a near-copy, the next member is mostly the next number.
+		if int(next) >= len(c.counts) || c.members.at(next) != member {
+			if number := c.number(member); number != next {
+				c.endRun(first, next)
+				first, next = number, number
+			}
+		}
+		if c.counts[next] < math.MaxUint16 {
+			c.counts[next]++
+		}
+		next++
+	}
+	c.endRun(first, next)
+	return nil
+}
+
+func (c *setCoder) endRun(first, end uint32) {
+	if end > first {
+		c.runs.push(uint64(first)<<32 | uint64(end-first))
+	}
+}
+
+func (c *setCoder) number(member uint64) uint32 {
+	n, slot, tag := c.slots.find(member, c.members.at)
+	if n == 0 {
+		c.members.push(member)
+		c.counts = append(c.counts, 0)
+		n = uint32(len(c.counts))
+		c.slots[slot] = tag | n
+	}
+	return n - 1
+}
+
+// endSet closes the current set, which has size members, given or not.
+func (c *setCoder) endSet(size int) {
+	c.heads[len(c.heads)-1].size = uint32(size)
+	c.heads = append(c.heads, setHead{start: int64(c.runs.end)})
+}
+
+// setUnranked is the rank of a member that is left out of the code.
+const setUnranked = math.MaxUint32
+
+// rank renumbers the members that occur at least so often, the rarest first. It
+// returns each number's rank in place of the hash table, and how many have one.
+func (c *setCoder) rank(fewest uint16) (ranks []uint32, ranked int) {
+	var starts [18]uint32
+	for _, count := range c.counts {
+		if count >= fewest {
+			starts[bits.Len16(count-1)+1]++
+		}
+	}
+	for class := range len(starts) - 1 {
+		starts[class+1] += starts[class]
+	}
+	ranks, c.slots = c.slots[:len(c.counts)], nil
+	for number, count := range c.counts {
+		ranks[number] = setUnranked
+		if count >= fewest {
+			start := &starts[bits.Len16(count-1)]
+			ranks[number] = *start
+			*start++
+		}
+	}
+	return ranks, int(starts[len(starts)-1])
+}
+
+// table codes every set by the ranks of its members.
+func (c *setCoder) table(ranks []uint32, ranked int) setTable {
+	t := setTable{universe: int64(ranked+63) / 64, heads: c.heads}
+	scratch := setScratch{dense: make([]uint64, t.universe)}
+	coded := setTape{stock: c.runs.stock}
+	c.members.drop(c.members.end)
+	for i := range len(t.heads) - 1 {
+		runs := int(t.heads[i+1].start) - c.runs.start
+		for piece := range c.runs.pieces(runs) {
+			for _, run := range piece {
+				scratch.mark(ranks[run>>32:][:uint32(run)])
+			}
+		}
+		c.runs.drop(runs)
+		set := scratch.gather(0)
+		t.heads[i].start, t.heads[i].coded = int64(coded.end/2), uint32(set.coded)
+		for j, block := range set.blocks {
+			coded.push(uint64(block))
+			coded.push(set.masks[j])
+		}
+		scratch.erase(set)
+	}
+	t.heads[len(t.heads)-1].start = int64(coded.end / 2)
+	t.blocks, t.masks = make([]uint32, 0, coded.end/2), make([]uint64, 0, coded.end/2)
+	for piece := range coded.pieces(coded.end) {
+		for j := 0; j < len(piece); j += 2 {
+			t.blocks, t.masks = append(t.blocks, uint32(piece[j])), append(t.masks, piece[j+1])
+		}
+	}
+	return t
+}
+
+// A setScratch holds one set as a plain bit set. Between uses it is all zeros.
+type setScratch struct {
+	dense  []uint64
+	blocks []uint32
+	masks  []uint64
+}
+
+// mark adds members to the set.
+func (s *setScratch) mark(ranks []uint32) {
+	for _, rank := range ranks {
+		if rank == setUnranked {
+			continue
+		}
+		word := &s.dense[rank/64]
+		if *word == 0 {
+			s.blocks = append(s.blocks, rank/64)
+		}
+		*word |= 1 << (rank % 64)
+	}
+}
+
+// gather returns the marked members as a set of the given size, which is valid
+// until the next mark.
+func (s *setScratch) gather(size int) codedSet {
+	slices.Sort(s.blocks)
+	set := codedSet{size: size, blocks: s.blocks, masks: s.masks[:0]}
+	for _, block := range set.blocks {
+		set.masks = append(set.masks, s.dense[block])
+		set.coded += bits.OnesCount64(s.dense[block])
+	}
+	s.blocks, s.masks = s.blocks[:0], set.masks
+	return set
+}
+
+func (s *setScratch) spread(set codedSet) {
+	for i, block := range set.blocks {
+		s.dense[block] = set.masks[i]
+	}
+}
+
+func (s *setScratch) erase(set codedSet) {
+	for _, block := range set.blocks {
+		s.dense[block] = 0
+	}
+}
