@@ -2,7 +2,10 @@ package metrics
 
 import (
 	"math"
+	"unicode/utf8"
 
+	"github.com/fuzzy/fuzzy/internal/wordstore"
+	"github.com/fuzzy/fuzzy/kernels/lanes"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -10,7 +13,7 @@ import (
 // breaks the triangle inequality and Hamming can be infinite, so indexes use
 // their Bound.
 func (e Edit) Traits() search.Traits {
-	return search.Traits{Metric: e != OSA && e != Hamming, Whole: true}
+	return search.Traits{Metric: e != OSA && e != Hamming, Whole: true, Lanes: e == Levenshtein || e == OSA}
 }
 
 // Bound returns a true metric that bounds e, which for a metric is e itself.
@@ -32,7 +35,20 @@ func sameRadius(distance float64) float64 { return distance }
 
 // Pack lays out items for an index.
 func (e Edit) Pack(items []string) search.Store[string] {
-	return packPairwise(items, func() counting[string] { return e.Prepare("") })
+	newQuery := func() search.Query[string] { return wholeQuery[string]{e.Prepare("")} }
+	switch e {
+	case Levenshtein:
+		return wordstore.Metric{Lanes: lanes.Levenshtein, NewQuery: newQuery}.Pack(items)
+	case OSA:
+		return wordstore.Metric{Lanes: lanes.OSA, NewQuery: newQuery}.Pack(items)
+	}
+	return search.Pairwise(e.Traits(), newQuery).Pack(items)
+}
+
+// Arrange orders items by length, which is how they scan fastest.
+func (Edit) Arrange(items []string) []int32 {
+	order, _ := wordstore.ByLength(len(items), func(i int32) int { return utf8.RuneCountInString(items[i]) })
+	return order
 }
 
 // A counting query is a prepared query whose distances are whole numbers.

@@ -111,8 +111,9 @@ func (q *Query) Reset(codes []byte) {
 	q.windows.reset(codes)
 }
 
-// Measure finds the words of a batch that lie within limit, which is not negative.
-func (q *Query) Measure(metric Metric, b *Batch, limit int) {
+// Measure finds the words of a batch that lie within limit, which is not
+// negative. It returns the rows that it had to sweep, as a measure of its cost.
+func (q *Query) Measure(metric Metric, b *Batch, limit int) (work int) {
 	j := &q.job
 	for i, row := range b.Rows {
 		_ = b.Data[(int(row)+b.Longest+1)*Width-1] // the kernels check no bounds
@@ -128,10 +129,11 @@ func (q *Query) Measure(metric Metric, b *Batch, limit int) {
 	if gap := q.length - b.Longest; b.Uniform && limit <= bandLimit && max(gap, -gap) <= limit {
 		q.aimBand(gap, limit)
 		band(j)
-	} else {
-		q.aimStripes()
-		stripes(j)
+		return len(b.Rows) * min(b.Longest, 8+2*limit) // it leaves early
 	}
+	q.aimStripes()
+	stripes(j)
+	return len(b.Rows) * b.Longest * (j.stripes + 1)
 }
 
 // aimBand places the band for a query that is gap letters longer than the

@@ -1,0 +1,115 @@
+package wordstore
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/fuzzy/fuzzy/kernels/edit"
+)
+
+// An alphabet gives each letter of the words a code from 1 to 255, and every
+// other letter 0. Where there are too many letters, as in Chinese, the rarer
+// ones share codes. Taking two letters for one can only lower a distance, so
+// the lanes still rule out almost every word, and the rest are measured again.
+type alphabet struct {
+	// pages[r/pageSize] is the page of codes that holds letter r; page 0 is
+	// all zeros. With no pages, the words are ASCII, and their own codes.
+	pages   []uint16
+	codes   []byte
+	lastOwn byte // higher codes are shared
+}
+
+const (
+	pageSize = 128
+	allCodes = 255
+	ownCodes = 128 // if some must be shared
+)
+
+func (a *alphabet) isASCII() bool { return len(a.pages) == 0 }
+
+func newAlphabet(w *Words) alphabet {
+	a := alphabet{lastOwn: allCodes}
+	if plainASCII(w.text) {
+		return a
+	}
+	counts := make([]int, pageSize)
+	var letters []rune
+	for word := range int32(w.Len()) {
+		letters = edit.AppendLetters(letters[:0], w.Text(word))
+		for _, r := range letters {
+			page := int(r / pageSize)
+			if page >= len(a.pages) {
+				a.pages = append(a.pages, make([]uint16, page+1-len(a.pages))...)
+			}
+			if a.pages[page] == 0 {
+				a.pages[page] = uint16(len(counts) / pageSize)
+				counts = append(counts, make([]int, pageSize)...)
+			}
+			counts[a.place(r)]++
+		}
+	}
+	a.assignCodes(counts)
+	return a
+}
+
+// plainASCII reports whether every byte is from 1 to 127.
+func plainASCII(text []byte) bool {
+	rest, all := text, uint64(0)
+	for ; len(rest) >= 8; rest = rest[8:] {
+		all |= binary.LittleEndian.Uint64(rest)
+	}
+	for _, b := range rest {
+		all |= uint64(b)
+	}
+	return all&0x8080808080808080 == 0 && bytes.IndexByte(text, 0) < 0
+}
+
+func (a *alphabet) assignCodes(counts []int) {
+	var places []int
+	for place, count := range counts {
+		if count > 0 {
+			places = append(places, place)
+		}
+	}
+	slices.SortStableFunc(places, func(p, q int) int { return cmp.Compare(counts[q], counts[p]) })
+	if len(places) > allCodes {
+		a.lastOwn = ownCodes
+	}
+	a.codes = make([]byte, len(counts))
+	for rank, place := range places {
+		if own := int(a.lastOwn); rank >= own {
+			rank = own + (rank-own)%(allCodes-own)
+		}
+		a.codes[place] = byte(rank + 1)
+	}
+}
+
+func (a *alphabet) place(r rune) int {
+	return int(a.pages[uint32(r)/pageSize])*pageSize + int(uint32(r)%pageSize)
+}
+
+// encode returns the codes of letters, in the space of dst, and whether none is shared.
+func (a *alphabet) encode(dst []byte, letters []rune) (codes []byte, exact bool) {
+	codes = slices.Grow(dst[:0], len(letters))[:len(letters)]
+	if a.isASCII() {
+		for i, r := range letters {
+			if r >= utf8.RuneSelf {
+				r = 0
+			}
+			codes[i] = byte(r)
+		}
+		return codes, true
+	}
+	highest := byte(0)
+	for i, r := range letters {
+		code := byte(0)
+		if int(uint32(r)/pageSize) < len(a.pages) {
+			code = a.codes[a.place(r)]
+		}
+		codes[i], highest = code, max(highest, code)
+	}
+	return codes, highest <= a.lastOwn
+}

@@ -1,0 +1,196 @@
+package wordstore
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"sort"
+
+	"github.com/fuzzy/fuzzy/kernels/lanes"
+	"github.com/fuzzy/fuzzy/search"
+)
+
+// blocksOf returns the first block that a span touches, and the one after its last.
+func blocksOf(span search.Span) (first, end int32) {
+	if span.Start >= span.End {
+		return 0, 0
+	}
+	return int32(uint32(span.Start) / lanes.Width), int32(uint32(span.End-1)/lanes.Width) + 1
+}
+
+// taskIn returns the lanes of a block that lie in span.
+func taskIn(span search.Span, block int32) task {
+	start := block * lanes.Width
+	before, after := max(span.Start-start, 0), lanes.Width-min(span.End-start, lanes.Width)
+	return task{block, ^uint32(0) << (before & 31) & (^uint32(0) >> (after & 31))}
+}
+
+// VerifyAlike measures spans whose words all have one length, and lie in
+// blocks of only that length from slot first on. It spares looking them up.
+func (p *Probe) VerifyAlike(first int32, spans []search.Span) {
+	firstBlock := first / lanes.Width
+	start := p.layout.blocks[firstBlock]
+	p.shape = start.shape
+	for _, span := range spans {
+		for b, end := blocksOf(span); b < end; b++ {
+			p.add(taskIn(span, b), start.row+uint32(b-firstBlock)*start.rows())
+		}
+	}
+	p.flush()
+}
+
+// Scan measures a span whose words are in order of length. It goes outwards
+// from the query's own length, where the nearest words are, and stops where
+// length alone puts them beyond the limit.
+func (p *Probe) Scan(span search.Span) {
+	blocks, length := p.layout.blocks, len(p.letters)
+	first, end := blocksOf(span)
+	// find returns the first block from lo up to hi that passes a test.
+	find := func(lo, hi int32, test func(shape) bool) int32 {
+		return lo + int32(sort.Search(int(hi-lo), func(i int) bool { return test(blocks[int(lo)+i].shape) }))
+	}
+	up := find(first, end, func(s shape) bool { return int(s.longest) >= min(length, endless) })
+	for down := up; first < down || up < end; {
+		lo, hi := up, down
+		if down == first || up < end && blocks[up].gap(length) <= blocks[down-1].gap(length) {
+			hi = find(up, end, func(s shape) bool { return s != blocks[lo].shape })
+			up = hi
+		} else {
+			lo = find(first, down, func(s shape) bool { return s == blocks[hi-1].shape })
+			down = lo
+		}
+		if blocks[lo].gap(length) > p.Limit() {
+			break
+		}
+		p.shape = blocks[lo].shape
+		for b := lo; b < hi; b++ {
+			p.add(taskIn(span, b), blocks[b].row)
+		}
+		p.flush()
+	}
+}
+
+// queue adds a span of any words, which are measured by finish at the latest.
+func (p *Probe) queue(span search.Span) {
+	limit := p.Limit()
+	for b, end := blocksOf(span); b < end; b++ {
+		switch s := p.layout.blocks[b].shape; {
+		case s.gap(len(p.letters)) > limit:
+		case s.shortest == s.longest:
+			p.addAny(taskIn(span, b))
+		default:
+			if p.mixed = append(p.mixed, taskIn(span, b)); len(p.mixed) == lanes.MaxBlocks {
+				p.finish()
+			}
+		}
+	}
+}
+
+func (p *Probe) finish() {
+	blocks := p.layout.blocks
+	// The kernels take two blocks of one size in the time of one.
+	slices.SortFunc(p.mixed, func(a, b task) int { return cmp.Compare(blocks[a.block].longest, blocks[b.block].longest) })
+	for _, t := range p.mixed {
+		p.addAny(t)
+	}
+	p.mixed = p.mixed[:0]
+	p.flush()
+}
+
+// addAny adds a task to the batch, or to a new one if its block does not fit.
+func (p *Probe) addAny(t task) {
+	b := p.layout.blocks[t.block]
+	if b.longest != p.shape.longest || len(p.tasks) == 0 {
+		p.flush()
+		p.shape = b.shape
+	}
+	p.shape.shortest = min(p.shape.shortest, b.shortest)
+	p.add(t, b.row)
+}
+
+func (p *Probe) add(t task, row uint32) {
+	if len(p.tasks) == lanes.MaxBlocks {
+		p.flush()
+	}
+	p.tasks, p.batch.Rows = append(p.tasks, t), append(p.batch.Rows, row)
+}
+
+// flush measures the batch and empties it.
+func (p *Probe) flush() {
+	if len(p.tasks) == 0 {
+		return
+	}
+	switch limit := p.Limit(); {
+	case p.shape.gap(len(p.letters)) > limit:
+	case p.shape.fitsLanes() && len(p.letters) <= lanes.MaxLength:
+		p.measureLanes(limit)
+	default:
+		for _, t := range p.tasks {
+			p.spend(p.measureSingly(t))
+		}
+	}
+	p.tasks, p.batch.Rows = p.tasks[:0], p.batch.Rows[:0]
+}
+
+func (p *Probe) spend(evaluations int) {
+	if p.collector != nil {
+		p.collector.Spend(evaluations)
+	}
+}
+
+func (p *Probe) measureLanes(limit int) {
+	if !p.lanesReady {
+		p.prepareLanes()
+	}
+	p.batch.Longest, p.batch.Uniform = int(p.shape.longest), p.shape.shortest == p.shape.longest
+	p.Work += p.lanes.Measure(p.metric, &p.batch, limit)
+	evaluations := 0
+	for i, t := range p.tasks {
+		evaluations += bits.OnesCount32(t.lanes)
+		switch hits := p.lanes.Hits(i) & t.lanes; {
+		case hits == 0:
+		case !p.exact:
+			p.measureSingly(task{t.block, hits})
+		case p.collector == nil:
+			for ; hits != 0; hits &= hits - 1 {
+				lane := bits.TrailingZeros32(hits)
+				p.out[int(t.block*lanes.Width-p.outStart)+lane] = float64(p.lanes.Distance(i, lane))
+			}
+		default:
+			p.offer(i, t.block*lanes.Width, hits)
+		}
+	}
+	p.spend(evaluations)
+}
+
+// offer passes on the hits of the batch's i-th block.
+func (p *Probe) offer(i int, firstSlot int32, hits uint32) {
+	for c := p.collector; hits != 0; hits &= hits - 1 {
+		lane := bits.TrailingZeros32(hits)
+		if word := p.layout.word(firstSlot + int32(lane)); word != Vacant {
+			c.Offer(word, float64(p.lanes.Distance(i, lane)))
+		}
+	}
+}
+
+// singleWork is about what measuring one word alone costs, in rows of a block.
+const singleWork = 20
+
+// measureSingly returns the number of words that it measured.
+func (p *Probe) measureSingly(t task) (evaluations int) {
+	for rest := t.lanes; rest != 0; rest &= rest - 1 {
+		slot := t.block*lanes.Width + int32(bits.TrailingZeros32(rest))
+		word := p.layout.word(slot)
+		if p.collector == nil {
+			p.out[slot-p.outStart] = p.Distance(word, Unlimited)
+		} else if word != Vacant && p.collector.Admits(word) {
+			limit := float64(p.Limit())
+			if distance := p.Distance(word, limit); distance <= limit {
+				p.collector.Offer(word, distance)
+			}
+			evaluations++
+		}
+	}
+	p.Work += evaluations * (singleWork + len(p.letters)/8)
+	return evaluations
+}
