@@ -1,63 +1,41 @@
 package edit
 
-import (
-	"math/bits"
-	"slices"
-)
+import "slices"
 
 // A Pattern is a query prepared for comparison with many texts. The zero value
 // is the empty query. A Pattern belongs to one goroutine.
 type Pattern struct {
-	letters, text []rune
-	low           [256]int32
-	high          map[rune]int32
-	masks         []uint64
-	columns       []column
-}
+	head    word // the first wordSize letters
+	letters []rune
+	ascii   string // the query, if it is all ASCII
 
-type column struct{ vp, vn, d0, eq uint64 }
+	text  []rune
+	slots []byte
+
+	alphabet alphabet
+	masks    []uint64 // of a long query, made when first asked for
+}
 
 // Reset makes query the pattern, reusing its buffers.
 func (p *Pattern) Reset(query string) {
-	p.forget()
-	p.letters = AppendLetters(p.letters, query)
+	p.letters = decode(slices.Grow(p.letters[:0], len(query)), query)
+	p.prepare()
+	if isASCII(query) {
+		p.ascii = query
+	}
+}
+
+// ResetLetters is [Pattern.Reset] for a query of code points or other codes.
+func (p *Pattern) ResetLetters(query []rune) {
+	p.letters = append(p.letters[:0], query...)
 	p.prepare()
 }
 
-func (p *Pattern) forget() {
-	for _, r := range p.letters {
-		p.low[byte(r)] = 0
-	}
-	clear(p.high)
-	p.letters = p.letters[:0]
-}
-
 func (p *Pattern) prepare() {
-	words := p.words()
-	p.masks = append(p.masks[:0], make([]uint64, words)...)
-	for i, r := range p.letters {
-		if p.row(r) == 0 {
-			if r < 256 {
-				p.low[r] = int32(len(p.masks))
-			} else {
-				if p.high == nil {
-					p.high = map[rune]int32{}
-				}
-				p.high[r] = int32(len(p.masks))
-			}
-			p.masks = append(p.masks, make([]uint64, words)...)
-		}
-		p.masks[p.row(r)+i/64] |= 1 << (i % 64)
+	p.head.masks, p.ascii, p.masks = wordMasks{}, "", p.masks[:0]
+	for i, r := range p.letters[:min(len(p.letters), wordSize)] {
+		p.head.add(i, r)
 	}
-}
-
-func (p *Pattern) words() int { return (len(p.letters) + 63) / 64 }
-
-func (p *Pattern) row(r rune) int {
-	if r < 256 {
-		return int(p.low[r])
-	}
-	return int(p.high[r])
 }
 
 // Len returns the number of letters in the query.
@@ -67,69 +45,60 @@ func (p *Pattern) Len() int { return len(p.letters) }
 func (p *Pattern) Letters() []rune { return p.letters }
 
 // Mask has bit i set if letter i of the query is r, for i below 64.
-func (p *Pattern) Mask(r rune) uint64 {
-	if len(p.letters) == 0 {
-		return 0
-	}
-	return p.masks[p.row(r)]
-}
+func (p *Pattern) Mask(r rune) uint64 { return p.head.masks[p.head.slot(r)%wordSlots] }
 
 // Masks is [Pattern.Mask] for a query of any length: (Len+63)/64 words, letter
-// i at bit i%64 of word i/64. They are valid until the next call on p.
-func (p *Pattern) Masks(r rune) []uint64 { return p.masks[p.row(r):][:p.words()] }
+// i at bit i%64 of word i/64. They are valid until the next Reset.
+func (p *Pattern) Masks(r rune) []uint64 {
+	words := (len(p.letters) + wordSize - 1) / wordSize
+	if words <= 1 {
+		return p.head.masks[p.head.slot(r):][:words]
+	}
+	if len(p.masks) == 0 {
+		p.alphabet.learn(p.letters)
+		p.masks = resize(p.masks, (int(p.alphabet.size)+1)*words)
+		clear(p.masks)
+		for i, letter := range p.letters {
+			p.masks[int(p.alphabet.number(letter))*words+i/wordSize] |= 1 << (i % wordSize)
+		}
+	}
+	return p.masks[int(p.alphabet.number(r))*words:][:words]
+}
 
 // Levenshtein is [Levenshtein] from the query to text.
 func (p *Pattern) Levenshtein(text string, limit int) int {
-	return p.distance(levenshtein, text, limit)
+	return p.distance(ByLevenshtein, text, limit)
 }
 
 // OSA is [OSA] from the query to text.
-func (p *Pattern) OSA(text string, limit int) int { return p.distance(osa, text, limit) }
+func (p *Pattern) OSA(text string, limit int) int { return p.distance(ByOSA, text, limit) }
 
 // Indel is [Indel] from the query to text.
-func (p *Pattern) Indel(text string, limit int) int { return p.distance(indel, text, limit) }
+func (p *Pattern) Indel(text string, limit int) int { return p.distance(ByIndel, text, limit) }
 
-func (p *Pattern) distance(m metric, text string, limit int) int {
-	p.text = AppendLetters(p.text[:0], text)
-	return p.measure(m, limit)
-}
-
-func (p *Pattern) measure(m metric, limit int) int {
-	if gap := max(len(p.letters)-len(p.text), len(p.text)-len(p.letters)); gap > limit {
+func (p *Pattern) distance(m Metric, text string, limit int) int {
+	n := len(p.letters)
+	switch {
+	case n-len(text) > limit:
+		return n - len(text)
+	case len(p.ascii) > wordSize:
+		return ofStrings(m, p.ascii, text, limit)
+	case len(p.ascii) == n && isASCII(text):
+		if len(text)-n > limit {
+			return len(text) - n
+		}
+		return p.head.masks.distance(m, n, bytesOf(text), limit)
+	}
+	p.text = decode(slices.Grow(p.text[:0], len(text)), text)
+	if gap := max(n-len(p.text), len(p.text)-n); gap > limit {
 		return gap
 	}
-	p.columns = slices.Grow(p.columns[:0], p.words())[:p.words()]
-	for w := range p.columns {
-		p.columns[w] = column{vp: ^uint64(0)}
+	if n > wordSize {
+		return ofCodes(m, p.letters, p.text, limit)
 	}
-	for _, r := range p.text {
-		hpIn, hnIn, swapIn := uint64(1), uint64(0), uint64(0)
-		for w, eq := range p.Masks(r) {
-			c := &p.columns[w]
-			if m == indel {
-				var sum uint64
-				sum, hnIn = bits.Add64(c.vp, c.vp&eq, hnIn)
-				c.vp = sum | c.vp&^eq
-				c.vn = ^c.vp
-				continue
-			}
-			x := eq | hnIn
-			d0 := (x&c.vp + c.vp) ^ c.vp | x | c.vn
-			if m == osa {
-				swap := eq &^ c.d0
-				d0 |= (swap<<1 | swapIn) & c.eq
-				c.d0, c.eq, swapIn = d0, eq, swap>>63
-			}
-			hp, hn := c.vn|^(d0|c.vp), d0&c.vp
-			hp, hpIn = hp<<1|hpIn, hp>>63
-			hn, hnIn = hn<<1|hnIn, hn>>63
-			c.vp, c.vn = hn|^(d0|hp), hp&d0
-		}
+	p.slots = resize(p.slots, len(p.text))
+	for j, r := range p.text {
+		p.slots[j] = p.head.slot(r)
 	}
-	d := len(p.text)
-	for w, c := range p.columns {
-		used := ^uint64(0) >> max(0, 64*(w+1)-len(p.letters))
-		d += bits.OnesCount64(c.vp&used) - bits.OnesCount64(c.vn&used)
-	}
-	return d
+	return p.head.masks.distance(m, n, p.slots, limit)
 }

@@ -1,0 +1,165 @@
+// The edit table has the query down its rows and the target along its columns.
+// Diagonal k holds the cells with column - row = k. Every kind of alignment is
+// a cheapest path from the start of one range of diagonals to the end of
+// another, so the two engines, waves and strips, need know nothing else.
+
+package edit
+
+import "slices"
+
+// A Mode says how much of the target the whole query is aligned with.
+type Mode uint8
+
+// The modes, each with the distance that it finds from AAC to GAACTT.
+const (
+	Global Mode = iota // all of it: 3
+	Prefix             // its closest prefix, GAAC: 1
+	Infix              // its closest part, AAC: 0
+)
+
+// Options choose a kind of alignment. The zero value is the Levenshtein
+// alignment of the whole query with the whole target.
+type Options struct {
+	// Metric may be [ByIndel] only if all other options are zero.
+	Metric Metric
+	Mode   Mode
+	// Overhang letters at each end of the query may hang past that end of the
+	// target for free.
+	Overhang int
+	// Banded lets an [Infix] search skip alignments that do not both start and
+	// end on the diagonals from Lo to Hi. A diagonal is a position in the
+	// target minus one in the query.
+	Banded bool
+	Lo, Hi int
+}
+
+// An Aligner measures and aligns pairs of any length, in memory linear in that
+// length. It keeps its buffers, and so soon stops allocating. The zero value is
+// ready, and belongs to one goroutine.
+type Aligner[C Code] struct {
+	problem problem[C]
+	waves   waves[C]
+	strips  strips[C]
+	runs    []Run
+	only    engine // set by tests
+}
+
+type engine uint8
+
+const (
+	eitherEngine engine = iota
+	wavesEngine
+	stripsEngine
+)
+
+// A span is the integers from lo to hi, both included.
+type span struct{ lo, hi int }
+
+func (s span) size() int { return s.hi - s.lo + 1 }
+
+// gap returns how far k lies outside the span.
+func (s span) gap(k int) int { return max(0, s.lo-k, k-s.hi) }
+
+type problem[C Code] struct {
+	a, b   []C // the query, and the part of the target in reach
+	offset int // where b lies in the target
+	metric Metric
+	start  span // diagonals where a path may start; includes 0
+	end    span // diagonals where it may end; includes len(b) - len(a)
+}
+
+func (p *problem[C]) pose(query, target []C, o Options) {
+	if o.Metric == ByIndel && o != (Options{Metric: ByIndel}) {
+		panic("edit: indel alignments are global")
+	}
+	n, m := len(query), len(target)
+	overhang := min(max(0, o.Overhang), n)
+	start, end := span{-overhang, 0}, span{m - n, m - n + overhang}
+	if o.Mode != Global {
+		end.lo = -n
+	}
+	if o.Mode == Infix {
+		start.hi = m
+	}
+	if o.Mode == Infix && o.Banded {
+		lo, hi := min(o.Lo, o.Hi, m-n), max(o.Hi, 0)
+		start = span{max(start.lo, lo), min(start.hi, hi)}
+		end = span{max(end.lo, lo), min(end.hi, hi)}
+	}
+	skip := max(0, start.lo)
+	p.a, p.b, p.offset, p.metric = query, target[skip:min(m, n+end.hi)], skip, o.Metric
+	p.start, p.end = span{start.lo - skip, start.hi - skip}, span{end.lo - skip, end.hi - skip}
+}
+
+// least returns a lower bound on the distance.
+func (p *problem[C]) least() int { return max(0, p.end.lo-p.start.hi, p.start.lo-p.end.hi) }
+
+// most returns an upper bound on the distance.
+func (p *problem[C]) most() int {
+	if p.metric == ByIndel {
+		return len(p.a) + len(p.b)
+	}
+	return max(len(p.a), p.end.lo+len(p.a))
+}
+
+// lastRow returns the row in which diagonal k leaves the table.
+func (p *problem[C]) lastRow(k int) int { return min(len(p.a), len(p.b)-k) }
+
+// A finish is the cost of a best path, and the diagonal on which it ends.
+type finish struct{ cost, diagonal int }
+
+// Distance returns the fewest edits that align query with target, or some value
+// above limit.
+func (al *Aligner[C]) Distance(query, target []C, limit int, o Options) int {
+	al.problem.pose(query, target, o)
+	f, _ := al.solve(limit, false)
+	al.problem.a, al.problem.b = nil, nil
+	return f.cost
+}
+
+// Align returns a best alignment, unless that takes more than limit edits. Its
+// runs are valid until the next call.
+//
+// Of equally good alignments it returns the one that ends first in the target;
+// unless that is an exact match, the end then moves right for as long as that
+// costs nothing, so that a last mismatch is a substitution. Read back from its
+// end, the alignment prefers a match, a swap, a substitution, an insertion and
+// a deletion, in that order, which puts gaps as far left as they go. The limit
+// and the processor make no difference.
+func (al *Aligner[C]) Align(query, target []C, limit int, o Options) (Alignment, bool) {
+	p := &al.problem
+	p.pose(query, target, o)
+	defer func() { p.a, p.b = nil, nil }()
+	f, byStrips := al.solve(limit, true)
+	if f.cost > limit {
+		return Alignment{}, false
+	}
+	i := p.lastRow(f.diagonal)
+	t := tracer[C]{problem: p, i: i, j: i + f.diagonal, cost: f.cost, runs: al.runs[:0]}
+	found := Alignment{Distance: f.cost, QueryEnd: t.i, TargetEnd: p.offset + t.j}
+	if byStrips {
+		al.strips.trace(&t)
+	} else {
+		al.waves.trace(&t)
+	}
+	t.leave()
+	slices.Reverse(t.runs)
+	al.runs = t.runs
+	found.QueryStart, found.TargetStart, found.Runs = t.i, p.offset+t.j, t.runs
+	return found, true
+}
+
+// solve finds the best finish, or one that costs more than limit. If keep is
+// set, the engine that found it can then trace the path.
+func (al *Aligner[C]) solve(limit int, keep bool) (f finish, byStrips bool) {
+	p := &al.problem
+	if least := p.least(); least > limit || len(p.a) == 0 || len(p.b) == 0 {
+		return finish{least, min(p.end.hi, max(p.start.lo, p.end.lo))}, false
+	}
+	limit = min(limit, p.most())
+	f, guess, done := al.waves.search(p, limit, keep, al.only)
+	if done {
+		return f, false
+	}
+	return al.strips.search(p, f.cost, guess, limit, keep), true
+}

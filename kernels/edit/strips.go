@@ -1,0 +1,287 @@
+// The table is filled in strips of 512 rows, each from left to right, and each
+// only over the columns that a path within the limit can cross:
+//
+//	######......
+//	...#######..
+//	.......#####
+//
+// All that passes from one strip to the next is how its last row rises and
+// falls. Cells outside the band count as too dear, so those inside are never
+// too cheap, and are exact along every path within the limit.
+//
+// Ukkonen, "Algorithms for approximate string matching", 1985. Groot Koerkamp,
+// "A*PA2: up to 19x faster exact global alignment", 2024.
+
+package edit
+
+import "unsafe"
+
+// Rows of the table of masks. A code's row follows these.
+const (
+	idle      = iota // leaves a column as it is, if the row above is level
+	anyLetter        // matches everything: the columns where the query overhangs
+	firstCode
+)
+
+// directCodes is how many codes get a row of masks without being renumbered.
+const directCodes = 0x800
+
+type strips[C Code] struct {
+	a, b    []C // the problem's, or those renumbered
+	metric  Metric
+	start   span
+	columns []column // column j, of letter b[j-1], is at origin+j
+	origin  int
+	masks   []laneWords // all zero between strips
+
+	alphabet     alphabet
+	denseA       []rune
+	denseB       []rune
+	checkpoints  []checkpoint
+	packed       []byte
+	record       []recordedStep
+	recordStarts []lanes
+}
+
+// A frontier is the part of a row of the table that paths may still cross. The
+// columns say how it runs from its left cell to its right.
+type frontier struct {
+	row int
+	span
+	left, right int
+}
+
+// A goal says which paths matter: those that reach one of some diagonals,
+// within a limit, by a last column.
+type goal struct {
+	diagonals  span
+	limit      int
+	lastColumn int
+}
+
+// search finds the best finish, which costs at least least, or one beyond limit.
+func (s *strips[C]) search(p *problem[C], least, guess, limit int, keep bool) finish {
+	s.prepare(p)
+	defer func() { s.a, s.b = nil, nil }()
+	for least = max(least, p.least()); ; {
+		try := min(limit, nextLimit(least, guess))
+		if len(p.a) <= stripHeight {
+			try = limit // a single strip gains little from a narrow band
+		}
+		s.checkpoints, s.packed = s.checkpoints[:0], s.packed[:0]
+		g := s.aim(p.end, try, len(p.a)+p.end.hi)
+		f, alive := s.descend(s.top(g), len(p.a), g, keep)
+		if alive {
+			best := s.arrival(f, p.end)
+			if best.cost <= try {
+				return best
+			}
+			limit = min(limit, best.cost)
+		}
+		if try == limit {
+			return finish{cost: limit + 1}
+		}
+		// What the lengths alone cost was counted from the first row.
+		least, guess = try+1, p.least()+p.extrapolate(try-p.least(), f.row-stripHeight/2)
+	}
+}
+
+func (s *strips[C]) prepare(p *problem[C]) {
+	s.a, s.b, s.metric, s.start = p.a, p.b, p.metric, p.start
+	codes := 256
+	if isWide[C]() {
+		codes = int(union(p.a)|union(p.b)) + 1
+	}
+	if codes > directCodes {
+		s.alphabet.learn(same[rune](p.a))
+		s.denseA = s.alphabet.translate(s.denseA, same[rune](p.a))
+		s.denseB = s.alphabet.translate(s.denseB, same[rune](p.b))
+		s.a, s.b, codes = same[C](s.denseA), same[C](s.denseB), int(s.alphabet.size)+1
+	}
+	// The table never shrinks, so that a stale column still names a row of it.
+	if firstCode+codes > len(s.masks) {
+		s.masks = make([]laneWords, 2*(firstCode+codes))
+	}
+	s.origin = laneCount - p.start.lo
+	s.columns = resize(s.columns, s.origin+len(p.a)+p.end.hi+2*laneCount)
+}
+
+func union[C Code](s []C) (all C) {
+	for ; len(s) >= 4; s = s[4:] {
+		all |= s[0] | s[1] | s[2] | s[3]
+	}
+	for _, c := range s {
+		all |= c
+	}
+	return all
+}
+
+func (s *strips[C]) aim(diagonals span, limit, lastColumn int) goal {
+	if s.metric == ByOSA {
+		limit += 2 // a swap needs the cells on both sides of the path
+	}
+	return goal{diagonals, limit, lastColumn}
+}
+
+// top returns the frontier in row zero.
+func (s *strips[C]) top(g goal) frontier {
+	return frontier{span: span{max(s.start.lo, min(s.start.hi, g.diagonals.lo-g.limit)), min(s.start.hi, g.diagonals.hi+g.limit, g.lastColumn)}}
+}
+
+// height returns the rows of the strip below a row. The first strip is the short one.
+func (s *strips[C]) height(row int) int { return (len(s.a)-row-1)%stripHeight + 1 }
+
+// descend fills strips until it reaches a row, or no path is alive. If keep is
+// set, it leaves checkpoints on the way.
+func (s *strips[C]) descend(f frontier, row int, g goal, keep bool) (last frontier, alive bool) {
+	stride := (row-f.row)/(stripHeight*mostCheckpoints) + 1
+	for count := 0; f.row < row; count++ {
+		if keep && count%stride == 0 {
+			s.save(f)
+		}
+		var l lanes
+		end := s.begin(&l, f, g)
+		drops := s.run(&l, f.lo+1, end-f.lo+laneCount-1, nil)
+		if s.metric != ByIndel {
+			drops -= laneCount - 1 // the idle columns
+		}
+		s.clearMasks(f.row)
+		height := s.height(f.row)
+		f.row, f.hi, f.left = f.row+height, end, f.left+height
+		f.right = f.left + end - f.lo - drops
+		if f.row == len(s.a) {
+			break
+		}
+		if f, alive = s.trim(f, g); !alive {
+			return f, false
+		}
+	}
+	return f, true
+}
+
+// begin readies the masks, the lanes and the columns for the strip below f, and
+// returns its last column.
+func (s *strips[C]) begin(l *lanes, f frontier, g goal) (end int) {
+	height := s.height(f.row)
+	// No path gets further right than one that leaves the frontier's right end.
+	straight := f.hi - f.row + g.limit - f.right
+	end = min(g.lastColumn, f.row+height+min(straight, (straight+g.diagonals.hi+1)>>1))
+
+	// A short strip has its rows last, below rows that match nothing.
+	padding := stripHeight - height
+	if !vectors {
+		l.first = padding / wordSize
+	}
+	rising, fresh := height, f.hi
+	if f.row == 0 {
+		// Each padding row that rises keeps the top row level for one more column.
+		level := f.hi - f.lo
+		padded := min(level, padding-l.first*wordSize)
+		rising, fresh = rising+padded, f.hi-padded
+		s.fill(f.lo, fresh, 1)
+	}
+	if s.metric == ByIndel {
+		rising = stripHeight
+	}
+	s.fill(fresh, end, 0)
+	// Lower lanes start left of the strip, in columns that change nothing.
+	for lane := range laneCount {
+		slot := slotOf(lane)
+		l.vp[slot], l.np[slot] = lastRows(lane, rising), 1
+		s.masks[idle][slot], s.masks[anyLetter][slot] = ^l.vp[slot], lastRows(lane, height)
+		s.columns[s.origin+f.lo-lane] = column{masks: idle * laneCount, np: 1}
+	}
+	s.setMasks(s.a[f.row:f.row+height], padding)
+	return end
+}
+
+// lastRows returns a lane's share of the last n rows of a strip.
+func lastRows(lane, n int) uint64 { return ^uint64(0) << max(0, stripHeight-n-lane*wordSize) }
+
+// fill sets up the columns after from, up to and including to, as rising, or as
+// level if np is one.
+func (s *strips[C]) fill(from, to int, np uint32) {
+	for ; from < min(to, 0); from++ {
+		s.columns[s.origin+from+1] = column{masks: anyLetter * laneCount, np: np}
+	}
+	if end := min(to, len(s.b)); from < end {
+		columns := s.columns[s.origin+from+1:][:end-from]
+		for j, c := range s.b[from:end] {
+			columns[j] = column{masks: (firstCode + uint32(c)) * laneCount, np: np}
+		}
+		from = end
+	}
+	for ; from < to; from++ {
+		s.columns[s.origin+from+1] = column{masks: anyLetter * laneCount, np: np}
+	}
+}
+
+func (s *strips[C]) setMasks(letters []C, place int) {
+	masks := s.masks[firstCode:]
+	for len(letters) > 0 {
+		n := min(len(letters), wordSize-place%wordSize)
+		slot, bit := slotOf(place/wordSize)%laneCount, uint64(1)<<(place%wordSize)
+		for _, c := range letters[:n] {
+			masks[c][slot] |= bit
+			bit += bit
+		}
+		letters, place = letters[n:], place+n
+	}
+}
+
+func (s *strips[C]) clearMasks(row int) {
+	masks := s.masks[firstCode:]
+	for _, c := range s.a[row : row+s.height(row)] {
+		masks[c] = laneWords{}
+	}
+}
+
+// rise returns how much the frontier climbs from column from to column to.
+func (s *strips[C]) rise(from, to int) int {
+	var drops uint64
+	columns := s.columns[s.origin+from+1 : s.origin+to+1]
+	for j := range columns {
+		drops += *(*uint64)(unsafe.Pointer(&columns[j].np)) // np and hn at once
+	}
+	return to - from - int(uint32(drops)) - int(drops>>32)
+}
+
+// trim drops the cells at both ends of f from which the goal is out of reach.
+// A cell's excess over the limit is within two of its neighbour's.
+func (s *strips[C]) trim(f frontier, g goal) (trimmed frontier, alive bool) {
+	for {
+		skip := (f.left + g.diagonals.gap(f.lo-f.row) - g.limit + 1) / 2
+		if skip <= 0 {
+			break
+		}
+		if f.lo+skip > f.hi {
+			return f, false
+		}
+		f.left, f.lo = f.left+s.rise(f.lo, f.lo+skip), f.lo+skip
+	}
+	for {
+		skip := (f.right + g.diagonals.gap(f.hi-f.row) - g.limit + 1) / 2
+		if skip <= 0 {
+			return f, true
+		}
+		f.right, f.hi = f.right-s.rise(f.hi-skip, f.hi), f.hi-skip
+	}
+}
+
+// arrival returns the best finish in the last row, f.
+func (s *strips[C]) arrival(f frontier, ends span) finish {
+	best := finish{cost: longest << 1}
+	first := max(f.lo, f.row+ends.lo)
+	if first > f.hi {
+		return best
+	}
+	cost := f.right - s.rise(first, f.hi)
+	for j := first; j <= f.hi; j++ {
+		if k := j - f.row; cost < best.cost || cost == best.cost && cost > 0 && k == best.diagonal+1 {
+			best = finish{cost, k}
+		}
+		next := &s.columns[s.origin+j+1]
+		cost += 1 - int(next.np+next.hn)
+	}
+	return best
+}
