@@ -1,0 +1,250 @@
+package corpora
+
+import (
+	"encoding/binary"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A Sequence is a record of a FASTA or FASTQ file.
+type Sequence struct {
+	Title   string // the header line, without its > or @
+	Letters string // as written, in either case, less any white space
+	Quality string // one character for each letter, or "" in FASTA
+}
+
+// ID returns the title up to its first space or tab.
+func (s Sequence) ID() string {
+	for i := range len(s.Title) {
+		if s.Title[i] == ' ' || s.Title[i] == '\t' {
+			return s.Title[:i]
+		}
+	}
+	return s.Title
+}
+
+// Sequences reads FASTA or FASTQ, whichever the content is. Records may be
+// wrapped, empty, or apart by blank lines. A sequence holds ASCII letters and
+// the marks - . * ?; comment lines start with ; # or !.
+//
+// Cock and others, "The Sanger FASTQ file format for sequences with quality
+// scores, and the Solexa/Illumina FASTQ variants", 2010.
+type Sequences struct {
+	in     *Input
+	lines  *Lines
+	header string // the next record's first line, if it has been read
+	record Sequence
+	joined joiner
+	err    error
+}
+
+// Sequences reads the input as FASTA or FASTQ.
+func (in *Input) Sequences() *Sequences { return &Sequences{in: in, lines: in.Lines()} }
+
+// Sequence returns the record that Next moved to. Its strings stay valid, but
+// share memory with their neighbours: to keep a few of many, clone them.
+func (r *Sequences) Sequence() Sequence { return r.record }
+
+// Err returns the error that stopped Next, or nil at the end of the input. A
+// FASTQ record or a compressed stream that is cut short is an error.
+func (r *Sequences) Err() error {
+	if err := r.lines.Err(); err != nil {
+		return err
+	}
+	return r.err
+}
+
+// Next moves to the next record. It returns false at the end and at an error,
+// which [Sequences.Err] tells apart.
+func (r *Sequences) Next() bool {
+	if r.err != nil || r.header == "" && !r.findHeader() {
+		return false
+	}
+	header := r.header
+	r.header, r.record = "", Sequence{Title: strings.TrimSpace(header[1:])}
+	if header[0] == '>' {
+		r.err = r.readFASTA()
+	} else {
+		r.err = r.readFASTQ()
+	}
+	return r.Err() == nil
+}
+
+// ReadSequences reads all records of the FASTA or FASTQ file at path.
+func ReadSequences(path string, o Options) ([]Sequence, error) {
+	in, err := Open(path, o)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	var all []Sequence
+	records := in.Sequences()
+	for records.Next() {
+		all = append(all, records.Sequence())
+	}
+	if err := records.Err(); err != nil {
+		return nil, err
+	}
+	return all, nil
+}
+
+func (r *Sequences) errorf(format string, args ...any) error {
+	return r.in.Errorf(r.lines.Number(), format, args...)
+}
+
+func isSequenceComment(line string) bool {
+	return line == "" || line[0] == ';' || line[0] == '#' || line[0] == '!'
+}
+
+func (r *Sequences) findHeader() bool {
+	for r.lines.Next() {
+		line := r.lines.Text()
+		if line == "" || line[0] != '@' {
+			line = Trim(line)
+		}
+		switch {
+		case line != "" && (line[0] == '>' || line[0] == '@'):
+			r.header = line
+			return true
+		case line != "" && r.record.Quality != "":
+			r.err = r.errorf("a FASTQ record should start here, with @, but the line is %.40q", line)
+			return false
+		case !isSequenceComment(line):
+			r.err = r.errorf("is not FASTA or FASTQ: a record starts with > or @, not with %.40q", line)
+			return false
+		}
+	}
+	return false
+}
+
+func (r *Sequences) readFASTA() error {
+	for r.lines.Next() {
+		line := r.lines.Text()
+		if !allLetters(line) {
+			if line = Trim(line); isSequenceComment(line) {
+				continue
+			}
+			if line[0] == '>' {
+				r.header = line
+				break
+			}
+			line = strings.Join(strings.Fields(line), "")
+			if err := r.checkLetters(line); err != nil {
+				return err
+			}
+		}
+		r.joined.add(line)
+	}
+	r.record.Letters = r.joined.take()
+	return nil
+}
+
+func (r *Sequences) readFASTQ() error {
+	for {
+		if !r.lines.Next() {
+			return r.errorf("the file ends before the qualities of %q; it is cut short", r.record.ID())
+		}
+		line := r.lines.Text()
+		if line != "" && line[0] == '+' {
+			if again := strings.TrimSpace(line[1:]); again != "" && again != r.record.Title && again != r.record.ID() {
+				return r.errorf("the + line names %.60q, but the record is %.60q", again, r.record.Title)
+			}
+			break
+		}
+		if !allLetters(line) {
+			line = strings.TrimSpace(line)
+			if err := r.checkLetters(line); err != nil {
+				return err
+			}
+		}
+		r.joined.add(line)
+	}
+	r.record.Letters = r.joined.take()
+	return r.readQuality()
+}
+
+// readQuality goes by length, as a line of qualities may start with @ or +.
+func (r *Sequences) readQuality() error {
+	want, got, first := len(r.record.Letters), 0, r.lines.Number()+1
+	for got < want {
+		if !r.lines.Next() {
+			return r.errorf("the file ends after %d of the %d qualities of %q; it is cut short", got, want, r.record.ID())
+		}
+		line := r.lines.Text()
+		if len(line) != want {
+			line = strings.Trim(line, " \t")
+		}
+		if got+len(line) > want {
+			if got == 0 || line[0] != '@' {
+				got += len(line)
+			}
+			return r.in.Errorf(first, "%q has %d letters but %d qualities", r.record.ID(), want, got)
+		}
+		if !allVisible(line) {
+			bad, _ := utf8.DecodeRuneInString(line[strings.IndexFunc(line, func(c rune) bool { return c < '!' || c > '~' }):])
+			return r.errorf("the qualities of %q hold %q, which is not between ! and ~", r.record.ID(), bad)
+		}
+		r.joined.add(line)
+		got += len(line)
+	}
+	r.record.Quality = r.joined.take()
+	return nil
+}
+
+func (r *Sequences) checkLetters(line string) error {
+	for _, c := range line {
+		if c < utf8.RuneSelf && unicode.IsLetter(c) || strings.ContainsRune("-.*?", c) {
+			continue
+		}
+		cause := fmt.Sprintf("the sequence of %q holds %q, which is no letter", r.record.ID(), c)
+		if c == '>' && line[0] != '>' {
+			cause += "; was a file without a last line end joined to another?"
+		}
+		return r.errorf("%s", cause)
+	}
+	return nil
+}
+
+const eachByte = 0x0101010101010101
+
+func allLetters(s string) bool { return allBetween(s, 0x20, 'a', 'z') }
+func allVisible(s string) bool { return allBetween(s, 0, '!', '~') }
+
+// allBetween reports whether each byte of s, with the bits of set added, is
+// from low to high. It tests eight at a time, by the carry into their top bits.
+func allBetween(s string, set, low, high byte) bool {
+	if len(s) < 8 {
+		for _, c := range []byte(s) {
+			if c|set < low || c|set > high {
+				return false
+			}
+		}
+		return true
+	}
+	sets, up, over := eachByte*uint64(set), eachByte*uint64(0x80-low), eachByte*uint64(0x7f-high)
+	faults := func(eight string) uint64 {
+		x := binary.LittleEndian.Uint64([]byte(eight)) | sets
+		return x | ^(x + up) | (x + over)
+	}
+	bad := faults(s[len(s)-8:])
+	for ; len(s) >= 8; s = s[8:] {
+		bad |= faults(s[:8])
+	}
+	return bad&(eachByte*0x80) == 0
+}
+
+// A joiner joins the lines of a wrapped record. It copies none if there is one.
+type joiner struct {
+	lines []string
+}
+
+func (j *joiner) add(line string) { j.lines = append(j.lines, line) }
+
+func (j *joiner) take() string {
+	whole := strings.Join(j.lines, "")
+	clear(j.lines)
+	j.lines = j.lines[:0]
+	return whole
+}
