@@ -1,0 +1,118 @@
+package fuzzy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fuzzy/fuzzy/fst"
+	"github.com/fuzzy/fuzzy/metrics"
+	"github.com/fuzzy/fuzzy/search"
+	"github.com/fuzzy/fuzzy/sieve"
+)
+
+// Options configure an [Index]. The zero value is the right default.
+type Options struct {
+	// Metric is a [metrics.Edit], a [metrics.Score], a [metrics.Prefix] or any
+	// other measure of strings. The default is Levenshtein distance.
+	Metric search.Measure[string]
+	// Fold says what to ignore in entries and queries. Matches keep their text.
+	Fold metrics.Fold
+	// Engine is one of [EngineNames]; the default is "auto". All give the same
+	// answers.
+	Engine string
+	// Queries and Limits say what searches to expect, where that is known. They
+	// only let the index prepare at once what it would otherwise learn it needs.
+	Queries int
+	Limits  search.Limits
+	// Threads is as in [search.Options].
+	Threads int
+}
+
+// EngineNames returns the values of [Options.Engine].
+func EngineNames() []string {
+	return append([]string{"auto", "scan", "sieve", "fst"}, StructureNames()...)
+}
+
+// manyQueries is about the number of scans that cost as much as building a
+// sieve or a transducer. Both grow with the list, so its length does not matter.
+const manyQueries = 200
+
+// Method returns the way of indexing that the options come to, folding included.
+func (o Options) Method() (search.Method[string], error) {
+	if o.Metric == nil {
+		o.Metric = metrics.Levenshtein
+	}
+	method, err := o.engine()
+	if err != nil || o.Fold == (metrics.Fold{}) {
+		return method, err
+	}
+	return foldedMethod{method, o.Fold}, nil
+}
+
+func (o Options) engine() (search.Method[string], error) {
+	edit, isEdit := o.Metric.(metrics.Edit)
+	prefix, isPrefix := o.Metric.(metrics.Prefix)
+	words := sieve.Words{Metric: edit}
+	many, name := o.Queries >= manyQueries, strings.ToLower(o.Engine)
+	if o.Queries > 0 && (many || name == "sieve") && o.Limits.Count == 0 && o.Limits.Distance <= sieve.MaxEdits {
+		words.Prepare = []int{int(o.Limits.Distance)}
+	}
+	if name == "" || name == "auto" {
+		switch name = "scan"; {
+		case isEdit && words.Serves():
+			name = "sieve" // which scans until it has reason not to
+		case isPrefix && (o.Queries == 0 || o.Queries > manyQueries/10): // this scan has no lanes
+			name = "fst"
+		}
+	}
+	switch structure, isStructure := Structure(name); {
+	case name == "scan":
+		return search.Scan(o.Metric), nil
+	case name == "sieve" && isEdit && words.Serves():
+		return words, nil
+	case name == "fst" && isEdit:
+		return fst.Transducer{Metric: edit}, nil
+	case name == "fst" && isPrefix:
+		return fst.Transducer{Metric: prefix.Edit, Prefix: true}, nil
+	case !slices.Contains(EngineNames(), name):
+		return nil, fmt.Errorf("there is no index %q; use one of %s", o.Engine, strings.Join(EngineNames(), ", "))
+	case isPrefix:
+		return nil, errors.New("distances to prefixes need the index auto, fst or scan")
+	case isStructure:
+		return search.Using(o.Metric, structure), nil
+	}
+	return nil, fmt.Errorf("the index %s does not serve %v; use auto", name, o.Metric)
+}
+
+// A foldedMethod folds entries and queries on their way to an engine, so that
+// the index around it keeps them as they were given.
+type foldedMethod struct {
+	search.Method[string]
+	fold metrics.Fold
+}
+
+func (m foldedMethod) Build(ctx context.Context, entries []string, threads int) (search.Engine[string], error) {
+	engine, err := m.Method.Build(ctx, m.fold.ApplyAll(entries), threads)
+	return foldedEngine{engine, m.fold}, err
+}
+
+type foldedEngine struct {
+	search.Engine[string]
+	fold metrics.Fold
+}
+
+func (e foldedEngine) NewWalker() search.Walker[string] {
+	return foldedWalker{e.Engine.NewWalker(), e.fold}
+}
+
+type foldedWalker struct {
+	search.Walker[string]
+	fold metrics.Fold
+}
+
+func (w foldedWalker) Walk(query string, c *search.Collector) error {
+	return w.Walker.Walk(w.fold.Apply(query), c)
+}
