@@ -1,0 +1,83 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fuzzy/fuzzy/corpora"
+	"github.com/fuzzy/fuzzy/internal/rows"
+)
+
+type joinOptions struct {
+	lookupFlags
+	columnB string
+}
+
+func newJoinCommand() *cobra.Command {
+	var o joinOptions
+	cmd := &cobra.Command{
+		Use:   "join A [B] -d D",
+		Short: "Find all close pairs within one list, or between two",
+		Long: `Find all close pairs within one list, or between two.
+
+Each row is a line in A, a line in B, their distance and the two entries, in the
+order of the lines. With one list, each pair is given once, the earlier line first.
+B is held in memory and A is not, so name the longer list first.`,
+		Example: `  fuzzy join names.txt -d 1
+  fuzzy join orders.csv customers.csv --column name --score jaro-winkler --min-score 0.9`,
+		Args: cobra.RangeArgs(1, 2),
+	}
+	o.add(cmd)
+	cmd.Flags().StringVar(&o.columnB, "column-b", "", "take B's entries from the column `NAME`, if it is not that of A")
+	return withJob(cmd, o.run)
+}
+
+func (o *joinOptions) run(j *job, args []string) error {
+	l, err := o.lookup(j)
+	self := len(args) == 1
+	switch {
+	case err != nil:
+		return err
+	case !l.limited:
+		return errors.New("say how close a pair must be, with -d or with --score and --min-score")
+	case self && o.columnB != "":
+		return errors.New("--column-b needs a second list; to join two columns of one table, name it twice")
+	}
+	batches := func(yield func(*corpora.List, error) bool) { yield(l.list, nil) }
+	if !self {
+		batches, err = j.batches(nil, args[0], o.column)
+	}
+	if err == nil {
+		err = l.read(args[len(args)-1], cmp.Or(o.columnB, o.column))
+	}
+	if err != nil {
+		return err
+	}
+	j.columns("line_a", "line_b", l.column(), "entry_a", "entry_b")
+	if self {
+		j.progress("entries", len(l.list.Entries))
+	} else {
+		j.progress("entries", 0)
+	}
+	for a, err := range batches {
+		if err == nil {
+			err = l.answer(a.Entries, lookupPlan{laterOnly: self, byLine: true, print: func(b *rows.Buffer, i int, entry rows.Field, matches []listMatch) {
+				for _, m := range matches {
+					b.Int(a.Lines[i])
+					b.Int(m.line)
+					l.write(b, m.distance)
+					b.Field(entry)
+					b.Text(m.entry)
+					b.End()
+				}
+			}})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	l.report()
+	return nil
+}
