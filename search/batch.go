@@ -36,6 +36,9 @@ func (x *Index[T]) Join(ctx context.Context, queries []T, l Limits, emit func(Pa
 // SelfJoin calls emit once for each pair of the index's items within the
 // limits, with A < B: by A, then by B. It runs as [Index.Batch] does.
 func (x *Index[T]) SelfJoin(ctx context.Context, l Limits, emit func(Pair) error) error {
+	if err := x.verify(); err != nil {
+		return err
+	}
 	return x.join(ctx, x.NextID(), func(s *Searcher[T], dst []Neighbor, id int) ([]Neighbor, error) {
 		item, ok := x.Item(id)
 		if !ok || id < l.FirstID || l.Filter != nil && !l.Filter(id) {

@@ -98,6 +98,9 @@ func (x *Index[T]) Remove(id int) bool {
 
 // merge builds one part from the live items of parts, then the added ones.
 func (x *Index[T]) merge(ctx context.Context, parts []part[T], added []T, firstAdded int) (part[T], error) {
+	if err := x.verify(); err != nil {
+		return part[T]{}, err
+	}
 	size := len(added)
 	for _, p := range parts {
 		size += p.live()

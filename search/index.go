@@ -28,6 +28,7 @@ type Index[T any] struct {
 	current   atomic.Pointer[snapshot[T]]
 	writing   sync.Mutex
 	searchers sync.Pool
+	guard     Guard // of the file that it was loaded from
 
 	queries, evaluations, matches atomic.Int64
 }
@@ -99,11 +100,17 @@ func (x *Index[T]) Len() int {
 func (x *Index[T]) NextID() int { return x.current.Load().nextID }
 
 // Item returns the item with the given id, unless it was removed or never was.
+// In a saved index it also fails on damage, which [File.Err] then reports; the
+// ids that a search returned are already checked.
 func (x *Index[T]) Item(id int) (item T, ok bool) {
 	now := x.current.Load()
 	at, position, ok := now.locate(id)
 	if !ok {
 		return item, false
+	}
+	if x.guard.Active() {
+		item, err := now.parts[at].checkedItem(int(position))
+		return item, err == nil
 	}
 	return now.parts[at].item(int(position)), true
 }
@@ -129,6 +136,9 @@ func (x *Index[T]) Bytes() int {
 
 // Check tests the invariants of an engine that is a [Checker].
 func (x *Index[T]) Check() error {
+	if err := x.verify(); err != nil {
+		return err
+	}
 	for _, p := range x.current.Load().parts {
 		if checker, ok := p.engine.(Checker); ok {
 			if err := checker.Check(); err != nil {

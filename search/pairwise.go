@@ -45,7 +45,7 @@ type itemStore[T any] struct {
 	newQuery func() Query[T]
 }
 
-func (s *itemStore[T]) Sections(sections *Sections) { sections.Opaque() }
+func (s *itemStore[T]) Sections(sections *Sections) { Items(sections, &s.items) }
 func (s *itemStore[T]) NewProbe() Probe[T]          { return &itemProbe[T]{s.items, s.newQuery()} }
 
 type itemProbe[T any] struct {

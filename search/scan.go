@@ -9,7 +9,7 @@ func Scan[T any](measure Measure[T]) Method[T] { return scan[T]{measure} }
 type scan[T any] struct{ measure Measure[T] }
 
 func (s scan[T]) Build(_ context.Context, items []T, _ int) (Engine[T], error) {
-	e := &scanEngine[T]{all: [1]Span{{0, int32(len(items))}}}
+	e := &scanEngine[T]{measure: s.measure, all: [1]Span{{0, int32(len(items))}}}
 	if arranger, ok := s.measure.(Arranger[T]); ok {
 		e.order = arranger.Arrange(items)
 		items = Reorder(items, e.order)
@@ -28,12 +28,15 @@ func Reorder[T any](items []T, order []int32) []T {
 }
 
 type scanEngine[T any] struct {
-	all   [1]Span
-	order []int32
-	store Store[T]
+	measure Measure[T]
+	all     [1]Span
+	order   []int32
+	store   Store[T]
 }
 
 func (e *scanEngine[T]) Sections(s *Sections) {
+	s.Label("scan")
+	s.Label(labelOf(e.measure))
 	Value(s, &e.all)
 	Section(s, &e.order)
 	e.store.Sections(s)

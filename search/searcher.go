@@ -8,6 +8,7 @@ type Searcher[T any] struct {
 	walkers          []Walker[T] // one for each part of seen
 	collector        Collector
 	queries, matches int64
+	checkedQueries   int
 }
 
 // NewSearcher returns a searcher, which the caller closes when done.
@@ -31,6 +32,13 @@ func (s *Searcher[T]) Close() {
 
 // Search is [Index.Search].
 func (s *Searcher[T]) Search(dst []Neighbor, query T, l Limits) ([]Neighbor, error) {
+	if s.index.guard.Active() {
+		return s.searchChecked(dst, query, &l)
+	}
+	return s.search(dst, query, &l)
+}
+
+func (s *Searcher[T]) search(dst []Neighbor, query T, l *Limits) ([]Neighbor, error) {
 	if err := l.validate(); err != nil {
 		return dst, err
 	}
@@ -38,7 +46,7 @@ func (s *Searcher[T]) Search(dst []Neighbor, query T, l Limits) ([]Neighbor, err
 		s.catchUp(now)
 	}
 	c := &s.collector
-	c.reset(&l)
+	c.reset(l)
 	for i, walker := range s.walkers {
 		c.enter(&s.seen.parts[i].roster)
 		if err := walker.Walk(query, c); err != nil {

@@ -99,7 +99,7 @@ func (s structured[T]) Build(ctx context.Context, items []T, threads int) (Engin
 		order = Reorder(positions, order)
 	}
 	slots := Reorder(items, order)
-	e := &treeEngine[T]{pruning: by, tree: tree, order: order, items: items, store: s.measure.Pack(slots)}
+	e := &treeEngine[T]{structured: s, pruning: by, tree: tree, order: order, items: items, store: s.measure.Pack(slots)}
 	if by.radius != nil {
 		e.bounding = by.metric.Pack(slots)
 	}
@@ -107,6 +107,7 @@ func (s structured[T]) Build(ctx context.Context, items []T, threads int) (Engin
 }
 
 type treeEngine[T any] struct {
+	structured[T]
 	pruning[T]
 	tree     Tree
 	order    []int32
@@ -116,6 +117,8 @@ type treeEngine[T any] struct {
 }
 
 func (e *treeEngine[T]) Sections(s *Sections) {
+	s.Label(labelOf(e.structure))
+	s.Label(labelOf(e.measure))
 	Section(s, &e.order)
 	e.tree.Sections(s)
 	e.store.Sections(s)

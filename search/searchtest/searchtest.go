@@ -16,8 +16,8 @@ import (
 
 // Run tests method against measuring every item with measure: on point, range,
 // k-nearest and approximate queries, on tiny and repetitive collections, in
-// batches and joins, from several goroutines, and through additions and
-// removals. Its limits are distances that occur in the data, so ties on the
+// batches and joins, from several goroutines, through additions and removals,
+// and saved, whole and damaged. Its limits are distances that occur in the data, so ties on the
 // boundary are tested. A few hundred items and a few dozen queries do well.
 func Run[T any](t *testing.T, method search.Method[T], measure search.Measure[T], items, queries []T) {
 	t.Helper()
@@ -33,6 +33,7 @@ func Run[T any](t *testing.T, method search.Method[T], measure search.Measure[T]
 	t.Run("joins", s.testJoins)
 	t.Run("changes", s.testChanges)
 	t.Run("cancelled", s.testCancelled)
+	t.Run("saved", s.testSaved)
 }
 
 type suite[T any] struct {

@@ -1,0 +1,121 @@
+package search
+
+import (
+	"context"
+	"sync/atomic"
+)
+
+// Open returns the index that [Save] wrote to f. The method must be the one
+// that built it. The index works as any other, and items can be added to it.
+func Open[T any](f *File, method Method[T], options Options) (*Index[T], error) {
+	x, err := Build(context.Background(), nil, method, options)
+	if err == nil {
+		err = f.Load(x)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// Sections implements [Flat], so that an index can be saved, alone or within
+// another structure. Its items must be of a type that [SavedItems] holds.
+func (x *Index[T]) Sections(s *Sections) {
+	x.writing.Lock()
+	defer x.writing.Unlock()
+	defer Catch(&s.err)
+	now := *x.current.Load()
+	rosters := make([]savedRoster, len(now.parts))
+	for i, p := range now.parts {
+		rosters[i] = savedRoster{p.size, p.firstID, p.removals}
+	}
+	Value(s, &now.nextID)
+	Section(s, &rosters)
+	if !s.Loading() {
+		for _, p := range now.parts {
+			p.sections(s)
+		}
+		return
+	}
+	now.parts = nil
+	for _, r := range rosters {
+		p, err := x.buildPart(context.Background(), nil, roster{size: r.size, firstID: r.firstID, removals: r.removals})
+		if s.Fail(err); s.err != nil {
+			return
+		}
+		p.sections(s)
+		now.parts = append(now.parts, p)
+	}
+	if s.err == nil {
+		x.guard = Guard{s.file}
+		x.current.Store(&now)
+	}
+}
+
+type savedRoster struct{ size, firstID, removals int }
+
+func (p *part[T]) sections(s *Sections) {
+	Section(s, &p.ids)
+	// Marks change, so the file and the index each have their own.
+	marks := make([]uint64, len(p.removed))
+	for i := range marks {
+		marks[i] = p.removed[i].Load()
+	}
+	if Section(s, &marks); s.Loading() && len(marks) > 0 {
+		p.removed = make([]atomic.Uint64, len(marks))
+		for i, mark := range marks {
+			p.removed[i].Store(mark)
+		}
+	}
+	p.engine.Sections(s)
+	keeper, kept := p.engine.(Keeper[T])
+	switch {
+	case kept:
+	case s.saving != nil:
+		NewSavedItems(p.size, p.item).Sections(s)
+	case s.Loading():
+		items := NewSavedItems[T](0, nil)
+		items.Sections(s)
+		keeper = items
+	}
+	if s.Loading() {
+		p.item = keeper.Item
+	}
+}
+
+// verify checks all of the file that the index was loaded from, if any.
+func (x *Index[T]) verify() error {
+	if !x.guard.Active() {
+		return nil
+	}
+	return x.guard.file.Verify()
+}
+
+func (p *part[T]) checkedItem(position int) (item T, err error) {
+	defer Catch(&err)
+	return p.item(position), nil
+}
+
+// queriesPerBlock is about how many queries spend as long on their guards as
+// checking one block takes. After that many for each, all blocks are checked.
+const queriesPerBlock = 8
+
+// searchChecked is search in a file that has unchecked blocks. It also checks
+// the items that it finds, so that [Index.Item] never fails on them.
+func (s *Searcher[T]) searchChecked(dst []Neighbor, query T, l *Limits) (all []Neighbor, err error) {
+	file := s.index.guard.file
+	if s.checkedQueries++; s.checkedQueries > queriesPerBlock*len(file.sums)/checksumBytes {
+		_ = file.Verify()
+	}
+	if err := file.Err(); err != nil {
+		return dst, err
+	}
+	defer Catch(&err)
+	all = dst
+	found, err := s.search(dst, query, l)
+	for _, n := range found[len(dst):] {
+		at, position, _ := s.seen.locate(n.ID)
+		s.seen.parts[at].item(int(position))
+	}
+	return found, err
+}
