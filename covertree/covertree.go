@@ -1,12 +1,12 @@
 // Package covertree is the cover tree, an exact index for any metric. Pass
-// [Cover] to [search.Using] to build it in one batch, or use a [Tree] to insert
-// and delete.
+// [Cover] to [search.Using] to build it in one batch, or to
+// [search.NewMutable] to insert and delete.
 //
-// Every node is an item with a scale. Its children lie within that scale of it,
-// and more than the next smaller scale from each other, so each level is an
-// even net over the items beneath. This is the simplified form, with one node
-// for each item and the true radius of each subtree. A batch puts every item
-// beneath the nearest of the children that it could go to.
+// Every node is an item, and covers all beneath it within a radius that is a
+// power of the base: one step less than it takes to reach its parent. No child
+// is within the cover of an earlier one, so the children form an even net at
+// each scale. This is the simplified form, with one node for each item and the
+// true radius of each subtree. An item goes to the nearest child that covers it.
 //
 // Beygelzimer, Kakade and Langford, "Cover trees for nearest neighbor", 2006.
 // Izbicki and Shelton, "Faster cover trees", 2015.
@@ -14,9 +14,9 @@ package covertree
 
 import (
 	"context"
+	"iter"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/fuzzy/fuzzy/internal/pivots"
 	"github.com/fuzzy/fuzzy/internal/ringtree"
@@ -29,8 +29,9 @@ type Cover struct {
 	Base float64 // the ratio of one scale to the next, from 1.1 to 4; 0 means 1.3
 }
 
-// maxChildren bounds the work where nearly all items are equally far apart, and
-// one net would take them all. The children of a full node may keep its scale.
+// maxChildren bounds the work of [Cover.Build] where nearly all items are
+// equally far apart, and one net would take them all. The children of a full
+// node take the rest, beyond their covers.
 const maxChildren = 32
 
 func (c Cover) base() float64 {
@@ -40,14 +41,15 @@ func (c Cover) base() float64 {
 	return min(max(c.Base, 1.1), 4)
 }
 
-// scale returns the least power of the base that is not below a distance.
-func (c Cover) scale(distance float64) float64 {
-	if distance == 0 {
+// cover returns the cover of a child so far from its parent: the greatest power
+// of the base below that distance.
+func (c Cover) cover(toParent float64) float64 {
+	if toParent == 0 {
 		return 0
 	}
-	level := math.Floor(math.Log(distance) / math.Log(c.base()))
-	for math.Pow(c.base(), level) < distance {
-		level++
+	level := math.Ceil(math.Log(toParent) / math.Log(c.base()))
+	for math.Pow(c.base(), level) >= toParent {
+		level--
 	}
 	return math.Pow(c.base(), level)
 }
@@ -62,21 +64,33 @@ func (c Cover) divide(g *ringtree.Group) ringtree.Division {
 	if isBucket {
 		return ringtree.Division{Parts: 1}
 	}
-	centres, nearest := net(g.Space, g.Rand, g.Centre, c.scale(float64(slices.Max(row)))/c.base())
+	nearest := pivots.NewNearest(g.Len())
+	var centres []int32
+	for centre, fromCentre := range c.net(g.Space, g.Rand, g.Centre, row) {
+		nearest.Add(fromCentre)
+		if centres = append(centres, centre); len(centres) == maxChildren {
+			break
+		}
+	}
 	return ringtree.Division{Parts: len(centres), Part: nearest.Part, Centres: centres}
 }
 
-// net picks random items other than parent, each more than apart from those
-// before it, until every item is that near to one or the node is full.
-func net(space *search.Space, random *rand.Rand, parent int32, apart float64) (centres []int32, nearest *pivots.Nearest) {
-	nearest = pivots.NewNearest(space.Len())
-	for _, item := range pivots.Sample(random, space.Len(), space.Len()) {
-		if item != parent && float64(nearest.Distance[item]) > apart {
-			nearest.Add(space.Row(item))
-			if centres = append(centres, item); len(centres) == maxChildren {
-				break
+// net yields the children of parent, each with its distances: in random order,
+// every other item that none before it covers.
+func (c Cover) net(space *search.Space, random *rand.Rand, parent int32, fromParent []float32) iter.Seq2[int32, []float32] {
+	return func(yield func(int32, []float32) bool) {
+		covered := make([]bool, space.Len())
+		for _, item := range pivots.Sample(random, space.Len(), space.Len()) {
+			if item == parent || covered[item] {
+				continue
+			}
+			row, cover := space.Row(item), c.cover(float64(fromParent[item]))
+			for other, distance := range row {
+				covered[other] = covered[other] || float64(distance) <= cover
+			}
+			if !yield(item, row) {
+				return
 			}
 		}
 	}
-	return centres, nearest
 }

@@ -1,5 +1,6 @@
 // Package mtree is the M-tree, an exact index for any metric. Pass [M] to
-// [search.Using] to load it in bulk, or use a [Tree] to insert and delete.
+// [search.Using] to load it in bulk, or to [search.NewMutable] to insert and
+// delete.
 //
 // An M-tree is a B-tree of balls. An entry has a routing item, a radius that
 // covers all beneath it, and its distance from the routing item above, which

@@ -76,6 +76,13 @@ func pruningFor[T any](measure Measure[T]) (pruning[T], error) {
 	return pruning[T]{}, ErrNotMetric
 }
 
+// MetricOf returns the metric by which [Using] would prune: the measure itself,
+// or its bound. If there is none, the error is [ErrNotMetric].
+func MetricOf[T any](measure Measure[T]) (Measure[T], error) {
+	by, err := pruningFor(measure)
+	return by.metric, err
+}
+
 func (s structured[T]) Build(ctx context.Context, items []T, threads int) (Engine[T], error) {
 	by, err := pruningFor(s.measure)
 	if err != nil {

@@ -93,3 +93,11 @@ func Unknown[C bounds.Cell]() bounds.Window[C] {
 func Holds[C bounds.Cell](low, high C, distance float64) bool {
 	return bounds.Gap(low, high, Window[C](distance)) == 0
 }
+
+// Beyond returns how far a query must be from every item of a ball, given its
+// distance to some pivot and that of the ball's centre, which may be the pivot.
+func Beyond(query, centre, radius float64) float64 {
+	low, high := search.Widen(query)
+	_, radius = search.Widen(radius)
+	return max(low-centre-radius, centre-high-radius, 0)
+}

@@ -61,6 +61,9 @@ func (s Survey) Dimension() float64 {
 	return s.Mean * s.Mean / (2 * s.Variance)
 }
 
+// GlobalPivots returns how many repay in a tree of so many items.
+func (s Survey) GlobalPivots(items int) int { return int(min(3*s.Dimension(), 32, float64(items/64))) }
+
 // FarthestFirst picks count items, or all if there are fewer: item 0, and then
 // always the one farthest from its nearest pick.
 func FarthestFirst(space *search.Space, count int) []int32 {

@@ -77,7 +77,7 @@ func (t *tree) Sections(s *search.Sections) {
 func Build(ctx context.Context, space *search.Space, options search.TreeOptions, rule Rule) (search.Tree, []int32, error) {
 	survey := pivots.TakeSurvey(space, pivots.NewRand(options.Seed))
 	if options.GlobalPivots == 0 {
-		options.GlobalPivots = int(min(3*survey.Dimension(), 32, float64(space.Len()/64)))
+		options.GlobalPivots = survey.GlobalPivots(space.Len())
 	}
 	if options.LeafSize <= 0 {
 		options.LeafSize = 128
