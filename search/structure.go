@@ -42,6 +42,21 @@ type TreeOptions struct {
 	Seed uint64
 }
 
+// PartlyLaned is a [Store] whose measure has lanes for some items only, such as
+// short strings.
+type PartlyLaned interface {
+	// HasLanes reports whether most of the store's items are measured in lanes.
+	HasLanes() bool
+}
+
+func traitsOf[T any](measure Measure[T], store Store[T]) Traits {
+	traits := measure.Traits()
+	if partly, ok := store.(PartlyLaned); ok {
+		traits.Lanes = traits.Lanes && partly.HasLanes()
+	}
+	return traits
+}
+
 // ErrNotMetric is the error of building a metric index on a measure that is no
 // metric and is not [Bounded] by one.
 var ErrNotMetric = errors.New("a metric index would lose matches, as this distance or score breaks the triangle inequality; use the scan")
@@ -60,17 +75,17 @@ type structured[T any] struct {
 
 // A pruning is the metric by which a structure serves a measure.
 type pruning[T any] struct {
-	metric Measure[T]
-	radius func(distance float64) float64 // nil if the metric is the measure itself
+	measure, metric Measure[T]
+	radius          func(distance float64) float64 // nil if the metric is the measure itself
 }
 
 func pruningFor[T any](measure Measure[T]) (pruning[T], error) {
 	if measure.Traits().Metric {
-		return pruning[T]{metric: measure}, nil
+		return pruning[T]{measure: measure, metric: measure}, nil
 	}
 	if bounded, ok := measure.(Bounded[T]); ok {
 		if metric, radius := bounded.Bound(); metric != nil && metric.Traits().Metric {
-			return pruning[T]{metric, radius}, nil
+			return pruning[T]{measure, metric, radius}, nil
 		}
 	}
 	return pruning[T]{}, ErrNotMetric
@@ -106,7 +121,7 @@ func (s structured[T]) Build(ctx context.Context, items []T, threads int) (Engin
 		order = Reorder(positions, order)
 	}
 	slots := Reorder(items, order)
-	e := &treeEngine[T]{structured: s, pruning: by, tree: tree, order: order, items: items, store: s.measure.Pack(slots)}
+	e := &treeEngine[T]{structure: s.structure, pruning: by, tree: tree, order: order, items: items, store: s.measure.Pack(slots)}
 	if by.radius != nil {
 		e.bounding = by.metric.Pack(slots)
 	}
@@ -114,13 +129,13 @@ func (s structured[T]) Build(ctx context.Context, items []T, threads int) (Engin
 }
 
 type treeEngine[T any] struct {
-	structured[T]
 	pruning[T]
-	tree     Tree
-	order    []int32
-	store    Store[T]
-	bounding Store[T] // the same slots under the bounding metric, or nil
-	items    []T      // for Check alone; a saved engine has none
+	structure Structure
+	tree      Tree
+	order     []int32
+	store     Store[T]
+	bounding  Store[T] // the same slots under the bounding metric, or nil
+	items     []T      // for Check alone; a saved engine has none
 }
 
 func (e *treeEngine[T]) Sections(s *Sections) {
@@ -155,7 +170,7 @@ func (e *treeEngine[T]) NewWalker() Walker[T] {
 	if e.bounding != nil {
 		w.bounding = e.bounding.NewProbe()
 	}
-	w.ruler = newRuler(e.pruning, w.probe, w.bounding)
+	w.ruler = newRuler(e, w.probe, w.bounding)
 	return w
 }
 

@@ -74,8 +74,7 @@ func (m *Mutable[T]) load(ctx context.Context, items []T, ids []int32, nextID in
 		engine.store, engine.bounding = stores[1], stores[0]
 	}
 	packed := &packedItems[T]{metric: by.metric, items: items, store: func() Store[T] { return stores[0] }}
-	space := NewSpace(ctx, by.metric, items, m.index.threads)
-	space.packed = packed
+	space := newSpace(ctx, packed, traitsOf(by.metric, stores[0]), m.index.threads)
 	tree, err := m.loader.Load(ctx, space)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return err
@@ -199,6 +198,7 @@ func (s *growingStore[T]) extend(items []T) {
 	s.pieces = append(s.pieces[:kept], &piece[T]{span, s.measure.Pack(items[span.Start:span.End:span.End])})
 }
 
+func (s *growingStore[T]) HasLanes() bool              { return false }
 func (s *growingStore[T]) Sections(sections *Sections) { sections.Opaque() }
 func (s *growingStore[T]) NewProbe() Probe[T]          { return &growingProbe[T]{store: s} }
 

@@ -41,13 +41,13 @@ type Ruler struct {
 }
 
 // newRuler measures by probe, and prunes by bounding unless that is nil.
-func newRuler[T any](by pruning[T], probe, bounding Probe[T]) Ruler {
-	traits := by.metric.Traits()
-	r := Ruler{probe: probe, metric: probe, toRadius: by.radius, whole: traits.Whole, lanes: traits.Lanes}
+func newRuler[T any](e *treeEngine[T], probe, bounding Probe[T]) Ruler {
+	traits := traitsOf(e.measure, e.store)
+	r := Ruler{probe: probe, metric: probe, toRadius: e.radius, lanes: traits.Lanes}
 	if bounding != nil {
-		r.metric = bounding
+		r.metric, traits = bounding, traitsOf(e.metric, e.bounding)
 	}
-	if r.lanes {
+	if r.whole = traits.Whole; traits.Lanes {
 		r.bulk, _ = r.metric.(BulkProbe)
 	}
 	return r

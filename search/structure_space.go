@@ -35,9 +35,14 @@ type packing interface {
 // NewSpace returns the space of items under a metric. Once ctx is done its
 // rows are left unfilled, so that any build soon ends.
 func NewSpace[T any](ctx context.Context, metric Measure[T], items []T, threads int) *Space {
+	packed := pack(metric, items)
+	return newSpace(ctx, packed, traitsOf(metric, packed.store()), threads)
+}
+
+func newSpace[T any](ctx context.Context, packed *packedItems[T], traits Traits, threads int) *Space {
 	return &Space{
-		Traits: metric.Traits(), Threads: parallel.Threads(threads),
-		ctx: ctx, packed: pack(metric, items), size: len(items), fractional: new(atomic.Bool),
+		Traits: traits, Threads: parallel.Threads(threads),
+		ctx: ctx, packed: packed, size: len(packed.items), fractional: new(atomic.Bool),
 	}
 }
 
@@ -91,13 +96,21 @@ func (s *Space) Row(from int32) []float32 {
 		s.Part(from, Span{0, int32(s.size)}, row)
 		return row
 	}
-	// The only error is the context's, which whoever made the space reports.
-	_ = parallel.For(s.ctx, (s.size+task-1)/task, s.Threads, func(run *parallel.Run) error {
-		start, end := run.Start*task, min(run.End*task, s.size)
-		s.Part(from, Span{int32(start), int32(end)}, row[start:])
-		return nil
+	s.Each((s.size+task-1)/task, func(i int) {
+		s.Part(from, Span{int32(i * task), int32(min((i+1)*task, s.size))}, row[i*task:])
 	})
 	return row
+}
+
+// Each does the tasks from 0 up to n on all threads, until the context is done.
+func (s *Space) Each(n int, do func(task int)) {
+	// The only error is the context's, which whoever made the space reports.
+	_ = parallel.For(s.ctx, n, s.Threads, func(run *parallel.Run) error {
+		for task := range run.All {
+			do(task)
+		}
+		return nil
+	})
 }
 
 // Subset returns the space whose item i is items[i]. rows is about how many
@@ -129,7 +142,7 @@ type gauge[T any] struct {
 	buffer [256]float64
 }
 
-func pack[T any](metric Measure[T], items []T) packing {
+func pack[T any](metric Measure[T], items []T) *packedItems[T] {
 	return &packedItems[T]{metric: metric, items: items, store: sync.OnceValue(func() Store[T] { return metric.Pack(items) })}
 }
 

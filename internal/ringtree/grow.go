@@ -53,7 +53,7 @@ func grow[C bounds.Cell](ctx context.Context, space *search.Space, options searc
 	}
 	open := []task[C]{{all, root}}
 	if options.GlobalPivots > 0 && space.Len() > 0 {
-		for _, member := range pivots.Separated(space, pivots.NewRand(options.Seed), options.GlobalPivots, 4096) {
+		for _, member := range pivots.Telling(space, pivots.NewRand(options.Seed), options.GlobalPivots) {
 			all.Pivot(member)
 		}
 		open = b.branch(open[0], Division{Parts: 1})
