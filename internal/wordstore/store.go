@@ -2,6 +2,7 @@ package wordstore
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/fuzzy/fuzzy/kernels/lanes"
@@ -71,6 +72,11 @@ func (p storeProbe) Verify(spans []search.Span, c *search.Collector) {
 
 func (p storeProbe) Distances(span search.Span, out []float64) {
 	p.Begin(&p.store.layout, nil, Unlimited)
+	if p.metric == lanes.Hamming {
+		for i := range out[:span.Len()] {
+			out[i] = math.Inf(1) // the lanes report only words of the query's length
+		}
+	}
 	p.out, p.outStart = out, span.Start
 	p.queue(span)
 	p.finish()

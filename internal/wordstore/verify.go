@@ -122,7 +122,7 @@ func (p *Probe) flush() {
 	}
 	switch limit := p.Limit(); {
 	case p.shape.gap(len(p.letters)) > limit:
-	case p.shape.fitsLanes() && len(p.letters) <= lanes.MaxLength:
+	case p.fitsLanes(limit):
 		p.measureLanes(limit)
 	default:
 		for _, t := range p.tasks {
@@ -130,6 +130,14 @@ func (p *Probe) flush() {
 		}
 	}
 	p.tasks, p.batch.Rows = p.tasks[:0], p.batch.Rows[:0]
+}
+
+// fitsLanes reports whether the batch, the query and every distance up to limit do.
+func (p *Probe) fitsLanes(limit int) bool {
+	if p.metric == lanes.Indel && min(limit, int(p.shape.longest)+len(p.letters)) > lanes.MaxLength {
+		return false
+	}
+	return p.shape.fitsLanes() && len(p.letters) <= lanes.MaxLength
 }
 
 func (p *Probe) spend(evaluations int) {

@@ -17,8 +17,23 @@ func kernelsFor(tier kernels.Tier) *kernelSet {
 var kernelsAVX2 = kernelSet{
 	levenshteinBand:    levenshteinBandAVX2,
 	osaBand:            osaBandAVX2,
+	damerauBand:        damerauBandAVX2,
+	indelBand:          indelBandAVX2,
 	levenshteinStripes: levenshteinStripesAVX2,
 	osaStripes:         osaStripesAVX2,
+	damerauStripes:     damerauStripesAVX2,
+	indelStripes:       indelStripesAVX2,
+	hamming:            hammingAVX2,
+	levenshteinRow:     levenshteinRowAVX2,
+	osaRow:             osaRowAVX2,
+	damerauRow:         damerauRowAVX2,
+	commonRow:          commonRowAVX2,
+	commonRowBackwards: commonRowBackwardsAVX2,
+	pairRow:            pairRowAVX2,
+	orderRow:           orderRowAVX2,
+	gainRow:            gainRowAVX2,
+	addGain:            addGainAVX2,
+	tally:              tallyAVX2,
 }
 
 //go:noescape
@@ -28,16 +43,76 @@ func levenshteinBandAVX2(j *job)
 func osaBandAVX2(j *job)
 
 //go:noescape
+func damerauBandAVX2(j *job)
+
+//go:noescape
+func indelBandAVX2(j *job)
+
+//go:noescape
 func levenshteinStripesAVX2(j *job)
 
 //go:noescape
 func osaStripesAVX2(j *job)
 
+//go:noescape
+func damerauStripesAVX2(j *job)
+
+//go:noescape
+func indelStripesAVX2(j *job)
+
+//go:noescape
+func hammingAVX2(j *job)
+
+//go:noescape
+func levenshteinRowAVX2(j *job)
+
+//go:noescape
+func osaRowAVX2(j *job)
+
+//go:noescape
+func damerauRowAVX2(j *job)
+
+//go:noescape
+func commonRowAVX2(j *job)
+
+//go:noescape
+func commonRowBackwardsAVX2(j *job)
+
+//go:noescape
+func pairRowAVX2(j *job)
+
+//go:noescape
+func orderRowAVX2(j *job)
+
+//go:noescape
+func gainRowAVX2(j *job)
+
+//go:noescape
+func addGainAVX2(j *job)
+
+//go:noescape
+func tallyAVX2(j *job)
+
 var kernelsAVX512 = kernelSet{
 	levenshteinBand:    levenshteinBandAVX512,
 	osaBand:            osaBandAVX512,
+	damerauBand:        damerauBandAVX512,
+	indelBand:          indelBandAVX512,
 	levenshteinStripes: levenshteinStripesAVX512,
 	osaStripes:         osaStripesAVX512,
+	damerauStripes:     damerauStripesAVX512,
+	indelStripes:       indelStripesAVX512,
+	hamming:            hammingAVX512,
+	levenshteinRow:     levenshteinRowAVX512,
+	osaRow:             osaRowAVX512,
+	damerauRow:         damerauRowAVX512,
+	commonRow:          commonRowAVX512,
+	commonRowBackwards: commonRowBackwardsAVX512,
+	pairRow:            pairRowAVX512,
+	orderRow:           orderRowAVX512,
+	gainRow:            gainRowAVX512,
+	addGain:            addGainAVX512,
+	tally:              tallyAVX512,
 }
 
 //go:noescape
@@ -47,7 +122,52 @@ func levenshteinBandAVX512(j *job)
 func osaBandAVX512(j *job)
 
 //go:noescape
+func damerauBandAVX512(j *job)
+
+//go:noescape
+func indelBandAVX512(j *job)
+
+//go:noescape
 func levenshteinStripesAVX512(j *job)
 
 //go:noescape
 func osaStripesAVX512(j *job)
+
+//go:noescape
+func damerauStripesAVX512(j *job)
+
+//go:noescape
+func indelStripesAVX512(j *job)
+
+//go:noescape
+func hammingAVX512(j *job)
+
+//go:noescape
+func levenshteinRowAVX512(j *job)
+
+//go:noescape
+func osaRowAVX512(j *job)
+
+//go:noescape
+func damerauRowAVX512(j *job)
+
+//go:noescape
+func commonRowAVX512(j *job)
+
+//go:noescape
+func commonRowBackwardsAVX512(j *job)
+
+//go:noescape
+func pairRowAVX512(j *job)
+
+//go:noescape
+func orderRowAVX512(j *job)
+
+//go:noescape
+func gainRowAVX512(j *job)
+
+//go:noescape
+func addGainAVX512(j *job)
+
+//go:noescape
+func tallyAVX512(j *job)

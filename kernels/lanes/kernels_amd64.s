@@ -81,9 +81,9 @@ label4:
 	VPANDN         Y3, Y8, Y7
 	VPOR           Y7, Y1, Y1
 	VPANDN         Y8, Y3, Y3
-	ADDQ           $0x00000020, BX
-	ADDQ           $0x00000020, SI
-	ADDQ           $0x00000020, DI
+	ADDQ           $+32, BX
+	ADDQ           $+32, SI
+	ADDQ           $+32, DI
 	TESTQ          $0x00000003, R8
 	JNZ            label5
 	VPOR           Y5, Y4, Y7
@@ -230,13 +230,294 @@ label4:
 	VPANDN         Y3, Y9, Y10
 	VPOR           Y10, Y1, Y1
 	VPANDN         Y9, Y3, Y3
-	ADDQ           $0x00000020, BX
-	ADDQ           $0x00000020, SI
-	ADDQ           $0x00000020, DI
+	ADDQ           $+32, BX
+	ADDQ           $+32, SI
+	ADDQ           $+32, DI
 	TESTQ          $0x00000003, R8
 	JNZ            label5
 	VPOR           Y5, Y4, Y9
 	VPTEST         Y9, Y9
+	JZ             label3
+
+label5:
+	DECQ R8
+	JNZ  label4
+
+label3:
+	MOVQ    CX, BX
+	SHLQ    $0x06, BX
+	ADDQ    job_margins+0(AX), BX
+	VMOVDQU Y4, (BX)
+	VMOVDQU Y5, 32(BX)
+	INCQ    CX
+	DECQ    DX
+	JNZ     label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func damerauBandAVX2(j *struct{})
+// Requires: AVX, AVX2
+TEXT ·damerauBandAVX2(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	LEAQ         job_rows+0(AX), SI
+	MOVL         (SI)(CX*8), BX
+	SHLQ         $0x05, BX
+	ADDQ         job_data+0(AX), BX
+	MOVL         4(SI)(CX*8), SI
+	SHLQ         $0x05, SI
+	ADDQ         job_data+0(AX), SI
+	MOVQ         job_tables+0(AX), DI
+	VPBROADCASTB job_above+0(AX), Y0
+	VPXOR        allff<>+0(SB), Y0, Y0
+	VPBROADCASTB job_above+0(AX), Y1
+	VPBROADCASTB job_margin+0(AX), Y2
+	VPBROADCASTB job_corner+0(AX), Y3
+	VPXOR        Y4, Y4, Y4
+	VPXOR        Y5, Y5, Y5
+	VMOVDQU      allff<>+0(SB), Y6
+	MOVQ         job_columns+0(AX), R8
+	TESTQ        R8, R8
+	JZ           label3
+
+label4:
+	VBROADCASTI128 (DI), Y7
+	VBROADCASTI128 16(DI), Y8
+	VMOVDQU        (BX), Y9
+	VPSRLW         $0x04, Y9, Y10
+	VPAND          all0f<>+0(SB), Y10, Y10
+	VPAND          all0f<>+0(SB), Y9, Y9
+	VPSHUFB        Y9, Y7, Y9
+	VPSHUFB        Y10, Y8, Y10
+	VPAND          Y9, Y10, Y7
+	VPADDB         Y7, Y7, Y8
+	VPANDN         Y8, Y6, Y6
+	VPOR           Y1, Y7, Y8
+	VPADDB         Y7, Y7, Y9
+	VPAND          Y4, Y9, Y9
+	VPOR           Y9, Y8, Y8
+	VPAND          Y0, Y6, Y6
+	VPADDB         Y0, Y6, Y6
+	VPXOR          Y0, Y6, Y6
+	VPAND          Y5, Y6, Y5
+	VPOR           Y5, Y8, Y5
+	VPAND          Y0, Y7, Y6
+	VPADDB         Y0, Y6, Y6
+	VPXOR          Y0, Y6, Y6
+	VPOR           Y5, Y6, Y8
+	VPSRLW         $0x01, Y7, Y5
+	VPAND          all7f<>+0(SB), Y5, Y5
+	VMOVDQU        Y8, Y6
+	VPANDN         Y3, Y8, Y7
+	VPSUBUSB       Y7, Y2, Y2
+	VPOR           Y0, Y8, Y7
+	VPANDN         Y7, Y1, Y1
+	VPSRLW         $0x01, Y4, Y4
+	VPAND          all7f<>+0(SB), Y4, Y4
+	VPANDN         Y4, Y1, Y4
+	VPANDN         Y5, Y8, Y7
+	VPOR           Y7, Y4, Y4
+	VPSRLW         $0x01, Y8, Y7
+	VPAND          all7f<>+0(SB), Y7, Y7
+	VPAND          Y0, Y8, Y0
+	VPANDN         Y1, Y7, Y8
+	VPOR           Y8, Y0, Y0
+	VPANDN         Y7, Y1, Y1
+	ADDQ           $+32, BX
+	ADDQ           $+32, SI
+	ADDQ           $+32, DI
+	TESTQ          $0x00000003, R8
+	JNZ            label5
+	VPTEST         Y2, Y2
+	JZ             label3
+
+label5:
+	DECQ R8
+	JNZ  label4
+
+label3:
+	MOVQ         CX, BX
+	SHLQ         $0x06, BX
+	ADDQ         job_margins+0(AX), BX
+	VMOVDQU      Y2, (BX)
+	LEAQ         job_rows+0(AX), SI
+	MOVL         (SI)(CX*8), BX
+	SHLQ         $0x05, BX
+	ADDQ         job_data+0(AX), BX
+	MOVL         4(SI)(CX*8), SI
+	SHLQ         $0x05, SI
+	ADDQ         job_data+0(AX), SI
+	MOVQ         job_tables+0(AX), DI
+	VPBROADCASTB job_above+0(AX), Y0
+	VPXOR        allff<>+0(SB), Y0, Y0
+	VPBROADCASTB job_above+0(AX), Y1
+	VPBROADCASTB job_margin+0(AX), Y2
+	VPBROADCASTB job_corner+0(AX), Y3
+	VPXOR        Y4, Y4, Y4
+	VPXOR        Y5, Y5, Y5
+	VMOVDQU      allff<>+0(SB), Y6
+	MOVQ         job_columns+0(AX), R8
+	TESTQ        R8, R8
+	JZ           label6
+
+label7:
+	VBROADCASTI128 (DI), Y7
+	VBROADCASTI128 16(DI), Y8
+	VMOVDQU        (SI), Y9
+	VPSRLW         $0x04, Y9, Y10
+	VPAND          all0f<>+0(SB), Y10, Y10
+	VPAND          all0f<>+0(SB), Y9, Y9
+	VPSHUFB        Y9, Y7, Y9
+	VPSHUFB        Y10, Y8, Y10
+	VPAND          Y9, Y10, Y7
+	VPADDB         Y7, Y7, Y8
+	VPANDN         Y8, Y6, Y6
+	VPOR           Y1, Y7, Y8
+	VPADDB         Y7, Y7, Y9
+	VPAND          Y4, Y9, Y9
+	VPOR           Y9, Y8, Y8
+	VPAND          Y0, Y6, Y6
+	VPADDB         Y0, Y6, Y6
+	VPXOR          Y0, Y6, Y6
+	VPAND          Y5, Y6, Y5
+	VPOR           Y5, Y8, Y5
+	VPAND          Y0, Y7, Y6
+	VPADDB         Y0, Y6, Y6
+	VPXOR          Y0, Y6, Y6
+	VPOR           Y5, Y6, Y8
+	VPSRLW         $0x01, Y7, Y5
+	VPAND          all7f<>+0(SB), Y5, Y5
+	VMOVDQU        Y8, Y6
+	VPANDN         Y3, Y8, Y7
+	VPSUBUSB       Y7, Y2, Y2
+	VPOR           Y0, Y8, Y7
+	VPANDN         Y7, Y1, Y1
+	VPSRLW         $0x01, Y4, Y4
+	VPAND          all7f<>+0(SB), Y4, Y4
+	VPANDN         Y4, Y1, Y4
+	VPANDN         Y5, Y8, Y7
+	VPOR           Y7, Y4, Y4
+	VPSRLW         $0x01, Y8, Y7
+	VPAND          all7f<>+0(SB), Y7, Y7
+	VPAND          Y0, Y8, Y0
+	VPANDN         Y1, Y7, Y8
+	VPOR           Y8, Y0, Y0
+	VPANDN         Y7, Y1, Y1
+	ADDQ           $+32, BX
+	ADDQ           $+32, SI
+	ADDQ           $+32, DI
+	TESTQ          $0x00000003, R8
+	JNZ            label8
+	VPTEST         Y2, Y2
+	JZ             label6
+
+label8:
+	DECQ R8
+	JNZ  label7
+
+label6:
+	MOVQ    CX, BX
+	SHLQ    $0x06, BX
+	ADDQ    job_margins+0(AX), BX
+	VMOVDQU Y2, 32(BX)
+	INCQ    CX
+	DECQ    DX
+	JNZ     label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func indelBandAVX2(j *struct{})
+// Requires: AVX, AVX2
+TEXT ·indelBandAVX2(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	LEAQ         job_rows+0(AX), SI
+	MOVL         (SI)(CX*8), BX
+	SHLQ         $0x05, BX
+	ADDQ         job_data+0(AX), BX
+	MOVL         4(SI)(CX*8), SI
+	SHLQ         $0x05, SI
+	ADDQ         job_data+0(AX), SI
+	MOVQ         job_tables+0(AX), DI
+	VPBROADCASTB job_above+0(AX), Y0
+	VPXOR        allff<>+0(SB), Y0, Y0
+	VPBROADCASTB job_above+0(AX), Y1
+	VPXOR        allff<>+0(SB), Y1, Y1
+	VPBROADCASTB job_above+0(AX), Y2
+	VPBROADCASTB job_above+0(AX), Y3
+	VPBROADCASTB job_margin+0(AX), Y4
+	VPBROADCASTB job_margin+0(AX), Y5
+	VPBROADCASTB job_corner+0(AX), Y6
+	MOVQ         job_columns+0(AX), R8
+	TESTQ        R8, R8
+	JZ           label3
+
+label4:
+	VBROADCASTI128 (DI), Y7
+	VBROADCASTI128 16(DI), Y8
+	VMOVDQU        (BX), Y9
+	VPSRLW         $0x04, Y9, Y10
+	VPAND          all0f<>+0(SB), Y10, Y10
+	VPAND          all0f<>+0(SB), Y9, Y9
+	VPSHUFB        Y9, Y7, Y9
+	VPSHUFB        Y10, Y8, Y10
+	VPAND          Y9, Y10, Y9
+	VPAND          Y0, Y9, Y10
+	VPADDB         Y0, Y10, Y10
+	VPXOR          Y0, Y10, Y10
+	VPOR           Y2, Y9, Y2
+	VPOR           Y2, Y10, Y2
+	VPANDN         Y6, Y2, Y9
+	VPSUBUSB       Y9, Y4, Y4
+	VPANDN         Y6, Y2, Y9
+	VPSUBUSB       Y9, Y4, Y4
+	VPAND          Y0, Y2, Y0
+	VPSRLW         $0x01, Y2, Y2
+	VPAND          all7f<>+0(SB), Y2, Y2
+	VPANDN         Y2, Y0, Y2
+	VPXOR          allff<>+0(SB), Y2, Y0
+	VMOVDQU        (SI), Y9
+	VPSRLW         $0x04, Y9, Y10
+	VPAND          all0f<>+0(SB), Y10, Y10
+	VPAND          all0f<>+0(SB), Y9, Y9
+	VPSHUFB        Y9, Y7, Y9
+	VPSHUFB        Y10, Y8, Y10
+	VPAND          Y9, Y10, Y7
+	VPAND          Y1, Y7, Y8
+	VPADDB         Y1, Y8, Y8
+	VPXOR          Y1, Y8, Y8
+	VPOR           Y3, Y7, Y3
+	VPOR           Y3, Y8, Y3
+	VPANDN         Y6, Y3, Y7
+	VPSUBUSB       Y7, Y5, Y5
+	VPANDN         Y6, Y3, Y7
+	VPSUBUSB       Y7, Y5, Y5
+	VPAND          Y1, Y3, Y1
+	VPSRLW         $0x01, Y3, Y3
+	VPAND          all7f<>+0(SB), Y3, Y3
+	VPANDN         Y3, Y1, Y3
+	VPXOR          allff<>+0(SB), Y3, Y1
+	ADDQ           $+32, BX
+	ADDQ           $+32, SI
+	ADDQ           $+32, DI
+	TESTQ          $0x00000003, R8
+	JNZ            label5
+	VPOR           Y5, Y4, Y7
+	VPTEST         Y7, Y7
 	JZ             label3
 
 label5:
@@ -341,9 +622,9 @@ label4:
 	VPANDN   Y7, Y6, Y5
 	VPOR     Y5, Y3, Y3
 	VPANDN   Y6, Y7, Y5
-	ADDQ     $0x00000020, R8
-	ADDQ     $0x00000020, R9
-	ADDQ     $0x000000c0, R10
+	ADDQ     $+32, R8
+	ADDQ     $+32, R9
+	ADDQ     $+320, R10
 	DECQ     R11
 	JNZ      label4
 
@@ -392,8 +673,8 @@ label3:
 	JZ           label5
 
 label6:
-	ADDQ           $0x00000100, BX
-	ADDQ           $0x00000001, SI
+	ADDQ           $+256, BX
+	ADDQ           $+1, SI
 	LEAQ           job_rows+0(AX), R10
 	MOVL           (R10)(CX*8), R9
 	SHLQ           $0x05, R9
@@ -471,9 +752,9 @@ label8:
 	VPANDN   Y8, Y6, Y5
 	VPOR     Y5, Y3, Y3
 	VPANDN   Y6, Y8, Y5
-	ADDQ     $0x00000020, R9
-	ADDQ     $0x00000020, R10
-	ADDQ     $0x000000c0, R11
+	ADDQ     $+32, R9
+	ADDQ     $+32, R10
+	ADDQ     $+320, R11
 	DECQ     R12
 	JNZ      label8
 
@@ -645,9 +926,9 @@ label4:
 	VPANDN   Y10, Y9, Y5
 	VPOR     Y5, Y3, Y3
 	VPANDN   Y9, Y10, Y5
-	ADDQ     $0x00000020, R8
-	ADDQ     $0x00000020, R9
-	ADDQ     $0x000000c0, R10
+	ADDQ     $+32, R8
+	ADDQ     $+32, R9
+	ADDQ     $+320, R10
 	DECQ     R11
 	JNZ      label4
 
@@ -696,8 +977,8 @@ label3:
 	JZ           label5
 
 label6:
-	ADDQ           $0x00000100, BX
-	ADDQ           $0x00000001, SI
+	ADDQ           $+256, BX
+	ADDQ           $+1, SI
 	LEAQ           job_rows+0(AX), R10
 	MOVL           (R10)(CX*8), R9
 	SHLQ           $0x05, R9
@@ -797,9 +1078,9 @@ label8:
 	VPANDN   Y10, Y9, Y5
 	VPOR     Y5, Y3, Y3
 	VPANDN   Y9, Y10, Y5
-	ADDQ     $0x00000020, R9
-	ADDQ     $0x00000020, R10
-	ADDQ     $0x000000c0, R11
+	ADDQ     $+32, R9
+	ADDQ     $+32, R10
+	ADDQ     $+320, R11
 	DECQ     R12
 	JNZ      label8
 
@@ -861,6 +1142,1858 @@ label1:
 	VZEROUPPER
 	RET
 
+// func damerauStripesAVX2(j *struct{})
+// Requires: AVX, AVX2
+TEXT ·damerauStripesAVX2(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ           job_tables+0(AX), BX
+	LEAQ           job_depths+0(AX), SI
+	MOVQ           CX, DI
+	SHLQ           $0x06, DI
+	ADDQ           job_margins+0(AX), DI
+	LEAQ           job_rows+0(AX), R9
+	MOVL           (R9)(CX*8), R8
+	SHLQ           $0x05, R8
+	ADDQ           job_data+0(AX), R8
+	MOVL           4(R9)(CX*8), R9
+	SHLQ           $0x05, R9
+	ADDQ           job_data+0(AX), R9
+	MOVQ           job_carries+0(AX), R10
+	VBROADCASTI128 (BX), Y0
+	VBROADCASTI128 16(BX), Y1
+	VMOVDQU        allff<>+0(SB), Y2
+	VPXOR          Y3, Y3, Y3
+	VPXOR          Y4, Y4, Y4
+	VPXOR          Y5, Y5, Y5
+	VPXOR          Y6, Y6, Y6
+	MOVQ           job_columns+0(AX), R11
+	TESTQ          R11, R11
+	JZ             label3
+
+label4:
+	VMOVDQU  (R8), Y7
+	VPSRLW   $0x04, Y7, Y8
+	VPAND    all0f<>+0(SB), Y8, Y8
+	VPAND    all0f<>+0(SB), Y7, Y7
+	VPSHUFB  Y7, Y0, Y7
+	VPSHUFB  Y8, Y1, Y8
+	VPAND    Y7, Y8, Y7
+	VPANDN   Y7, Y5, Y5
+	VPADDB   Y5, Y5, Y8
+	VPAND    Y2, Y8, Y9
+	VPADDB   Y2, Y9, Y9
+	VPXOR    Y2, Y9, Y9
+	VPOR     Y8, Y9, Y8
+	VPAND    Y2, Y8, Y9
+	VPOR     Y9, Y5, Y5
+	VPAND    Y4, Y8, Y8
+	VPADDB   Y7, Y7, Y4
+	VPAND    Y6, Y4, Y4
+	VPOR     Y4, Y8, Y8
+	VMOVDQU  Y7, 192(R10)
+	VMOVDQU  Y5, 128(R10)
+	VMOVDQU  Y7, Y4
+	VPAND    Y2, Y7, Y5
+	VPADDB   Y2, Y5, Y5
+	VPXOR    Y2, Y5, Y5
+	VPOR     Y3, Y7, Y9
+	VPOR     Y8, Y9, Y8
+	VPOR     Y8, Y5, Y5
+	VPOR     Y2, Y5, Y8
+	VPANDN   Y8, Y3, Y3
+	VPAND    Y2, Y5, Y2
+	VPADDB   Y3, Y3, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPEQB (R8), Y9, Y9
+	VPSUBB   Y9, Y8, Y8
+	VPXOR    allff<>+0(SB), Y5, Y9
+	VPANDN   Y6, Y8, Y6
+	VPADDB   Y9, Y9, Y10
+	VPAND    Y7, Y10, Y7
+	VPOR     Y7, Y6, Y6
+	VMOVDQU  Y9, 256(R10)
+	VMOVDQU  Y3, (R10)
+	VMOVDQU  Y2, 64(R10)
+	VPADDB   Y2, Y2, Y2
+	VPANDN   Y8, Y5, Y3
+	VPOR     Y3, Y2, Y2
+	VPANDN   Y5, Y8, Y3
+	ADDQ     $+32, R8
+	ADDQ     $+32, R9
+	ADDQ     $+320, R10
+	DECQ     R11
+	JNZ      label4
+
+label3:
+	VPBROADCASTB (SI), Y0
+	VMOVDQU      bitCounts<>+0(SB), Y1
+	VPAND        Y0, Y2, Y2
+	VPSRLW       $0x04, Y2, Y4
+	VPAND        all0f<>+0(SB), Y4, Y4
+	VPAND        all0f<>+0(SB), Y2, Y2
+	VPSHUFB      Y2, Y1, Y2
+	VPSHUFB      Y4, Y1, Y4
+	VPADDB       Y2, Y4, Y1
+	VMOVDQU      bitCounts<>+0(SB), Y2
+	VPAND        Y0, Y3, Y0
+	VPSRLW       $0x04, Y0, Y3
+	VPAND        all0f<>+0(SB), Y3, Y3
+	VPAND        all0f<>+0(SB), Y0, Y0
+	VPSHUFB      Y0, Y2, Y0
+	VPSHUFB      Y3, Y2, Y3
+	VPADDB       Y0, Y3, Y0
+	VPSUBB       Y0, Y1, Y0
+	VPADDB       (R8), Y0, Y0
+	VMOVDQU      Y0, (DI)
+	MOVQ         job_stripes+0(AX), R8
+	TESTQ        R8, R8
+	JZ           label5
+
+label6:
+	ADDQ           $+256, BX
+	ADDQ           $+1, SI
+	LEAQ           job_rows+0(AX), R10
+	MOVL           (R10)(CX*8), R9
+	SHLQ           $0x05, R9
+	ADDQ           job_data+0(AX), R9
+	MOVL           4(R10)(CX*8), R10
+	SHLQ           $0x05, R10
+	ADDQ           job_data+0(AX), R10
+	MOVQ           job_carries+0(AX), R11
+	VBROADCASTI128 (BX), Y0
+	VBROADCASTI128 16(BX), Y1
+	VMOVDQU        allff<>+0(SB), Y2
+	VPXOR          Y3, Y3, Y3
+	VPXOR          Y4, Y4, Y4
+	VPXOR          Y5, Y5, Y5
+	VPXOR          Y6, Y6, Y6
+	MOVQ           job_columns+0(AX), R12
+	TESTQ          R12, R12
+	JZ             label7
+
+label8:
+	VMOVDQU  (R9), Y7
+	VPSRLW   $0x04, Y7, Y8
+	VPAND    all0f<>+0(SB), Y8, Y8
+	VPAND    all0f<>+0(SB), Y7, Y7
+	VPSHUFB  Y7, Y0, Y7
+	VPSHUFB  Y8, Y1, Y8
+	VPAND    Y7, Y8, Y7
+	VPANDN   Y7, Y5, Y8
+	VPADDB   Y8, Y8, Y5
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB 128(R11), Y9, Y9
+	VPSUBB   Y9, Y5, Y5
+	VPAND    Y2, Y5, Y9
+	VPADDB   Y2, Y9, Y9
+	VPXOR    Y2, Y9, Y9
+	VPOR     Y5, Y9, Y5
+	VPAND    Y2, Y5, Y9
+	VPOR     Y9, Y8, Y8
+	VPAND    Y4, Y5, Y5
+	VPADDB   Y7, Y7, Y4
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB 192(R11), Y9, Y9
+	VPSUBB   Y9, Y4, Y4
+	VPAND    Y6, Y4, Y4
+	VPOR     Y4, Y5, Y5
+	VMOVDQU  Y7, 192(R11)
+	VMOVDQU  Y8, 128(R11)
+	VMOVDQU  Y7, Y4
+	VPXOR    Y8, Y8, Y8
+	VPCMPGTB 64(R11), Y8, Y8
+	VPAND    Y2, Y7, Y9
+	VPSUBB   Y8, Y2, Y10
+	VPADDB   Y10, Y9, Y9
+	VPXOR    Y2, Y9, Y9
+	VPOR     Y3, Y7, Y10
+	VPOR     Y5, Y10, Y5
+	VPOR     Y5, Y9, Y5
+	VPOR     Y2, Y5, Y9
+	VPANDN   Y9, Y3, Y3
+	VPAND    Y2, Y5, Y2
+	VPADDB   Y3, Y3, Y9
+	VPXOR    Y10, Y10, Y10
+	VPCMPGTB (R11), Y10, Y10
+	VPSUBB   Y10, Y9, Y9
+	VPXOR    allff<>+0(SB), Y5, Y10
+	VPANDN   Y6, Y9, Y6
+	VPADDB   Y10, Y10, Y11
+	VPXOR    Y12, Y12, Y12
+	VPCMPGTB 256(R11), Y12, Y12
+	VPSUBB   Y12, Y11, Y11
+	VPAND    Y7, Y11, Y7
+	VPOR     Y7, Y6, Y6
+	VMOVDQU  Y10, 256(R11)
+	VMOVDQU  Y3, (R11)
+	VMOVDQU  Y2, 64(R11)
+	VPADDB   Y2, Y2, Y2
+	VPSUBB   Y8, Y2, Y2
+	VPANDN   Y9, Y5, Y3
+	VPOR     Y3, Y2, Y2
+	VPANDN   Y5, Y9, Y3
+	ADDQ     $+32, R9
+	ADDQ     $+32, R10
+	ADDQ     $+320, R11
+	DECQ     R12
+	JNZ      label8
+
+label7:
+	VPBROADCASTB (SI), Y0
+	VMOVDQU      bitCounts<>+0(SB), Y1
+	VPAND        Y0, Y2, Y2
+	VPSRLW       $0x04, Y2, Y4
+	VPAND        all0f<>+0(SB), Y4, Y4
+	VPAND        all0f<>+0(SB), Y2, Y2
+	VPSHUFB      Y2, Y1, Y2
+	VPSHUFB      Y4, Y1, Y4
+	VPADDB       Y2, Y4, Y1
+	VMOVDQU      bitCounts<>+0(SB), Y2
+	VPAND        Y0, Y3, Y0
+	VPSRLW       $0x04, Y0, Y3
+	VPAND        all0f<>+0(SB), Y3, Y3
+	VPAND        all0f<>+0(SB), Y0, Y0
+	VPSHUFB      Y0, Y2, Y0
+	VPSHUFB      Y3, Y2, Y3
+	VPADDB       Y0, Y3, Y0
+	VPSUBB       Y0, Y1, Y0
+	VPADDB       (DI), Y0, Y0
+	VMOVDQU      Y0, (DI)
+	DECQ         R8
+	JNZ          label6
+
+label5:
+	VPBROADCASTB   job_margin+0(AX), Y0
+	VPSUBUSB       (DI), Y0, Y0
+	VMOVDQU        Y0, (DI)
+	MOVQ           job_tables+0(AX), BX
+	LEAQ           job_depths+0(AX), SI
+	MOVQ           CX, DI
+	SHLQ           $0x06, DI
+	ADDQ           job_margins+0(AX), DI
+	LEAQ           job_rows+0(AX), R9
+	MOVL           (R9)(CX*8), R8
+	SHLQ           $0x05, R8
+	ADDQ           job_data+0(AX), R8
+	MOVL           4(R9)(CX*8), R9
+	SHLQ           $0x05, R9
+	ADDQ           job_data+0(AX), R9
+	MOVQ           job_carries+0(AX), R10
+	VBROADCASTI128 (BX), Y0
+	VBROADCASTI128 16(BX), Y1
+	VMOVDQU        allff<>+0(SB), Y2
+	VPXOR          Y3, Y3, Y3
+	VPXOR          Y4, Y4, Y4
+	VPXOR          Y5, Y5, Y5
+	VPXOR          Y6, Y6, Y6
+	MOVQ           job_columns+0(AX), R11
+	TESTQ          R11, R11
+	JZ             label9
+
+label10:
+	VMOVDQU  (R9), Y7
+	VPSRLW   $0x04, Y7, Y8
+	VPAND    all0f<>+0(SB), Y8, Y8
+	VPAND    all0f<>+0(SB), Y7, Y7
+	VPSHUFB  Y7, Y0, Y7
+	VPSHUFB  Y8, Y1, Y8
+	VPAND    Y7, Y8, Y7
+	VPANDN   Y7, Y5, Y5
+	VPADDB   Y5, Y5, Y8
+	VPAND    Y2, Y8, Y9
+	VPADDB   Y2, Y9, Y9
+	VPXOR    Y2, Y9, Y9
+	VPOR     Y8, Y9, Y8
+	VPAND    Y2, Y8, Y9
+	VPOR     Y9, Y5, Y5
+	VPAND    Y4, Y8, Y8
+	VPADDB   Y7, Y7, Y4
+	VPAND    Y6, Y4, Y4
+	VPOR     Y4, Y8, Y8
+	VMOVDQU  Y7, 224(R10)
+	VMOVDQU  Y5, 160(R10)
+	VMOVDQU  Y7, Y4
+	VPAND    Y2, Y7, Y5
+	VPADDB   Y2, Y5, Y5
+	VPXOR    Y2, Y5, Y5
+	VPOR     Y3, Y7, Y9
+	VPOR     Y8, Y9, Y8
+	VPOR     Y8, Y5, Y5
+	VPOR     Y2, Y5, Y8
+	VPANDN   Y8, Y3, Y3
+	VPAND    Y2, Y5, Y2
+	VPADDB   Y3, Y3, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPEQB (R9), Y9, Y9
+	VPSUBB   Y9, Y8, Y8
+	VPXOR    allff<>+0(SB), Y5, Y9
+	VPANDN   Y6, Y8, Y6
+	VPADDB   Y9, Y9, Y10
+	VPAND    Y7, Y10, Y7
+	VPOR     Y7, Y6, Y6
+	VMOVDQU  Y9, 288(R10)
+	VMOVDQU  Y3, 32(R10)
+	VMOVDQU  Y2, 96(R10)
+	VPADDB   Y2, Y2, Y2
+	VPANDN   Y8, Y5, Y3
+	VPOR     Y3, Y2, Y2
+	VPANDN   Y5, Y8, Y3
+	ADDQ     $+32, R8
+	ADDQ     $+32, R9
+	ADDQ     $+320, R10
+	DECQ     R11
+	JNZ      label10
+
+label9:
+	VPBROADCASTB (SI), Y0
+	VMOVDQU      bitCounts<>+0(SB), Y1
+	VPAND        Y0, Y2, Y2
+	VPSRLW       $0x04, Y2, Y4
+	VPAND        all0f<>+0(SB), Y4, Y4
+	VPAND        all0f<>+0(SB), Y2, Y2
+	VPSHUFB      Y2, Y1, Y2
+	VPSHUFB      Y4, Y1, Y4
+	VPADDB       Y2, Y4, Y1
+	VMOVDQU      bitCounts<>+0(SB), Y2
+	VPAND        Y0, Y3, Y0
+	VPSRLW       $0x04, Y0, Y3
+	VPAND        all0f<>+0(SB), Y3, Y3
+	VPAND        all0f<>+0(SB), Y0, Y0
+	VPSHUFB      Y0, Y2, Y0
+	VPSHUFB      Y3, Y2, Y3
+	VPADDB       Y0, Y3, Y0
+	VPSUBB       Y0, Y1, Y0
+	VPADDB       (R9), Y0, Y0
+	VMOVDQU      Y0, 32(DI)
+	MOVQ         job_stripes+0(AX), R8
+	TESTQ        R8, R8
+	JZ           label11
+
+label12:
+	ADDQ           $+256, BX
+	ADDQ           $+1, SI
+	LEAQ           job_rows+0(AX), R10
+	MOVL           (R10)(CX*8), R9
+	SHLQ           $0x05, R9
+	ADDQ           job_data+0(AX), R9
+	MOVL           4(R10)(CX*8), R10
+	SHLQ           $0x05, R10
+	ADDQ           job_data+0(AX), R10
+	MOVQ           job_carries+0(AX), R11
+	VBROADCASTI128 (BX), Y0
+	VBROADCASTI128 16(BX), Y1
+	VMOVDQU        allff<>+0(SB), Y2
+	VPXOR          Y3, Y3, Y3
+	VPXOR          Y4, Y4, Y4
+	VPXOR          Y5, Y5, Y5
+	VPXOR          Y6, Y6, Y6
+	MOVQ           job_columns+0(AX), R12
+	TESTQ          R12, R12
+	JZ             label13
+
+label14:
+	VMOVDQU  (R10), Y7
+	VPSRLW   $0x04, Y7, Y8
+	VPAND    all0f<>+0(SB), Y8, Y8
+	VPAND    all0f<>+0(SB), Y7, Y7
+	VPSHUFB  Y7, Y0, Y7
+	VPSHUFB  Y8, Y1, Y8
+	VPAND    Y7, Y8, Y7
+	VPANDN   Y7, Y5, Y8
+	VPADDB   Y8, Y8, Y5
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB 160(R11), Y9, Y9
+	VPSUBB   Y9, Y5, Y5
+	VPAND    Y2, Y5, Y9
+	VPADDB   Y2, Y9, Y9
+	VPXOR    Y2, Y9, Y9
+	VPOR     Y5, Y9, Y5
+	VPAND    Y2, Y5, Y9
+	VPOR     Y9, Y8, Y8
+	VPAND    Y4, Y5, Y5
+	VPADDB   Y7, Y7, Y4
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB 224(R11), Y9, Y9
+	VPSUBB   Y9, Y4, Y4
+	VPAND    Y6, Y4, Y4
+	VPOR     Y4, Y5, Y5
+	VMOVDQU  Y7, 224(R11)
+	VMOVDQU  Y8, 160(R11)
+	VMOVDQU  Y7, Y4
+	VPXOR    Y8, Y8, Y8
+	VPCMPGTB 96(R11), Y8, Y8
+	VPAND    Y2, Y7, Y9
+	VPSUBB   Y8, Y2, Y10
+	VPADDB   Y10, Y9, Y9
+	VPXOR    Y2, Y9, Y9
+	VPOR     Y3, Y7, Y10
+	VPOR     Y5, Y10, Y5
+	VPOR     Y5, Y9, Y5
+	VPOR     Y2, Y5, Y9
+	VPANDN   Y9, Y3, Y3
+	VPAND    Y2, Y5, Y2
+	VPADDB   Y3, Y3, Y9
+	VPXOR    Y10, Y10, Y10
+	VPCMPGTB 32(R11), Y10, Y10
+	VPSUBB   Y10, Y9, Y9
+	VPXOR    allff<>+0(SB), Y5, Y10
+	VPANDN   Y6, Y9, Y6
+	VPADDB   Y10, Y10, Y11
+	VPXOR    Y12, Y12, Y12
+	VPCMPGTB 288(R11), Y12, Y12
+	VPSUBB   Y12, Y11, Y11
+	VPAND    Y7, Y11, Y7
+	VPOR     Y7, Y6, Y6
+	VMOVDQU  Y10, 288(R11)
+	VMOVDQU  Y3, 32(R11)
+	VMOVDQU  Y2, 96(R11)
+	VPADDB   Y2, Y2, Y2
+	VPSUBB   Y8, Y2, Y2
+	VPANDN   Y9, Y5, Y3
+	VPOR     Y3, Y2, Y2
+	VPANDN   Y5, Y9, Y3
+	ADDQ     $+32, R9
+	ADDQ     $+32, R10
+	ADDQ     $+320, R11
+	DECQ     R12
+	JNZ      label14
+
+label13:
+	VPBROADCASTB (SI), Y0
+	VMOVDQU      bitCounts<>+0(SB), Y1
+	VPAND        Y0, Y2, Y2
+	VPSRLW       $0x04, Y2, Y4
+	VPAND        all0f<>+0(SB), Y4, Y4
+	VPAND        all0f<>+0(SB), Y2, Y2
+	VPSHUFB      Y2, Y1, Y2
+	VPSHUFB      Y4, Y1, Y4
+	VPADDB       Y2, Y4, Y1
+	VMOVDQU      bitCounts<>+0(SB), Y2
+	VPAND        Y0, Y3, Y0
+	VPSRLW       $0x04, Y0, Y3
+	VPAND        all0f<>+0(SB), Y3, Y3
+	VPAND        all0f<>+0(SB), Y0, Y0
+	VPSHUFB      Y0, Y2, Y0
+	VPSHUFB      Y3, Y2, Y3
+	VPADDB       Y0, Y3, Y0
+	VPSUBB       Y0, Y1, Y0
+	VPADDB       32(DI), Y0, Y0
+	VMOVDQU      Y0, 32(DI)
+	DECQ         R8
+	JNZ          label12
+
+label11:
+	VPBROADCASTB job_margin+0(AX), Y0
+	VPSUBUSB     32(DI), Y0, Y0
+	VMOVDQU      Y0, 32(DI)
+	INCQ         CX
+	DECQ         DX
+	JNZ          label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func indelStripesAVX2(j *struct{})
+// Requires: AVX, AVX2
+TEXT ·indelStripesAVX2(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ           job_tables+0(AX), BX
+	LEAQ           job_depths+0(AX), SI
+	MOVQ           CX, DI
+	SHLQ           $0x06, DI
+	ADDQ           job_margins+0(AX), DI
+	LEAQ           job_rows+0(AX), R9
+	MOVL           (R9)(CX*8), R8
+	SHLQ           $0x05, R8
+	ADDQ           job_data+0(AX), R8
+	MOVL           4(R9)(CX*8), R9
+	SHLQ           $0x05, R9
+	ADDQ           job_data+0(AX), R9
+	MOVQ           job_carries+0(AX), R10
+	VBROADCASTI128 (BX), Y0
+	VBROADCASTI128 16(BX), Y1
+	VMOVDQU        allff<>+0(SB), Y2
+	VMOVDQU        allff<>+0(SB), Y3
+	MOVQ           job_columns+0(AX), R11
+	TESTQ          R11, R11
+	JZ             label3
+
+label4:
+	VMOVDQU (R8), Y4
+	VPSRLW  $0x04, Y4, Y5
+	VPAND   all0f<>+0(SB), Y5, Y5
+	VPAND   all0f<>+0(SB), Y4, Y4
+	VPSHUFB Y4, Y0, Y4
+	VPSHUFB Y5, Y1, Y5
+	VPAND   Y4, Y5, Y4
+	VPAND   Y2, Y4, Y4
+	VPADDB  Y4, Y2, Y5
+	VPANDN  Y2, Y5, Y6
+	VPOR    Y6, Y4, Y6
+	VMOVDQU Y6, (R10)
+	VPXOR   Y4, Y2, Y2
+	VPOR    Y2, Y5, Y2
+	VMOVDQU (R9), Y4
+	VPSRLW  $0x04, Y4, Y5
+	VPAND   all0f<>+0(SB), Y5, Y5
+	VPAND   all0f<>+0(SB), Y4, Y4
+	VPSHUFB Y4, Y0, Y4
+	VPSHUFB Y5, Y1, Y5
+	VPAND   Y4, Y5, Y4
+	VPAND   Y3, Y4, Y4
+	VPADDB  Y4, Y3, Y5
+	VPANDN  Y3, Y5, Y6
+	VPOR    Y6, Y4, Y6
+	VMOVDQU Y6, 32(R10)
+	VPXOR   Y4, Y3, Y3
+	VPOR    Y3, Y5, Y3
+	ADDQ    $+32, R8
+	ADDQ    $+32, R9
+	ADDQ    $+64, R10
+	DECQ    R11
+	JNZ     label4
+
+label3:
+	VPBROADCASTB (SI), Y0
+	VMOVDQU      bitCounts<>+0(SB), Y1
+	VPANDN       Y0, Y2, Y2
+	VPSRLW       $0x04, Y2, Y4
+	VPAND        all0f<>+0(SB), Y4, Y4
+	VPAND        all0f<>+0(SB), Y2, Y2
+	VPSHUFB      Y2, Y1, Y2
+	VPSHUFB      Y4, Y1, Y4
+	VPADDB       Y2, Y4, Y1
+	VMOVDQU      Y1, (DI)
+	VMOVDQU      bitCounts<>+0(SB), Y1
+	VPANDN       Y0, Y3, Y0
+	VPSRLW       $0x04, Y0, Y2
+	VPAND        all0f<>+0(SB), Y2, Y2
+	VPAND        all0f<>+0(SB), Y0, Y0
+	VPSHUFB      Y0, Y1, Y0
+	VPSHUFB      Y2, Y1, Y2
+	VPADDB       Y0, Y2, Y0
+	VMOVDQU      Y0, 32(DI)
+	MOVQ         job_stripes+0(AX), R8
+	TESTQ        R8, R8
+	JZ           label5
+
+label6:
+	ADDQ           $+256, BX
+	ADDQ           $+1, SI
+	LEAQ           job_rows+0(AX), R10
+	MOVL           (R10)(CX*8), R9
+	SHLQ           $0x05, R9
+	ADDQ           job_data+0(AX), R9
+	MOVL           4(R10)(CX*8), R10
+	SHLQ           $0x05, R10
+	ADDQ           job_data+0(AX), R10
+	MOVQ           job_carries+0(AX), R11
+	VBROADCASTI128 (BX), Y0
+	VBROADCASTI128 16(BX), Y1
+	VMOVDQU        allff<>+0(SB), Y2
+	VMOVDQU        allff<>+0(SB), Y3
+	MOVQ           job_columns+0(AX), R12
+	TESTQ          R12, R12
+	JZ             label7
+
+label8:
+	VMOVDQU  (R9), Y4
+	VPSRLW   $0x04, Y4, Y5
+	VPAND    all0f<>+0(SB), Y5, Y5
+	VPAND    all0f<>+0(SB), Y4, Y4
+	VPSHUFB  Y4, Y0, Y4
+	VPSHUFB  Y5, Y1, Y5
+	VPAND    Y4, Y5, Y4
+	VPAND    Y2, Y4, Y4
+	VPADDB   Y4, Y2, Y5
+	VPXOR    Y6, Y6, Y6
+	VPCMPGTB (R11), Y6, Y6
+	VPSUBB   Y6, Y5, Y5
+	VPANDN   Y2, Y5, Y6
+	VPOR     Y6, Y4, Y6
+	VMOVDQU  Y6, (R11)
+	VPXOR    Y4, Y2, Y2
+	VPOR     Y2, Y5, Y2
+	VMOVDQU  (R10), Y4
+	VPSRLW   $0x04, Y4, Y5
+	VPAND    all0f<>+0(SB), Y5, Y5
+	VPAND    all0f<>+0(SB), Y4, Y4
+	VPSHUFB  Y4, Y0, Y4
+	VPSHUFB  Y5, Y1, Y5
+	VPAND    Y4, Y5, Y4
+	VPAND    Y3, Y4, Y4
+	VPADDB   Y4, Y3, Y5
+	VPXOR    Y6, Y6, Y6
+	VPCMPGTB 32(R11), Y6, Y6
+	VPSUBB   Y6, Y5, Y5
+	VPANDN   Y3, Y5, Y6
+	VPOR     Y6, Y4, Y6
+	VMOVDQU  Y6, 32(R11)
+	VPXOR    Y4, Y3, Y3
+	VPOR     Y3, Y5, Y3
+	ADDQ     $+32, R9
+	ADDQ     $+32, R10
+	ADDQ     $+64, R11
+	DECQ     R12
+	JNZ      label8
+
+label7:
+	VPBROADCASTB (SI), Y0
+	VMOVDQU      bitCounts<>+0(SB), Y1
+	VPANDN       Y0, Y2, Y2
+	VPSRLW       $0x04, Y2, Y4
+	VPAND        all0f<>+0(SB), Y4, Y4
+	VPAND        all0f<>+0(SB), Y2, Y2
+	VPSHUFB      Y2, Y1, Y2
+	VPSHUFB      Y4, Y1, Y4
+	VPADDB       Y2, Y4, Y1
+	VPADDB       (DI), Y1, Y1
+	VMOVDQU      Y1, (DI)
+	VMOVDQU      bitCounts<>+0(SB), Y1
+	VPANDN       Y0, Y3, Y0
+	VPSRLW       $0x04, Y0, Y2
+	VPAND        all0f<>+0(SB), Y2, Y2
+	VPAND        all0f<>+0(SB), Y0, Y0
+	VPSHUFB      Y0, Y1, Y0
+	VPSHUFB      Y2, Y1, Y2
+	VPADDB       Y0, Y2, Y0
+	VPADDB       32(DI), Y0, Y0
+	VMOVDQU      Y0, 32(DI)
+	DECQ         R8
+	JNZ          label6
+
+label5:
+	LEAQ  job_rows+0(AX), SI
+	MOVL  (SI)(CX*8), BX
+	SHLQ  $0x05, BX
+	ADDQ  job_data+0(AX), BX
+	MOVL  4(SI)(CX*8), SI
+	SHLQ  $0x05, SI
+	ADDQ  job_data+0(AX), SI
+	MOVQ  job_columns+0(AX), R8
+	TESTQ R8, R8
+	JZ    label9
+
+label10:
+	ADDQ $+32, BX
+	ADDQ $+32, SI
+	DECQ R8
+	JNZ  label10
+
+label9:
+	VMOVDQU      (DI), Y0
+	VPBROADCASTB job_margin+0(AX), Y1
+	VPBROADCASTB job_length+0(AX), Y2
+	VPSUBB       Y0, Y2, Y2
+	VPSUBUSB     Y2, Y1, Y1
+	VMOVDQU      (BX), Y2
+	VPSUBB       Y0, Y2, Y0
+	VPSUBUSB     Y0, Y1, Y0
+	VMOVDQU      Y0, (DI)
+	VMOVDQU      32(DI), Y0
+	VPBROADCASTB job_margin+0(AX), Y1
+	VPBROADCASTB job_length+0(AX), Y2
+	VPSUBB       Y0, Y2, Y2
+	VPSUBUSB     Y2, Y1, Y1
+	VMOVDQU      (SI), Y2
+	VPSUBB       Y0, Y2, Y0
+	VPSUBUSB     Y0, Y1, Y0
+	VMOVDQU      Y0, 32(DI)
+	INCQ         CX
+	DECQ         DX
+	JNZ          label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func hammingAVX2(j *struct{})
+// Requires: AVX, AVX2
+TEXT ·hammingAVX2(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	LEAQ         job_rows+0(AX), SI
+	MOVL         (SI)(CX*8), BX
+	SHLQ         $0x05, BX
+	ADDQ         job_data+0(AX), BX
+	MOVL         4(SI)(CX*8), SI
+	SHLQ         $0x05, SI
+	ADDQ         job_data+0(AX), SI
+	MOVQ         job_tables+0(AX), DI
+	VPBROADCASTB job_margin+0(AX), Y0
+	VPBROADCASTB job_margin+0(AX), Y1
+	MOVQ         job_columns+0(AX), R8
+	TESTQ        R8, R8
+	JZ           label3
+
+label4:
+	VBROADCASTI128 (DI), Y2
+	VBROADCASTI128 16(DI), Y3
+	VMOVDQU        (BX), Y4
+	VPSRLW         $0x04, Y4, Y5
+	VPAND          all0f<>+0(SB), Y5, Y5
+	VPAND          all0f<>+0(SB), Y4, Y4
+	VPSHUFB        Y4, Y2, Y4
+	VPSHUFB        Y5, Y3, Y5
+	VPAND          Y4, Y5, Y4
+	VPANDN         all01<>+0(SB), Y4, Y4
+	VPSUBUSB       Y4, Y0, Y0
+	VMOVDQU        (SI), Y4
+	VPSRLW         $0x04, Y4, Y5
+	VPAND          all0f<>+0(SB), Y5, Y5
+	VPAND          all0f<>+0(SB), Y4, Y4
+	VPSHUFB        Y4, Y2, Y4
+	VPSHUFB        Y5, Y3, Y5
+	VPAND          Y4, Y5, Y2
+	VPANDN         all01<>+0(SB), Y2, Y2
+	VPSUBUSB       Y2, Y1, Y1
+	ADDQ           $+32, BX
+	ADDQ           $+32, SI
+	ADDQ           $+32, DI
+	TESTQ          $0x00000003, R8
+	JNZ            label5
+	VPOR           Y1, Y0, Y2
+	VPTEST         Y2, Y2
+	JZ             label3
+
+label5:
+	DECQ R8
+	JNZ  label4
+
+label3:
+	MOVQ         CX, DI
+	SHLQ         $0x06, DI
+	ADDQ         job_margins+0(AX), DI
+	VPBROADCASTB job_length+0(AX), Y2
+	VPCMPEQB     (BX), Y2, Y2
+	VPAND        Y2, Y0, Y0
+	VMOVDQU      Y0, (DI)
+	VPBROADCASTB job_length+0(AX), Y0
+	VPCMPEQB     (SI), Y0, Y0
+	VPAND        Y0, Y1, Y0
+	VMOVDQU      Y0, 32(DI)
+	INCQ         CX
+	DECQ         DX
+	JNZ          label2
+
+label1:
+	VZEROUPPER
+	RET
+
+DATA all01<>+0(SB)/8, $"\x01\x01\x01\x01\x01\x01\x01\x01"
+DATA all01<>+8(SB)/8, $"\x01\x01\x01\x01\x01\x01\x01\x01"
+DATA all01<>+16(SB)/8, $"\x01\x01\x01\x01\x01\x01\x01\x01"
+DATA all01<>+24(SB)/8, $"\x01\x01\x01\x01\x01\x01\x01\x01"
+DATA all01<>+32(SB)/8, $"\x01\x01\x01\x01\x01\x01\x01\x01"
+DATA all01<>+40(SB)/8, $"\x01\x01\x01\x01\x01\x01\x01\x01"
+DATA all01<>+48(SB)/8, $"\x01\x01\x01\x01\x01\x01\x01\x01"
+DATA all01<>+56(SB)/8, $"\x01\x01\x01\x01\x01\x01\x01\x01"
+GLOBL all01<>(SB), RODATA|NOPTR, $64
+
+// func levenshteinRowAVX2(j *struct{})
+// Requires: AVX, AVX2
+TEXT ·levenshteinRowAVX2(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ    job_low+0(AX), BX
+	MOVQ    job_high+0(AX), SI
+	MOVQ    job_state+0(AX), DI
+	VMOVDQU allff<>+0(SB), Y0
+	VMOVDQU allff<>+0(SB), Y1
+	VPXOR   Y2, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	MOVQ    job_columns+0(AX), R8
+	TESTQ   R8, R8
+	JZ      label3
+
+label4:
+	VMOVDQU (BX), Y4
+	VPAND   (SI), Y4, Y4
+	VMOVDQU (DI), Y5
+	VMOVDQU 17600(DI), Y6
+	VPOR    Y6, Y4, Y7
+	VPOR    Y2, Y4, Y4
+	VPAND   Y0, Y7, Y8
+	VMOVDQU Y8, 17600(DI)
+	VPOR    Y0, Y7, Y0
+	VPANDN  Y0, Y2, Y0
+	VMOVDQU Y0, (DI)
+	VPANDN  Y5, Y4, Y0
+	VPOR    Y0, Y6, Y0
+	VPANDN  Y4, Y5, Y2
+	VMOVDQU 32(BX), Y4
+	VPAND   32(SI), Y4, Y4
+	VMOVDQU 32(DI), Y5
+	VMOVDQU 17632(DI), Y6
+	VPOR    Y6, Y4, Y7
+	VPOR    Y3, Y4, Y4
+	VPAND   Y1, Y7, Y8
+	VMOVDQU Y8, 17632(DI)
+	VPOR    Y1, Y7, Y1
+	VPANDN  Y1, Y3, Y1
+	VMOVDQU Y1, 32(DI)
+	VPANDN  Y5, Y4, Y1
+	VPOR    Y1, Y6, Y1
+	VPANDN  Y4, Y5, Y3
+	ADDQ    $+64, BX
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	DECQ    R8
+	JNZ     label4
+
+label3:
+	INCQ CX
+	DECQ DX
+	JNZ  label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func osaRowAVX2(j *struct{})
+// Requires: AVX, AVX2
+TEXT ·osaRowAVX2(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ    job_low+0(AX), BX
+	MOVQ    job_high+0(AX), SI
+	MOVQ    job_state+0(AX), DI
+	VMOVDQU allff<>+0(SB), Y0
+	VMOVDQU allff<>+0(SB), Y1
+	VPXOR   Y2, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	VPXOR   Y4, Y4, Y4
+	VPXOR   Y5, Y5, Y5
+	VMOVDQU allff<>+0(SB), Y6
+	VMOVDQU allff<>+0(SB), Y7
+	MOVQ    job_columns+0(AX), R8
+	TESTQ   R8, R8
+	JZ      label3
+
+label4:
+	VMOVDQU (BX), Y8
+	VPAND   (SI), Y8, Y8
+	VMOVDQU (DI), Y9
+	VMOVDQU 17600(DI), Y10
+	VMOVDQU 35200(DI), Y11
+	VPAND   Y4, Y11, Y4
+	VPOR    Y4, Y8, Y11
+	VPANDN  Y8, Y6, Y4
+	VMOVDQU Y4, 35200(DI)
+	VMOVDQU Y8, Y4
+	VPOR    Y10, Y11, Y8
+	VPOR    Y2, Y11, Y11
+	VPOR    Y11, Y8, Y6
+	VPAND   Y0, Y8, Y12
+	VMOVDQU Y12, 17600(DI)
+	VPOR    Y0, Y8, Y0
+	VPANDN  Y0, Y2, Y0
+	VMOVDQU Y0, (DI)
+	VPANDN  Y9, Y11, Y0
+	VPOR    Y0, Y10, Y0
+	VPANDN  Y11, Y9, Y2
+	VMOVDQU 32(BX), Y8
+	VPAND   32(SI), Y8, Y8
+	VMOVDQU 32(DI), Y9
+	VMOVDQU 17632(DI), Y10
+	VMOVDQU 35232(DI), Y11
+	VPAND   Y5, Y11, Y5
+	VPOR    Y5, Y8, Y11
+	VPANDN  Y8, Y7, Y5
+	VMOVDQU Y5, 35232(DI)
+	VMOVDQU Y8, Y5
+	VPOR    Y10, Y11, Y8
+	VPOR    Y3, Y11, Y11
+	VPOR    Y11, Y8, Y7
+	VPAND   Y1, Y8, Y12
+	VMOVDQU Y12, 17632(DI)
+	VPOR    Y1, Y8, Y1
+	VPANDN  Y1, Y3, Y1
+	VMOVDQU Y1, 32(DI)
+	VPANDN  Y9, Y11, Y1
+	VPOR    Y1, Y10, Y1
+	VPANDN  Y11, Y9, Y3
+	ADDQ    $+64, BX
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	DECQ    R8
+	JNZ     label4
+
+label3:
+	INCQ CX
+	DECQ DX
+	JNZ  label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func damerauRowAVX2(j *struct{})
+// Requires: AVX, AVX2
+TEXT ·damerauRowAVX2(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ    job_low+0(AX), BX
+	MOVQ    job_high+0(AX), SI
+	MOVQ    job_state+0(AX), DI
+	VMOVDQU allff<>+0(SB), Y0
+	VPXOR   Y1, Y1, Y1
+	VPXOR   Y2, Y2, Y2
+	VMOVDQU allff<>+0(SB), Y3
+	VPXOR   Y4, Y4, Y4
+	MOVQ    job_columns+0(AX), R8
+	TESTQ   R8, R8
+	JZ      label3
+
+label4:
+	VMOVDQU (BX), Y5
+	VPAND   (SI), Y5, Y5
+	VMOVDQU (DI), Y6
+	VMOVDQU 17600(DI), Y7
+	VMOVDQU 35200(DI), Y8
+	VPAND   Y2, Y8, Y2
+	VPOR    Y2, Y5, Y9
+	VPANDN  Y5, Y3, Y2
+	VPAND   Y0, Y8, Y3
+	VPOR    Y3, Y2, Y2
+	VMOVDQU Y2, 35200(DI)
+	VMOVDQU Y5, Y2
+	VPAND   52800(DI), Y4, Y3
+	VPOR    Y3, Y9, Y9
+	VPANDN  Y4, Y6, Y3
+	VMOVDQU 70400(DI), Y4
+	VPANDN  Y5, Y4, Y4
+	VPOR    Y4, Y3, Y4
+	VMOVDQU Y5, 52800(DI)
+	VPOR    Y7, Y9, Y5
+	VPOR    Y1, Y9, Y8
+	VPOR    Y8, Y5, Y3
+	VMOVDQU Y3, 70400(DI)
+	VPAND   Y0, Y5, Y9
+	VMOVDQU Y9, 17600(DI)
+	VPOR    Y0, Y5, Y0
+	VPANDN  Y0, Y1, Y0
+	VMOVDQU Y0, (DI)
+	VPANDN  Y6, Y8, Y0
+	VPOR    Y0, Y7, Y0
+	VPANDN  Y8, Y6, Y1
+	ADDQ    $+64, BX
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	DECQ    R8
+	JNZ     label4
+
+label3:
+	MOVQ    job_low+0(AX), BX
+	MOVQ    job_high+0(AX), SI
+	MOVQ    job_state+0(AX), DI
+	VMOVDQU allff<>+0(SB), Y0
+	VPXOR   Y1, Y1, Y1
+	VPXOR   Y2, Y2, Y2
+	VMOVDQU allff<>+0(SB), Y3
+	VPXOR   Y4, Y4, Y4
+	MOVQ    job_columns+0(AX), R8
+	TESTQ   R8, R8
+	JZ      label5
+
+label6:
+	VMOVDQU 32(BX), Y5
+	VPAND   32(SI), Y5, Y5
+	VMOVDQU 32(DI), Y6
+	VMOVDQU 17632(DI), Y7
+	VMOVDQU 35232(DI), Y8
+	VPAND   Y2, Y8, Y2
+	VPOR    Y2, Y5, Y9
+	VPANDN  Y5, Y3, Y2
+	VPAND   Y0, Y8, Y3
+	VPOR    Y3, Y2, Y2
+	VMOVDQU Y2, 35232(DI)
+	VMOVDQU Y5, Y2
+	VPAND   52832(DI), Y4, Y3
+	VPOR    Y3, Y9, Y9
+	VPANDN  Y4, Y6, Y3
+	VMOVDQU 70432(DI), Y4
+	VPANDN  Y5, Y4, Y4
+	VPOR    Y4, Y3, Y4
+	VMOVDQU Y5, 52832(DI)
+	VPOR    Y7, Y9, Y5
+	VPOR    Y1, Y9, Y8
+	VPOR    Y8, Y5, Y3
+	VMOVDQU Y3, 70432(DI)
+	VPAND   Y0, Y5, Y9
+	VMOVDQU Y9, 17632(DI)
+	VPOR    Y0, Y5, Y0
+	VPANDN  Y0, Y1, Y0
+	VMOVDQU Y0, 32(DI)
+	VPANDN  Y6, Y8, Y0
+	VPOR    Y0, Y7, Y0
+	VPANDN  Y8, Y6, Y1
+	ADDQ    $+64, BX
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	DECQ    R8
+	JNZ     label6
+
+label5:
+	INCQ CX
+	DECQ DX
+	JNZ  label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func commonRowAVX2(j *struct{})
+// Requires: AVX, AVX2
+TEXT ·commonRowAVX2(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ  job_low+0(AX), BX
+	MOVQ  job_high+0(AX), SI
+	MOVQ  job_state+0(AX), DI
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	MOVQ  job_columns+0(AX), R8
+	TESTQ R8, R8
+	JZ    label3
+
+label4:
+	VMOVDQU (BX), Y2
+	VPAND   (SI), Y2, Y2
+	VMOVDQU (DI), Y3
+	VPOR    Y3, Y2, Y4
+	VPANDN  Y4, Y0, Y4
+	VMOVDQU Y4, (DI)
+	VPOR    Y0, Y2, Y0
+	VPANDN  Y0, Y3, Y0
+	VMOVDQU 32(BX), Y2
+	VPAND   32(SI), Y2, Y2
+	VMOVDQU 32(DI), Y3
+	VPOR    Y3, Y2, Y4
+	VPANDN  Y4, Y1, Y4
+	VMOVDQU Y4, 32(DI)
+	VPOR    Y1, Y2, Y1
+	VPANDN  Y1, Y3, Y1
+	ADDQ    $+64, BX
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	DECQ    R8
+	JNZ     label4
+
+label3:
+	MOVQ    job_edge+0(AX), BX
+	VMOVDQU Y0, (BX)
+	VMOVDQU Y1, 32(BX)
+	INCQ    CX
+	DECQ    DX
+	JNZ     label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func commonRowBackwardsAVX2(j *struct{})
+// Requires: AVX, AVX2
+TEXT ·commonRowBackwardsAVX2(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ  job_low+0(AX), BX
+	MOVQ  job_high+0(AX), SI
+	MOVQ  job_state+0(AX), DI
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	MOVQ  job_columns+0(AX), R8
+	TESTQ R8, R8
+	JZ    label3
+
+label4:
+	ADDQ $+64, BX
+	ADDQ $+64, SI
+	ADDQ $+64, DI
+	DECQ R8
+	JNZ  label4
+
+label3:
+	ADDQ  $-64, BX
+	ADDQ  $-64, SI
+	ADDQ  $-64, DI
+	MOVQ  job_columns+0(AX), R8
+	TESTQ R8, R8
+	JZ    label5
+
+label6:
+	VMOVDQU (BX), Y2
+	VPAND   (SI), Y2, Y2
+	VMOVDQU (DI), Y3
+	VPOR    Y3, Y2, Y4
+	VPANDN  Y4, Y0, Y4
+	VMOVDQU Y4, (DI)
+	VPOR    Y0, Y2, Y0
+	VPANDN  Y0, Y3, Y0
+	VMOVDQU 32(BX), Y2
+	VPAND   32(SI), Y2, Y2
+	VMOVDQU 32(DI), Y3
+	VPOR    Y3, Y2, Y4
+	VPANDN  Y4, Y1, Y4
+	VMOVDQU Y4, 32(DI)
+	VPOR    Y1, Y2, Y1
+	VPANDN  Y1, Y3, Y1
+	ADDQ    $-64, BX
+	ADDQ    $-64, SI
+	ADDQ    $-64, DI
+	DECQ    R8
+	JNZ     label6
+
+label5:
+	MOVQ    job_edge+0(AX), BX
+	VMOVDQU Y0, (BX)
+	VMOVDQU Y1, 32(BX)
+	INCQ    CX
+	DECQ    DX
+	JNZ     label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func pairRowAVX2(j *struct{})
+// Requires: AVX, AVX2
+TEXT ·pairRowAVX2(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ    job_extra+0(AX), BX
+	MOVQ    job_low+0(AX), SI
+	MOVQ    job_high+0(AX), DI
+	MOVQ    job_state+0(AX), R8
+	VMOVDQU allff<>+0(SB), Y0
+	VMOVDQU allff<>+0(SB), Y1
+	MOVQ    job_columns+0(AX), R9
+	TESTQ   R9, R9
+	JZ      label3
+
+label4:
+	VMOVDQU (SI), Y2
+	VPAND   (DI), Y2, Y2
+	VMOVDQU (R8), Y3
+	VPAND   (BX), Y2, Y2
+	VPAND   Y3, Y2, Y2
+	VPAND   Y0, Y2, Y4
+	VPXOR   Y4, Y3, Y3
+	VMOVDQU Y3, (R8)
+	VPANDN  Y0, Y2, Y0
+	VMOVDQU 32(SI), Y2
+	VPAND   32(DI), Y2, Y2
+	VMOVDQU 32(R8), Y3
+	VPAND   32(BX), Y2, Y2
+	VPAND   Y3, Y2, Y2
+	VPAND   Y1, Y2, Y4
+	VPXOR   Y4, Y3, Y3
+	VMOVDQU Y3, 32(R8)
+	VPANDN  Y1, Y2, Y1
+	ADDQ    $+64, BX
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	ADDQ    $+64, R8
+	DECQ    R9
+	JNZ     label4
+
+label3:
+	MOVQ    job_edge+0(AX), BX
+	VMOVDQU Y0, (BX)
+	VMOVDQU Y1, 32(BX)
+	INCQ    CX
+	DECQ    DX
+	JNZ     label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func orderRowAVX2(j *struct{})
+// Requires: AVX, AVX2
+TEXT ·orderRowAVX2(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ    job_low+0(AX), BX
+	MOVQ    job_high+0(AX), SI
+	MOVQ    job_state+0(AX), DI
+	VPXOR   Y0, Y0, Y0
+	VPXOR   Y1, Y1, Y1
+	VPXOR   Y2, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	MOVQ    job_edge+0(AX), R8
+	VMOVDQU (R8), Y0
+	VMOVDQU 32(R8), Y1
+	MOVQ    job_columns+0(AX), R8
+	TESTQ   R8, R8
+	JZ      label3
+
+label4:
+	VMOVDQU (BX), Y4
+	VPAND   (SI), Y4, Y4
+	VMOVDQU (DI), Y5
+	VPANDN  allff<>+0(SB), Y5, Y6
+	VPANDN  Y6, Y0, Y6
+	VPOR    Y6, Y5, Y5
+	VMOVDQU Y5, (DI)
+	VPOR    Y6, Y0, Y0
+	VPAND   Y4, Y6, Y4
+	VPOR    Y4, Y2, Y2
+	VMOVDQU 32(BX), Y4
+	VPAND   32(SI), Y4, Y4
+	VMOVDQU 32(DI), Y5
+	VPANDN  allff<>+0(SB), Y5, Y6
+	VPANDN  Y6, Y1, Y6
+	VPOR    Y6, Y5, Y5
+	VMOVDQU Y5, 32(DI)
+	VPOR    Y6, Y1, Y1
+	VPAND   Y4, Y6, Y4
+	VPOR    Y4, Y3, Y3
+	ADDQ    $+64, BX
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	DECQ    R8
+	JNZ     label4
+
+label3:
+	MOVQ    job_edge+0(AX), BX
+	VMOVDQU Y2, (BX)
+	VMOVDQU Y3, 32(BX)
+	INCQ    CX
+	DECQ    DX
+	JNZ     label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func gainRowAVX2(j *struct{})
+// Requires: AVX, AVX2
+TEXT ·gainRowAVX2(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	VPBROADCASTB job_gain+0(AX), Y0
+	VPXOR        Y1, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VPXOR        Y3, Y3, Y3
+	VPXOR        Y4, Y4, Y4
+	VPXOR        Y5, Y5, Y5
+	VPXOR        Y6, Y6, Y6
+	VPXOR        Y7, Y7, Y7
+	VPXOR        Y8, Y8, Y8
+	MOVQ         job_low+0(AX), BX
+	MOVQ         job_high+0(AX), SI
+	MOVQ         job_state+0(AX), DI
+	MOVQ         job_extra+0(AX), R8
+	MOVQ         job_columns+0(AX), R9
+	TESTQ        R9, R9
+	JZ           label3
+
+label4:
+	VMOVDQU  (BX), Y9
+	VPAND    (SI), Y9, Y9
+	VMOVDQU  (DI), Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPGTB Y9, Y11, Y11
+	VPAND    Y0, Y11, Y11
+	VPADDB   (R8), Y11, Y11
+	VPSUBUSB Y1, Y11, Y11
+	VPADDB   Y1, Y11, Y11
+	VPSUBUSB Y10, Y11, Y11
+	VPADDB   Y10, Y11, Y10
+	VPSUBB   Y1, Y10, Y1
+	VMOVDQU  Y1, (DI)
+	VMOVDQU  Y11, Y1
+	VPADDB   Y9, Y9, Y9
+	VMOVDQU  64(DI), Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPGTB Y9, Y11, Y11
+	VPAND    Y0, Y11, Y11
+	VPADDB   64(R8), Y11, Y11
+	VPSUBUSB Y2, Y11, Y11
+	VPADDB   Y2, Y11, Y11
+	VPSUBUSB Y10, Y11, Y11
+	VPADDB   Y10, Y11, Y10
+	VPSUBB   Y2, Y10, Y2
+	VMOVDQU  Y2, 64(DI)
+	VMOVDQU  Y11, Y2
+	VPADDB   Y9, Y9, Y9
+	VMOVDQU  128(DI), Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPGTB Y9, Y11, Y11
+	VPAND    Y0, Y11, Y11
+	VPADDB   128(R8), Y11, Y11
+	VPSUBUSB Y3, Y11, Y11
+	VPADDB   Y3, Y11, Y11
+	VPSUBUSB Y10, Y11, Y11
+	VPADDB   Y10, Y11, Y10
+	VPSUBB   Y3, Y10, Y3
+	VMOVDQU  Y3, 128(DI)
+	VMOVDQU  Y11, Y3
+	VPADDB   Y9, Y9, Y9
+	VMOVDQU  192(DI), Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPGTB Y9, Y11, Y11
+	VPAND    Y0, Y11, Y11
+	VPADDB   192(R8), Y11, Y11
+	VPSUBUSB Y4, Y11, Y11
+	VPADDB   Y4, Y11, Y11
+	VPSUBUSB Y10, Y11, Y11
+	VPADDB   Y10, Y11, Y10
+	VPSUBB   Y4, Y10, Y4
+	VMOVDQU  Y4, 192(DI)
+	VMOVDQU  Y11, Y4
+	VPADDB   Y9, Y9, Y9
+	VMOVDQU  256(DI), Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPGTB Y9, Y11, Y11
+	VPAND    Y0, Y11, Y11
+	VPADDB   256(R8), Y11, Y11
+	VPSUBUSB Y5, Y11, Y11
+	VPADDB   Y5, Y11, Y11
+	VPSUBUSB Y10, Y11, Y11
+	VPADDB   Y10, Y11, Y10
+	VPSUBB   Y5, Y10, Y5
+	VMOVDQU  Y5, 256(DI)
+	VMOVDQU  Y11, Y5
+	VPADDB   Y9, Y9, Y9
+	VMOVDQU  320(DI), Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPGTB Y9, Y11, Y11
+	VPAND    Y0, Y11, Y11
+	VPADDB   320(R8), Y11, Y11
+	VPSUBUSB Y6, Y11, Y11
+	VPADDB   Y6, Y11, Y11
+	VPSUBUSB Y10, Y11, Y11
+	VPADDB   Y10, Y11, Y10
+	VPSUBB   Y6, Y10, Y6
+	VMOVDQU  Y6, 320(DI)
+	VMOVDQU  Y11, Y6
+	VPADDB   Y9, Y9, Y9
+	VMOVDQU  384(DI), Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPGTB Y9, Y11, Y11
+	VPAND    Y0, Y11, Y11
+	VPADDB   384(R8), Y11, Y11
+	VPSUBUSB Y7, Y11, Y11
+	VPADDB   Y7, Y11, Y11
+	VPSUBUSB Y10, Y11, Y11
+	VPADDB   Y10, Y11, Y10
+	VPSUBB   Y7, Y10, Y7
+	VMOVDQU  Y7, 384(DI)
+	VMOVDQU  Y11, Y7
+	VPADDB   Y9, Y9, Y9
+	VMOVDQU  448(DI), Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPGTB Y9, Y11, Y9
+	VPAND    Y0, Y9, Y9
+	VPADDB   448(R8), Y9, Y9
+	VPSUBUSB Y8, Y9, Y9
+	VPADDB   Y8, Y9, Y9
+	VPSUBUSB Y10, Y9, Y9
+	VPADDB   Y10, Y9, Y10
+	VPSUBB   Y8, Y10, Y8
+	VMOVDQU  Y8, 448(DI)
+	VMOVDQU  Y9, Y8
+	ADDQ     $+64, BX
+	ADDQ     $+64, SI
+	ADDQ     $+512, DI
+	ADDQ     $+512, R8
+	DECQ     R9
+	JNZ      label4
+
+label3:
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	VPXOR Y4, Y4, Y4
+	VPXOR Y5, Y5, Y5
+	VPXOR Y6, Y6, Y6
+	VPXOR Y7, Y7, Y7
+	VPXOR Y8, Y8, Y8
+	MOVQ  job_low+0(AX), BX
+	MOVQ  job_high+0(AX), SI
+	MOVQ  job_state+0(AX), DI
+	MOVQ  job_extra+0(AX), R8
+	MOVQ  job_columns+0(AX), R9
+	TESTQ R9, R9
+	JZ    label5
+
+label6:
+	VMOVDQU  32(BX), Y9
+	VPAND    32(SI), Y9, Y9
+	VMOVDQU  32(DI), Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPGTB Y9, Y11, Y11
+	VPAND    Y0, Y11, Y11
+	VPADDB   32(R8), Y11, Y11
+	VPSUBUSB Y1, Y11, Y11
+	VPADDB   Y1, Y11, Y11
+	VPSUBUSB Y10, Y11, Y11
+	VPADDB   Y10, Y11, Y10
+	VPSUBB   Y1, Y10, Y1
+	VMOVDQU  Y1, 32(DI)
+	VMOVDQU  Y11, Y1
+	VPADDB   Y9, Y9, Y9
+	VMOVDQU  96(DI), Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPGTB Y9, Y11, Y11
+	VPAND    Y0, Y11, Y11
+	VPADDB   96(R8), Y11, Y11
+	VPSUBUSB Y2, Y11, Y11
+	VPADDB   Y2, Y11, Y11
+	VPSUBUSB Y10, Y11, Y11
+	VPADDB   Y10, Y11, Y10
+	VPSUBB   Y2, Y10, Y2
+	VMOVDQU  Y2, 96(DI)
+	VMOVDQU  Y11, Y2
+	VPADDB   Y9, Y9, Y9
+	VMOVDQU  160(DI), Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPGTB Y9, Y11, Y11
+	VPAND    Y0, Y11, Y11
+	VPADDB   160(R8), Y11, Y11
+	VPSUBUSB Y3, Y11, Y11
+	VPADDB   Y3, Y11, Y11
+	VPSUBUSB Y10, Y11, Y11
+	VPADDB   Y10, Y11, Y10
+	VPSUBB   Y3, Y10, Y3
+	VMOVDQU  Y3, 160(DI)
+	VMOVDQU  Y11, Y3
+	VPADDB   Y9, Y9, Y9
+	VMOVDQU  224(DI), Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPGTB Y9, Y11, Y11
+	VPAND    Y0, Y11, Y11
+	VPADDB   224(R8), Y11, Y11
+	VPSUBUSB Y4, Y11, Y11
+	VPADDB   Y4, Y11, Y11
+	VPSUBUSB Y10, Y11, Y11
+	VPADDB   Y10, Y11, Y10
+	VPSUBB   Y4, Y10, Y4
+	VMOVDQU  Y4, 224(DI)
+	VMOVDQU  Y11, Y4
+	VPADDB   Y9, Y9, Y9
+	VMOVDQU  288(DI), Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPGTB Y9, Y11, Y11
+	VPAND    Y0, Y11, Y11
+	VPADDB   288(R8), Y11, Y11
+	VPSUBUSB Y5, Y11, Y11
+	VPADDB   Y5, Y11, Y11
+	VPSUBUSB Y10, Y11, Y11
+	VPADDB   Y10, Y11, Y10
+	VPSUBB   Y5, Y10, Y5
+	VMOVDQU  Y5, 288(DI)
+	VMOVDQU  Y11, Y5
+	VPADDB   Y9, Y9, Y9
+	VMOVDQU  352(DI), Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPGTB Y9, Y11, Y11
+	VPAND    Y0, Y11, Y11
+	VPADDB   352(R8), Y11, Y11
+	VPSUBUSB Y6, Y11, Y11
+	VPADDB   Y6, Y11, Y11
+	VPSUBUSB Y10, Y11, Y11
+	VPADDB   Y10, Y11, Y10
+	VPSUBB   Y6, Y10, Y6
+	VMOVDQU  Y6, 352(DI)
+	VMOVDQU  Y11, Y6
+	VPADDB   Y9, Y9, Y9
+	VMOVDQU  416(DI), Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPGTB Y9, Y11, Y11
+	VPAND    Y0, Y11, Y11
+	VPADDB   416(R8), Y11, Y11
+	VPSUBUSB Y7, Y11, Y11
+	VPADDB   Y7, Y11, Y11
+	VPSUBUSB Y10, Y11, Y11
+	VPADDB   Y10, Y11, Y10
+	VPSUBB   Y7, Y10, Y7
+	VMOVDQU  Y7, 416(DI)
+	VMOVDQU  Y11, Y7
+	VPADDB   Y9, Y9, Y9
+	VMOVDQU  480(DI), Y10
+	VPXOR    Y11, Y11, Y11
+	VPCMPGTB Y9, Y11, Y9
+	VPAND    Y0, Y9, Y9
+	VPADDB   480(R8), Y9, Y9
+	VPSUBUSB Y8, Y9, Y9
+	VPADDB   Y8, Y9, Y9
+	VPSUBUSB Y10, Y9, Y9
+	VPADDB   Y10, Y9, Y10
+	VPSUBB   Y8, Y10, Y8
+	VMOVDQU  Y8, 480(DI)
+	VMOVDQU  Y9, Y8
+	ADDQ     $+64, BX
+	ADDQ     $+64, SI
+	ADDQ     $+512, DI
+	ADDQ     $+512, R8
+	DECQ     R9
+	JNZ      label6
+
+label5:
+	INCQ CX
+	DECQ DX
+	JNZ  label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func addGainAVX2(j *struct{})
+// Requires: AVX, AVX2
+TEXT ·addGainAVX2(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ         job_low+0(AX), BX
+	MOVQ         job_high+0(AX), SI
+	MOVQ         job_state+0(AX), DI
+	VPBROADCASTB job_gain+0(AX), Y0
+	MOVQ         job_columns+0(AX), R8
+	TESTQ        R8, R8
+	JZ           label3
+
+label4:
+	VMOVDQU  (BX), Y1
+	VPAND    (SI), Y1, Y1
+	VMOVDQU  Y1, Y1
+	VPXOR    Y2, Y2, Y2
+	VPCMPGTB Y1, Y2, Y2
+	VPAND    Y0, Y2, Y2
+	VPADDB   (DI), Y2, Y2
+	VMOVDQU  Y2, (DI)
+	VPADDB   Y1, Y1, Y1
+	VPXOR    Y2, Y2, Y2
+	VPCMPGTB Y1, Y2, Y2
+	VPAND    Y0, Y2, Y2
+	VPADDB   64(DI), Y2, Y2
+	VMOVDQU  Y2, 64(DI)
+	VPADDB   Y1, Y1, Y1
+	VPXOR    Y2, Y2, Y2
+	VPCMPGTB Y1, Y2, Y2
+	VPAND    Y0, Y2, Y2
+	VPADDB   128(DI), Y2, Y2
+	VMOVDQU  Y2, 128(DI)
+	VPADDB   Y1, Y1, Y1
+	VPXOR    Y2, Y2, Y2
+	VPCMPGTB Y1, Y2, Y2
+	VPAND    Y0, Y2, Y2
+	VPADDB   192(DI), Y2, Y2
+	VMOVDQU  Y2, 192(DI)
+	VPADDB   Y1, Y1, Y1
+	VPXOR    Y2, Y2, Y2
+	VPCMPGTB Y1, Y2, Y2
+	VPAND    Y0, Y2, Y2
+	VPADDB   256(DI), Y2, Y2
+	VMOVDQU  Y2, 256(DI)
+	VPADDB   Y1, Y1, Y1
+	VPXOR    Y2, Y2, Y2
+	VPCMPGTB Y1, Y2, Y2
+	VPAND    Y0, Y2, Y2
+	VPADDB   320(DI), Y2, Y2
+	VMOVDQU  Y2, 320(DI)
+	VPADDB   Y1, Y1, Y1
+	VPXOR    Y2, Y2, Y2
+	VPCMPGTB Y1, Y2, Y2
+	VPAND    Y0, Y2, Y2
+	VPADDB   384(DI), Y2, Y2
+	VMOVDQU  Y2, 384(DI)
+	VPADDB   Y1, Y1, Y1
+	VPXOR    Y2, Y2, Y2
+	VPCMPGTB Y1, Y2, Y1
+	VPAND    Y0, Y1, Y1
+	VPADDB   448(DI), Y1, Y1
+	VMOVDQU  Y1, 448(DI)
+	VMOVDQU  32(BX), Y1
+	VPAND    32(SI), Y1, Y1
+	VMOVDQU  Y1, Y1
+	VPXOR    Y2, Y2, Y2
+	VPCMPGTB Y1, Y2, Y2
+	VPAND    Y0, Y2, Y2
+	VPADDB   32(DI), Y2, Y2
+	VMOVDQU  Y2, 32(DI)
+	VPADDB   Y1, Y1, Y1
+	VPXOR    Y2, Y2, Y2
+	VPCMPGTB Y1, Y2, Y2
+	VPAND    Y0, Y2, Y2
+	VPADDB   96(DI), Y2, Y2
+	VMOVDQU  Y2, 96(DI)
+	VPADDB   Y1, Y1, Y1
+	VPXOR    Y2, Y2, Y2
+	VPCMPGTB Y1, Y2, Y2
+	VPAND    Y0, Y2, Y2
+	VPADDB   160(DI), Y2, Y2
+	VMOVDQU  Y2, 160(DI)
+	VPADDB   Y1, Y1, Y1
+	VPXOR    Y2, Y2, Y2
+	VPCMPGTB Y1, Y2, Y2
+	VPAND    Y0, Y2, Y2
+	VPADDB   224(DI), Y2, Y2
+	VMOVDQU  Y2, 224(DI)
+	VPADDB   Y1, Y1, Y1
+	VPXOR    Y2, Y2, Y2
+	VPCMPGTB Y1, Y2, Y2
+	VPAND    Y0, Y2, Y2
+	VPADDB   288(DI), Y2, Y2
+	VMOVDQU  Y2, 288(DI)
+	VPADDB   Y1, Y1, Y1
+	VPXOR    Y2, Y2, Y2
+	VPCMPGTB Y1, Y2, Y2
+	VPAND    Y0, Y2, Y2
+	VPADDB   352(DI), Y2, Y2
+	VMOVDQU  Y2, 352(DI)
+	VPADDB   Y1, Y1, Y1
+	VPXOR    Y2, Y2, Y2
+	VPCMPGTB Y1, Y2, Y2
+	VPAND    Y0, Y2, Y2
+	VPADDB   416(DI), Y2, Y2
+	VMOVDQU  Y2, 416(DI)
+	VPADDB   Y1, Y1, Y1
+	VPXOR    Y2, Y2, Y2
+	VPCMPGTB Y1, Y2, Y1
+	VPAND    Y0, Y1, Y1
+	VPADDB   480(DI), Y1, Y1
+	VMOVDQU  Y1, 480(DI)
+	ADDQ     $+448, DI
+	ADDQ     $+64, BX
+	ADDQ     $+64, SI
+	ADDQ     $+64, DI
+	DECQ     R8
+	JNZ      label4
+
+label3:
+	INCQ CX
+	DECQ DX
+	JNZ  label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func tallyAVX2(j *struct{})
+// Requires: AVX, AVX2
+TEXT ·tallyAVX2(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	VPXOR Y4, Y4, Y4
+	VPXOR Y5, Y5, Y5
+	VPXOR Y6, Y6, Y6
+	VPXOR Y7, Y7, Y7
+	MOVQ  job_low+0(AX), BX
+	MOVQ  job_high+0(AX), SI
+	MOVQ  job_state+0(AX), DI
+	MOVQ  job_columns+0(AX), R8
+	TESTQ R8, R8
+	JZ    label3
+
+label4:
+	VMOVDQU  (BX), Y8
+	VPAND    (SI), Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB Y8, Y9, Y9
+	VPSUBB   Y9, Y0, Y0
+	VPADDB   Y8, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB Y8, Y9, Y9
+	VPSUBB   Y9, Y1, Y1
+	VPADDB   Y8, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB Y8, Y9, Y9
+	VPSUBB   Y9, Y2, Y2
+	VPADDB   Y8, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB Y8, Y9, Y9
+	VPSUBB   Y9, Y3, Y3
+	VPADDB   Y8, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB Y8, Y9, Y9
+	VPSUBB   Y9, Y4, Y4
+	VPADDB   Y8, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB Y8, Y9, Y9
+	VPSUBB   Y9, Y5, Y5
+	VPADDB   Y8, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB Y8, Y9, Y9
+	VPSUBB   Y9, Y6, Y6
+	VPADDB   Y8, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB Y8, Y9, Y8
+	VPSUBB   Y8, Y7, Y7
+	ADDQ     $+64, BX
+	ADDQ     $+64, SI
+	DECQ     R8
+	JNZ      label4
+
+label3:
+	VPADDB  (DI), Y0, Y0
+	VMOVDQU Y0, (DI)
+	VPADDB  64(DI), Y1, Y0
+	VMOVDQU Y0, 64(DI)
+	VPADDB  128(DI), Y2, Y0
+	VMOVDQU Y0, 128(DI)
+	VPADDB  192(DI), Y3, Y0
+	VMOVDQU Y0, 192(DI)
+	VPADDB  256(DI), Y4, Y0
+	VMOVDQU Y0, 256(DI)
+	VPADDB  320(DI), Y5, Y0
+	VMOVDQU Y0, 320(DI)
+	VPADDB  384(DI), Y6, Y0
+	VMOVDQU Y0, 384(DI)
+	VPADDB  448(DI), Y7, Y0
+	VMOVDQU Y0, 448(DI)
+	VPXOR   Y0, Y0, Y0
+	VPXOR   Y1, Y1, Y1
+	VPXOR   Y2, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	VPXOR   Y4, Y4, Y4
+	VPXOR   Y5, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	VPXOR   Y7, Y7, Y7
+	MOVQ    job_low+0(AX), BX
+	MOVQ    job_high+0(AX), SI
+	MOVQ    job_state+0(AX), DI
+	MOVQ    job_columns+0(AX), R8
+	TESTQ   R8, R8
+	JZ      label5
+
+label6:
+	VMOVDQU  32(BX), Y8
+	VPAND    32(SI), Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB Y8, Y9, Y9
+	VPSUBB   Y9, Y0, Y0
+	VPADDB   Y8, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB Y8, Y9, Y9
+	VPSUBB   Y9, Y1, Y1
+	VPADDB   Y8, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB Y8, Y9, Y9
+	VPSUBB   Y9, Y2, Y2
+	VPADDB   Y8, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB Y8, Y9, Y9
+	VPSUBB   Y9, Y3, Y3
+	VPADDB   Y8, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB Y8, Y9, Y9
+	VPSUBB   Y9, Y4, Y4
+	VPADDB   Y8, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB Y8, Y9, Y9
+	VPSUBB   Y9, Y5, Y5
+	VPADDB   Y8, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB Y8, Y9, Y9
+	VPSUBB   Y9, Y6, Y6
+	VPADDB   Y8, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPCMPGTB Y8, Y9, Y8
+	VPSUBB   Y8, Y7, Y7
+	ADDQ     $+64, BX
+	ADDQ     $+64, SI
+	DECQ     R8
+	JNZ      label6
+
+label5:
+	VPADDB  32(DI), Y0, Y0
+	VMOVDQU Y0, 32(DI)
+	VPADDB  96(DI), Y1, Y0
+	VMOVDQU Y0, 96(DI)
+	VPADDB  160(DI), Y2, Y0
+	VMOVDQU Y0, 160(DI)
+	VPADDB  224(DI), Y3, Y0
+	VMOVDQU Y0, 224(DI)
+	VPADDB  288(DI), Y4, Y0
+	VMOVDQU Y0, 288(DI)
+	VPADDB  352(DI), Y5, Y0
+	VMOVDQU Y0, 352(DI)
+	VPADDB  416(DI), Y6, Y0
+	VMOVDQU Y0, 416(DI)
+	VPADDB  480(DI), Y7, Y0
+	VMOVDQU Y0, 480(DI)
+	INCQ    CX
+	DECQ    DX
+	JNZ     label2
+
+label1:
+	VZEROUPPER
+	RET
+
 // func levenshteinBandAVX512(j *struct{})
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·levenshteinBandAVX512(SB), NOSPLIT, $0-8
@@ -915,9 +3048,9 @@ label4:
 	VPANDNQ         Z1, Z5, Z4
 	VPORQ           Z4, Z0, Z0
 	VPANDNQ         Z5, Z1, Z1
-	ADDQ            $0x00000020, BX
-	ADDQ            $0x00000020, SI
-	ADDQ            $0x00000020, DI
+	ADDQ            $+32, BX
+	ADDQ            $+32, SI
+	ADDQ            $+32, DI
 	TESTQ           $0x00000003, R8
 	JNZ             label5
 	VPTESTMQ        Z2, Z2, K1
@@ -1002,9 +3135,188 @@ label4:
 	VPANDNQ         Z1, Z5, Z6
 	VPORQ           Z6, Z0, Z0
 	VPANDNQ         Z5, Z1, Z1
-	ADDQ            $0x00000020, BX
-	ADDQ            $0x00000020, SI
-	ADDQ            $0x00000020, DI
+	ADDQ            $+32, BX
+	ADDQ            $+32, SI
+	ADDQ            $+32, DI
+	TESTQ           $0x00000003, R8
+	JNZ             label5
+	VPTESTMQ        Z2, Z2, K1
+	KORTESTB        K1, K1
+	JZ              label3
+
+label5:
+	DECQ R8
+	JNZ  label4
+
+label3:
+	MOVQ      CX, BX
+	SHLQ      $0x06, BX
+	ADDQ      job_margins+0(AX), BX
+	VMOVDQU64 Z2, (BX)
+	INCQ      CX
+	DECQ      DX
+	JNZ       label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func damerauBandAVX512(j *struct{})
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·damerauBandAVX512(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	LEAQ         job_rows+0(AX), SI
+	MOVL         (SI)(CX*8), BX
+	SHLQ         $0x05, BX
+	ADDQ         job_data+0(AX), BX
+	MOVL         4(SI)(CX*8), SI
+	SHLQ         $0x05, SI
+	ADDQ         job_data+0(AX), SI
+	MOVQ         job_tables+0(AX), DI
+	VPBROADCASTB job_above+0(AX), Z0
+	VPXORQ       allff<>+0(SB), Z0, Z0
+	VPBROADCASTB job_above+0(AX), Z1
+	VPBROADCASTB job_margin+0(AX), Z2
+	VPBROADCASTB job_corner+0(AX), Z3
+	VPXORQ       Z4, Z4, Z4
+	VPXORQ       Z5, Z5, Z5
+	VMOVDQU64    allff<>+0(SB), Z6
+	MOVQ         job_columns+0(AX), R8
+	TESTQ        R8, R8
+	JZ           label3
+
+label4:
+	VBROADCASTI32X4 (DI), Z7
+	VBROADCASTI32X4 16(DI), Z8
+	VBROADCASTI64X4 (BX), Z9
+	VINSERTI64X4    $0x01, (SI), Z9, Z9
+	VPSRLW          $0x04, Z9, Z10
+	VPANDQ          all0f<>+0(SB), Z10, Z10
+	VPANDQ          all0f<>+0(SB), Z9, Z9
+	VPSHUFB         Z9, Z7, Z9
+	VPSHUFB         Z10, Z8, Z10
+	VPANDQ          Z9, Z10, Z7
+	VPADDB          Z7, Z7, Z8
+	VPANDNQ         Z8, Z6, Z6
+	VPORQ           Z1, Z7, Z8
+	VPADDB          Z7, Z7, Z9
+	VPANDQ          Z4, Z9, Z9
+	VPORQ           Z9, Z8, Z8
+	VPANDQ          Z0, Z6, Z6
+	VPADDB          Z0, Z6, Z6
+	VPTERNLOGQ      $0x28, Z5, Z0, Z6
+	VMOVDQU64       Z6, Z5
+	VPORQ           Z5, Z8, Z5
+	VPANDQ          Z0, Z7, Z6
+	VPADDB          Z0, Z6, Z6
+	VPTERNLOGQ      $0xbe, Z5, Z0, Z6
+	VMOVDQU64       Z6, Z8
+	VPSRLW          $0x01, Z7, Z5
+	VPANDQ          all7f<>+0(SB), Z5, Z5
+	VMOVDQU64       Z8, Z6
+	VPANDNQ         Z3, Z8, Z7
+	VPSUBUSB        Z7, Z2, Z2
+	VMOVDQU64       Z8, Z7
+	VPTERNLOGQ      $0x54, Z1, Z0, Z7
+	VMOVDQU64       Z7, Z1
+	VPSRLW          $0x01, Z4, Z4
+	VPANDQ          all7f<>+0(SB), Z4, Z4
+	VPANDNQ         Z4, Z1, Z4
+	VPANDNQ         Z5, Z8, Z7
+	VPORQ           Z7, Z4, Z4
+	VPSRLW          $0x01, Z8, Z7
+	VPANDQ          all7f<>+0(SB), Z7, Z7
+	VPANDQ          Z0, Z8, Z0
+	VPANDNQ         Z1, Z7, Z8
+	VPORQ           Z8, Z0, Z0
+	VPANDNQ         Z7, Z1, Z1
+	ADDQ            $+32, BX
+	ADDQ            $+32, SI
+	ADDQ            $+32, DI
+	TESTQ           $0x00000003, R8
+	JNZ             label5
+	VPTESTMQ        Z2, Z2, K1
+	KORTESTB        K1, K1
+	JZ              label3
+
+label5:
+	DECQ R8
+	JNZ  label4
+
+label3:
+	MOVQ      CX, BX
+	SHLQ      $0x06, BX
+	ADDQ      job_margins+0(AX), BX
+	VMOVDQU64 Z2, (BX)
+	INCQ      CX
+	DECQ      DX
+	JNZ       label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func indelBandAVX512(j *struct{})
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·indelBandAVX512(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	LEAQ         job_rows+0(AX), SI
+	MOVL         (SI)(CX*8), BX
+	SHLQ         $0x05, BX
+	ADDQ         job_data+0(AX), BX
+	MOVL         4(SI)(CX*8), SI
+	SHLQ         $0x05, SI
+	ADDQ         job_data+0(AX), SI
+	MOVQ         job_tables+0(AX), DI
+	VPBROADCASTB job_above+0(AX), Z0
+	VPXORQ       allff<>+0(SB), Z0, Z0
+	VPBROADCASTB job_above+0(AX), Z1
+	VPBROADCASTB job_margin+0(AX), Z2
+	VPBROADCASTB job_corner+0(AX), Z3
+	MOVQ         job_columns+0(AX), R8
+	TESTQ        R8, R8
+	JZ           label3
+
+label4:
+	VBROADCASTI32X4 (DI), Z4
+	VBROADCASTI32X4 16(DI), Z5
+	VBROADCASTI64X4 (BX), Z6
+	VINSERTI64X4    $0x01, (SI), Z6, Z6
+	VPSRLW          $0x04, Z6, Z7
+	VPANDQ          all0f<>+0(SB), Z7, Z7
+	VPANDQ          all0f<>+0(SB), Z6, Z6
+	VPSHUFB         Z6, Z4, Z6
+	VPSHUFB         Z7, Z5, Z7
+	VPANDQ          Z6, Z7, Z4
+	VPANDQ          Z0, Z4, Z5
+	VPADDB          Z0, Z5, Z5
+	VPXORQ          Z0, Z5, Z5
+	VPORQ           Z1, Z4, Z1
+	VPORQ           Z1, Z5, Z1
+	VPANDNQ         Z3, Z1, Z4
+	VPSUBUSB        Z4, Z2, Z2
+	VPANDNQ         Z3, Z1, Z4
+	VPSUBUSB        Z4, Z2, Z2
+	VPSRLW          $0x01, Z1, Z4
+	VPANDQ          all7f<>+0(SB), Z4, Z4
+	VPTERNLOGQ      $0x70, Z0, Z1, Z4
+	VMOVDQU64       Z4, Z1
+	VPXORQ          allff<>+0(SB), Z1, Z0
+	ADDQ            $+32, BX
+	ADDQ            $+32, SI
+	ADDQ            $+32, DI
 	TESTQ           $0x00000003, R8
 	JNZ             label5
 	VPTESTMQ        Z2, Z2, K1
@@ -1090,9 +3402,9 @@ label4:
 	VPTERNLOGQ      $0xf4, Z4, Z5, Z2
 	VMOVDQU64       Z2, Z2
 	VPANDNQ         Z4, Z5, Z3
-	ADDQ            $0x00000020, R8
-	ADDQ            $0x00000020, R9
-	ADDQ            $0x000000c0, R10
+	ADDQ            $+32, R8
+	ADDQ            $+32, R9
+	ADDQ            $+320, R10
 	DECQ            R11
 	JNZ             label4
 
@@ -1124,8 +3436,8 @@ label3:
 	JZ              label5
 
 label6:
-	ADDQ            $0x00000100, BX
-	ADDQ            $0x00000001, SI
+	ADDQ            $+256, BX
+	ADDQ            $+1, SI
 	LEAQ            job_rows+0(AX), R10
 	MOVL            (R10)(CX*8), R9
 	SHLQ            $0x05, R9
@@ -1176,9 +3488,9 @@ label8:
 	VPTERNLOGQ      $0xf4, Z4, Z8, Z2
 	VMOVDQU64       Z2, Z2
 	VPANDNQ         Z4, Z8, Z7
-	ADDQ            $0x00000020, R9
-	ADDQ            $0x00000020, R10
-	ADDQ            $0x000000c0, R11
+	ADDQ            $+32, R9
+	ADDQ            $+32, R10
+	ADDQ            $+320, R11
 	DECQ            R12
 	JNZ             label8
 
@@ -1289,9 +3601,9 @@ label4:
 	VPTERNLOGQ      $0xf4, Z5, Z6, Z2
 	VMOVDQU64       Z2, Z2
 	VPANDNQ         Z5, Z6, Z3
-	ADDQ            $0x00000020, R8
-	ADDQ            $0x00000020, R9
-	ADDQ            $0x000000c0, R10
+	ADDQ            $+32, R8
+	ADDQ            $+32, R9
+	ADDQ            $+320, R10
 	DECQ            R11
 	JNZ             label4
 
@@ -1323,8 +3635,8 @@ label3:
 	JZ              label5
 
 label6:
-	ADDQ            $0x00000100, BX
-	ADDQ            $0x00000001, SI
+	ADDQ            $+256, BX
+	ADDQ            $+1, SI
 	LEAQ            job_rows+0(AX), R10
 	MOVL            (R10)(CX*8), R9
 	SHLQ            $0x05, R9
@@ -1388,9 +3700,9 @@ label8:
 	VPTERNLOGQ      $0xf4, Z10, Z6, Z2
 	VMOVDQU64       Z2, Z2
 	VPANDNQ         Z10, Z6, Z8
-	ADDQ            $0x00000020, R9
-	ADDQ            $0x00000020, R10
-	ADDQ            $0x000000c0, R11
+	ADDQ            $+32, R9
+	ADDQ            $+32, R10
+	ADDQ            $+320, R11
 	DECQ            R12
 	JNZ             label8
 
@@ -1425,6 +3737,1215 @@ label5:
 	INCQ         CX
 	DECQ         DX
 	JNZ          label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func damerauStripesAVX512(j *struct{})
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·damerauStripesAVX512(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ            job_tables+0(AX), BX
+	LEAQ            job_depths+0(AX), SI
+	MOVQ            CX, DI
+	SHLQ            $0x06, DI
+	ADDQ            job_margins+0(AX), DI
+	LEAQ            job_rows+0(AX), R9
+	MOVL            (R9)(CX*8), R8
+	SHLQ            $0x05, R8
+	ADDQ            job_data+0(AX), R8
+	MOVL            4(R9)(CX*8), R9
+	SHLQ            $0x05, R9
+	ADDQ            job_data+0(AX), R9
+	MOVQ            job_carries+0(AX), R10
+	VBROADCASTI32X4 (BX), Z0
+	VBROADCASTI32X4 16(BX), Z1
+	VMOVDQU64       allff<>+0(SB), Z2
+	VPXORQ          Z3, Z3, Z3
+	VPXORQ          Z4, Z4, Z4
+	VPXORQ          Z5, Z5, Z5
+	VPXORQ          Z6, Z6, Z6
+	MOVQ            job_columns+0(AX), R11
+	TESTQ           R11, R11
+	JZ              label3
+
+label4:
+	VBROADCASTI64X4 (R8), Z7
+	VINSERTI64X4    $0x01, (R9), Z7, Z7
+	VPSRLW          $0x04, Z7, Z8
+	VPANDQ          all0f<>+0(SB), Z8, Z8
+	VPANDQ          all0f<>+0(SB), Z7, Z7
+	VPSHUFB         Z7, Z0, Z7
+	VPSHUFB         Z8, Z1, Z8
+	VPANDQ          Z7, Z8, Z7
+	VPANDNQ         Z7, Z5, Z5
+	VPADDB          Z5, Z5, Z8
+	VPANDQ          Z2, Z8, Z14
+	VPADDB          Z2, Z14, Z14
+	VPTERNLOGQ      $0xbe, Z8, Z2, Z14
+	VMOVDQU64       Z14, Z8
+	VMOVDQU64       Z5, Z5
+	VPTERNLOGQ      $0xf8, Z2, Z8, Z5
+	VMOVDQU64       Z5, Z5
+	VPANDQ          Z4, Z8, Z8
+	VMOVDQU64       Z8, Z4
+	VPADDB          Z7, Z7, Z8
+	VPTERNLOGQ      $0xf8, Z6, Z8, Z4
+	VMOVDQU64       Z4, Z8
+	VMOVDQU64       Z7, 192(R10)
+	VMOVDQU64       Z5, 128(R10)
+	VMOVDQU64       Z7, Z4
+	VPANDQ          Z2, Z7, Z5
+	VPADDB          Z2, Z5, Z5
+	VPXORQ          Z2, Z5, Z5
+	VMOVDQU64       Z7, Z14
+	VPTERNLOGQ      $0xfe, Z8, Z3, Z14
+	VMOVDQU64       Z14, Z8
+	VPORQ           Z8, Z5, Z5
+	VMOVDQU64       Z5, Z8
+	VPTERNLOGQ      $0x54, Z3, Z2, Z8
+	VMOVDQU64       Z8, Z3
+	VPANDQ          Z2, Z5, Z2
+	VPADDB          Z3, Z3, Z8
+	VBROADCASTI64X4 (R8), Z14
+	VINSERTI64X4    $0x01, (R9), Z14, Z14
+	VPXORQ          Z9, Z9, Z9
+	VPCMPEQB        Z14, Z9, K1
+	VPMOVM2B        K1, Z14
+	VPSUBB          Z14, Z8, Z8
+	VPXORQ          allff<>+0(SB), Z5, Z14
+	VPANDNQ         Z6, Z8, Z6
+	VPADDB          Z14, Z14, Z15
+	VPANDQ          Z7, Z15, Z7
+	VPORQ           Z7, Z6, Z6
+	VMOVDQU64       Z14, 256(R10)
+	VMOVDQU64       Z3, (R10)
+	VMOVDQU64       Z2, 64(R10)
+	VPADDB          Z2, Z2, Z2
+	VPTERNLOGQ      $0xf4, Z5, Z8, Z2
+	VMOVDQU64       Z2, Z2
+	VPANDNQ         Z5, Z8, Z3
+	ADDQ            $+32, R8
+	ADDQ            $+32, R9
+	ADDQ            $+320, R10
+	DECQ            R11
+	JNZ             label4
+
+label3:
+	VPBROADCASTB    (SI), Z0
+	VMOVDQU64       bitCounts<>+0(SB), Z1
+	VPANDQ          Z0, Z2, Z2
+	VPSRLW          $0x04, Z2, Z7
+	VPANDQ          all0f<>+0(SB), Z7, Z7
+	VPANDQ          all0f<>+0(SB), Z2, Z2
+	VPSHUFB         Z2, Z1, Z2
+	VPSHUFB         Z7, Z1, Z7
+	VPADDB          Z2, Z7, Z1
+	VMOVDQU64       bitCounts<>+0(SB), Z2
+	VPANDQ          Z0, Z3, Z0
+	VPSRLW          $0x04, Z0, Z7
+	VPANDQ          all0f<>+0(SB), Z7, Z7
+	VPANDQ          all0f<>+0(SB), Z0, Z0
+	VPSHUFB         Z0, Z2, Z0
+	VPSHUFB         Z7, Z2, Z7
+	VPADDB          Z0, Z7, Z0
+	VPSUBB          Z0, Z1, Z0
+	VBROADCASTI64X4 (R8), Z1
+	VINSERTI64X4    $0x01, (R9), Z1, Z1
+	VPADDB          Z1, Z0, Z0
+	VMOVDQU64       Z0, (DI)
+	MOVQ            job_stripes+0(AX), R8
+	TESTQ           R8, R8
+	JZ              label5
+
+label6:
+	ADDQ            $+256, BX
+	ADDQ            $+1, SI
+	LEAQ            job_rows+0(AX), R10
+	MOVL            (R10)(CX*8), R9
+	SHLQ            $0x05, R9
+	ADDQ            job_data+0(AX), R9
+	MOVL            4(R10)(CX*8), R10
+	SHLQ            $0x05, R10
+	ADDQ            job_data+0(AX), R10
+	MOVQ            job_carries+0(AX), R11
+	VBROADCASTI32X4 (BX), Z0
+	VBROADCASTI32X4 16(BX), Z1
+	VMOVDQU64       allff<>+0(SB), Z2
+	VPXORQ          Z10, Z10, Z10
+	VPXORQ          Z11, Z11, Z11
+	VPXORQ          Z12, Z12, Z12
+	VPXORQ          Z13, Z13, Z13
+	MOVQ            job_columns+0(AX), R12
+	TESTQ           R12, R12
+	JZ              label7
+
+label8:
+	VBROADCASTI64X4 (R9), Z7
+	VINSERTI64X4    $0x01, (R10), Z7, Z7
+	VPSRLW          $0x04, Z7, Z8
+	VPANDQ          all0f<>+0(SB), Z8, Z8
+	VPANDQ          all0f<>+0(SB), Z7, Z7
+	VPSHUFB         Z7, Z0, Z7
+	VPSHUFB         Z8, Z1, Z8
+	VPANDQ          Z7, Z8, Z7
+	VPANDNQ         Z7, Z12, Z8
+	VPADDB          Z8, Z8, Z12
+	VMOVDQU64       128(R11), Z14
+	VPMOVB2M        Z14, K1
+	VPMOVM2B        K1, Z14
+	VPSUBB          Z14, Z12, Z12
+	VPANDQ          Z2, Z12, Z14
+	VPADDB          Z2, Z14, Z14
+	VPTERNLOGQ      $0xbe, Z12, Z2, Z14
+	VMOVDQU64       Z14, Z12
+	VMOVDQU64       Z8, Z8
+	VPTERNLOGQ      $0xf8, Z2, Z12, Z8
+	VMOVDQU64       Z8, Z8
+	VPANDQ          Z11, Z12, Z12
+	VMOVDQU64       Z12, Z11
+	VPADDB          Z7, Z7, Z12
+	VMOVDQU64       192(R11), Z14
+	VPMOVB2M        Z14, K1
+	VPMOVM2B        K1, Z14
+	VPSUBB          Z14, Z12, Z12
+	VPTERNLOGQ      $0xf8, Z13, Z12, Z11
+	VMOVDQU64       Z11, Z12
+	VMOVDQU64       Z7, 192(R11)
+	VMOVDQU64       Z8, 128(R11)
+	VMOVDQU64       Z7, Z11
+	VMOVDQU64       64(R11), Z8
+	VPMOVB2M        Z8, K1
+	VPMOVM2B        K1, Z8
+	VPANDQ          Z2, Z7, Z14
+	VPSUBB          Z8, Z2, Z15
+	VPADDB          Z15, Z14, Z14
+	VPXORQ          Z2, Z14, Z14
+	VMOVDQU64       Z7, Z15
+	VPTERNLOGQ      $0xfe, Z12, Z10, Z15
+	VMOVDQU64       Z15, Z12
+	VPORQ           Z12, Z14, Z12
+	VMOVDQU64       Z12, Z14
+	VPTERNLOGQ      $0x54, Z10, Z2, Z14
+	VMOVDQU64       Z14, Z10
+	VPANDQ          Z2, Z12, Z2
+	VPADDB          Z10, Z10, Z14
+	VMOVDQU64       (R11), Z15
+	VPMOVB2M        Z15, K1
+	VPMOVM2B        K1, Z15
+	VPSUBB          Z15, Z14, Z14
+	VPXORQ          allff<>+0(SB), Z12, Z15
+	VPANDNQ         Z13, Z14, Z13
+	VPADDB          Z15, Z15, Z16
+	VMOVDQU64       256(R11), Z17
+	VPMOVB2M        Z17, K1
+	VPMOVM2B        K1, Z17
+	VPSUBB          Z17, Z16, Z16
+	VPANDQ          Z7, Z16, Z7
+	VPORQ           Z7, Z13, Z13
+	VMOVDQU64       Z15, 256(R11)
+	VMOVDQU64       Z10, (R11)
+	VMOVDQU64       Z2, 64(R11)
+	VPADDB          Z2, Z2, Z2
+	VPSUBB          Z8, Z2, Z2
+	VPTERNLOGQ      $0xf4, Z12, Z14, Z2
+	VMOVDQU64       Z2, Z2
+	VPANDNQ         Z12, Z14, Z10
+	ADDQ            $+32, R9
+	ADDQ            $+32, R10
+	ADDQ            $+320, R11
+	DECQ            R12
+	JNZ             label8
+
+label7:
+	VPBROADCASTB (SI), Z0
+	VMOVDQU64    bitCounts<>+0(SB), Z1
+	VPANDQ       Z0, Z2, Z2
+	VPSRLW       $0x04, Z2, Z7
+	VPANDQ       all0f<>+0(SB), Z7, Z7
+	VPANDQ       all0f<>+0(SB), Z2, Z2
+	VPSHUFB      Z2, Z1, Z2
+	VPSHUFB      Z7, Z1, Z7
+	VPADDB       Z2, Z7, Z1
+	VMOVDQU64    bitCounts<>+0(SB), Z2
+	VPANDQ       Z0, Z10, Z0
+	VPSRLW       $0x04, Z0, Z7
+	VPANDQ       all0f<>+0(SB), Z7, Z7
+	VPANDQ       all0f<>+0(SB), Z0, Z0
+	VPSHUFB      Z0, Z2, Z0
+	VPSHUFB      Z7, Z2, Z7
+	VPADDB       Z0, Z7, Z0
+	VPSUBB       Z0, Z1, Z0
+	VPADDB       (DI), Z0, Z0
+	VMOVDQU64    Z0, (DI)
+	DECQ         R8
+	JNZ          label6
+
+label5:
+	VPBROADCASTB job_margin+0(AX), Z0
+	VPSUBUSB     (DI), Z0, Z0
+	VMOVDQU64    Z0, (DI)
+	INCQ         CX
+	DECQ         DX
+	JNZ          label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func indelStripesAVX512(j *struct{})
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·indelStripesAVX512(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ            job_tables+0(AX), BX
+	LEAQ            job_depths+0(AX), SI
+	MOVQ            CX, DI
+	SHLQ            $0x06, DI
+	ADDQ            job_margins+0(AX), DI
+	LEAQ            job_rows+0(AX), R9
+	MOVL            (R9)(CX*8), R8
+	SHLQ            $0x05, R8
+	ADDQ            job_data+0(AX), R8
+	MOVL            4(R9)(CX*8), R9
+	SHLQ            $0x05, R9
+	ADDQ            job_data+0(AX), R9
+	MOVQ            job_carries+0(AX), R10
+	VBROADCASTI32X4 (BX), Z0
+	VBROADCASTI32X4 16(BX), Z1
+	VMOVDQU64       allff<>+0(SB), Z2
+	MOVQ            job_columns+0(AX), R11
+	TESTQ           R11, R11
+	JZ              label3
+
+label4:
+	VBROADCASTI64X4 (R8), Z3
+	VINSERTI64X4    $0x01, (R9), Z3, Z3
+	VPSRLW          $0x04, Z3, Z4
+	VPANDQ          all0f<>+0(SB), Z4, Z4
+	VPANDQ          all0f<>+0(SB), Z3, Z3
+	VPSHUFB         Z3, Z0, Z3
+	VPSHUFB         Z4, Z1, Z4
+	VPANDQ          Z3, Z4, Z3
+	VPANDQ          Z2, Z3, Z3
+	VPADDB          Z3, Z2, Z4
+	VMOVDQU64       Z3, Z5
+	VPTERNLOGQ      $0xf4, Z4, Z2, Z5
+	VMOVDQU64       Z5, Z5
+	VMOVDQU64       Z5, (R10)
+	VMOVDQU64       Z4, Z4
+	VPTERNLOGQ      $0xf6, Z3, Z2, Z4
+	VMOVDQU64       Z4, Z2
+	ADDQ            $+32, R8
+	ADDQ            $+32, R9
+	ADDQ            $+64, R10
+	DECQ            R11
+	JNZ             label4
+
+label3:
+	VPBROADCASTB (SI), Z0
+	VMOVDQU64    bitCounts<>+0(SB), Z1
+	VPANDNQ      Z0, Z2, Z0
+	VPSRLW       $0x04, Z0, Z2
+	VPANDQ       all0f<>+0(SB), Z2, Z2
+	VPANDQ       all0f<>+0(SB), Z0, Z0
+	VPSHUFB      Z0, Z1, Z0
+	VPSHUFB      Z2, Z1, Z2
+	VPADDB       Z0, Z2, Z0
+	VMOVDQU64    Z0, (DI)
+	MOVQ         job_stripes+0(AX), R8
+	TESTQ        R8, R8
+	JZ           label5
+
+label6:
+	ADDQ            $+256, BX
+	ADDQ            $+1, SI
+	LEAQ            job_rows+0(AX), R10
+	MOVL            (R10)(CX*8), R9
+	SHLQ            $0x05, R9
+	ADDQ            job_data+0(AX), R9
+	MOVL            4(R10)(CX*8), R10
+	SHLQ            $0x05, R10
+	ADDQ            job_data+0(AX), R10
+	MOVQ            job_carries+0(AX), R11
+	VBROADCASTI32X4 (BX), Z0
+	VBROADCASTI32X4 16(BX), Z1
+	VMOVDQU64       allff<>+0(SB), Z2
+	MOVQ            job_columns+0(AX), R12
+	TESTQ           R12, R12
+	JZ              label7
+
+label8:
+	VBROADCASTI64X4 (R9), Z3
+	VINSERTI64X4    $0x01, (R10), Z3, Z3
+	VPSRLW          $0x04, Z3, Z4
+	VPANDQ          all0f<>+0(SB), Z4, Z4
+	VPANDQ          all0f<>+0(SB), Z3, Z3
+	VPSHUFB         Z3, Z0, Z3
+	VPSHUFB         Z4, Z1, Z4
+	VPANDQ          Z3, Z4, Z3
+	VPANDQ          Z2, Z3, Z3
+	VPADDB          Z3, Z2, Z4
+	VMOVDQU64       (R11), Z5
+	VPMOVB2M        Z5, K1
+	VPMOVM2B        K1, Z5
+	VPSUBB          Z5, Z4, Z4
+	VMOVDQU64       Z3, Z5
+	VPTERNLOGQ      $0xf4, Z4, Z2, Z5
+	VMOVDQU64       Z5, Z5
+	VMOVDQU64       Z5, (R11)
+	VMOVDQU64       Z4, Z4
+	VPTERNLOGQ      $0xf6, Z3, Z2, Z4
+	VMOVDQU64       Z4, Z2
+	ADDQ            $+32, R9
+	ADDQ            $+32, R10
+	ADDQ            $+64, R11
+	DECQ            R12
+	JNZ             label8
+
+label7:
+	VPBROADCASTB (SI), Z0
+	VMOVDQU64    bitCounts<>+0(SB), Z1
+	VPANDNQ      Z0, Z2, Z0
+	VPSRLW       $0x04, Z0, Z2
+	VPANDQ       all0f<>+0(SB), Z2, Z2
+	VPANDQ       all0f<>+0(SB), Z0, Z0
+	VPSHUFB      Z0, Z1, Z0
+	VPSHUFB      Z2, Z1, Z2
+	VPADDB       Z0, Z2, Z0
+	VPADDB       (DI), Z0, Z0
+	VMOVDQU64    Z0, (DI)
+	DECQ         R8
+	JNZ          label6
+
+label5:
+	LEAQ  job_rows+0(AX), SI
+	MOVL  (SI)(CX*8), BX
+	SHLQ  $0x05, BX
+	ADDQ  job_data+0(AX), BX
+	MOVL  4(SI)(CX*8), SI
+	SHLQ  $0x05, SI
+	ADDQ  job_data+0(AX), SI
+	MOVQ  job_columns+0(AX), R8
+	TESTQ R8, R8
+	JZ    label9
+
+label10:
+	ADDQ $+32, BX
+	ADDQ $+32, SI
+	DECQ R8
+	JNZ  label10
+
+label9:
+	VMOVDQU64       (DI), Z0
+	VPBROADCASTB    job_margin+0(AX), Z1
+	VPBROADCASTB    job_length+0(AX), Z2
+	VPSUBB          Z0, Z2, Z2
+	VPSUBUSB        Z2, Z1, Z1
+	VBROADCASTI64X4 (BX), Z2
+	VINSERTI64X4    $0x01, (SI), Z2, Z2
+	VPSUBB          Z0, Z2, Z0
+	VPSUBUSB        Z0, Z1, Z0
+	VMOVDQU64       Z0, (DI)
+	INCQ            CX
+	DECQ            DX
+	JNZ             label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func hammingAVX512(j *struct{})
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·hammingAVX512(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	LEAQ         job_rows+0(AX), SI
+	MOVL         (SI)(CX*8), BX
+	SHLQ         $0x05, BX
+	ADDQ         job_data+0(AX), BX
+	MOVL         4(SI)(CX*8), SI
+	SHLQ         $0x05, SI
+	ADDQ         job_data+0(AX), SI
+	MOVQ         job_tables+0(AX), DI
+	VPBROADCASTB job_margin+0(AX), Z0
+	MOVQ         job_columns+0(AX), R8
+	TESTQ        R8, R8
+	JZ           label3
+
+label4:
+	VBROADCASTI32X4 (DI), Z1
+	VBROADCASTI32X4 16(DI), Z2
+	VBROADCASTI64X4 (BX), Z3
+	VINSERTI64X4    $0x01, (SI), Z3, Z3
+	VPSRLW          $0x04, Z3, Z4
+	VPANDQ          all0f<>+0(SB), Z4, Z4
+	VPANDQ          all0f<>+0(SB), Z3, Z3
+	VPSHUFB         Z3, Z1, Z3
+	VPSHUFB         Z4, Z2, Z4
+	VPANDQ          Z3, Z4, Z1
+	VPANDNQ         all01<>+0(SB), Z1, Z1
+	VPSUBUSB        Z1, Z0, Z0
+	ADDQ            $+32, BX
+	ADDQ            $+32, SI
+	ADDQ            $+32, DI
+	TESTQ           $0x00000003, R8
+	JNZ             label5
+	VPTESTMQ        Z0, Z0, K1
+	KORTESTB        K1, K1
+	JZ              label3
+
+label5:
+	DECQ R8
+	JNZ  label4
+
+label3:
+	MOVQ            CX, DI
+	SHLQ            $0x06, DI
+	ADDQ            job_margins+0(AX), DI
+	VBROADCASTI64X4 (BX), Z1
+	VINSERTI64X4    $0x01, (SI), Z1, Z1
+	VPBROADCASTB    job_length+0(AX), Z2
+	VPCMPEQB        Z1, Z2, K1
+	VPMOVM2B        K1, Z1
+	VPANDQ          Z1, Z0, Z0
+	VMOVDQU64       Z0, (DI)
+	INCQ            CX
+	DECQ            DX
+	JNZ             label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func levenshteinRowAVX512(j *struct{})
+// Requires: AVX, AVX512F
+TEXT ·levenshteinRowAVX512(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ      job_low+0(AX), BX
+	MOVQ      job_high+0(AX), SI
+	MOVQ      job_state+0(AX), DI
+	VMOVDQU64 allff<>+0(SB), Z0
+	VPXORQ    Z1, Z1, Z1
+	MOVQ      job_columns+0(AX), R8
+	TESTQ     R8, R8
+	JZ        label3
+
+label4:
+	VMOVDQU64  (BX), Z2
+	VPANDQ     (SI), Z2, Z2
+	VMOVDQU64  (DI), Z3
+	VMOVDQU64  17600(DI), Z4
+	VPORQ      Z4, Z2, Z5
+	VPORQ      Z1, Z2, Z2
+	VPANDQ     Z0, Z5, Z6
+	VMOVDQU64  Z6, 17600(DI)
+	VMOVDQU64  Z5, Z5
+	VPTERNLOGQ $0x54, Z1, Z0, Z5
+	VMOVDQU64  Z5, Z0
+	VMOVDQU64  Z0, (DI)
+	VMOVDQU64  Z4, Z0
+	VPTERNLOGQ $0xf4, Z2, Z3, Z0
+	VMOVDQU64  Z0, Z0
+	VPANDNQ    Z2, Z3, Z1
+	ADDQ       $+64, BX
+	ADDQ       $+64, SI
+	ADDQ       $+64, DI
+	DECQ       R8
+	JNZ        label4
+
+label3:
+	INCQ CX
+	DECQ DX
+	JNZ  label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func osaRowAVX512(j *struct{})
+// Requires: AVX, AVX512F
+TEXT ·osaRowAVX512(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ      job_low+0(AX), BX
+	MOVQ      job_high+0(AX), SI
+	MOVQ      job_state+0(AX), DI
+	VMOVDQU64 allff<>+0(SB), Z0
+	VPXORQ    Z1, Z1, Z1
+	VPXORQ    Z2, Z2, Z2
+	VMOVDQU64 allff<>+0(SB), Z3
+	MOVQ      job_columns+0(AX), R8
+	TESTQ     R8, R8
+	JZ        label3
+
+label4:
+	VMOVDQU64  (BX), Z4
+	VPANDQ     (SI), Z4, Z4
+	VMOVDQU64  (DI), Z5
+	VMOVDQU64  17600(DI), Z6
+	VMOVDQU64  35200(DI), Z7
+	VMOVDQU64  Z4, Z8
+	VPTERNLOGQ $0xf8, Z2, Z7, Z8
+	VMOVDQU64  Z8, Z7
+	VPANDNQ    Z4, Z3, Z2
+	VMOVDQU64  Z2, 35200(DI)
+	VMOVDQU64  Z4, Z2
+	VPORQ      Z6, Z7, Z4
+	VPORQ      Z1, Z7, Z7
+	VPORQ      Z7, Z4, Z3
+	VPANDQ     Z0, Z4, Z8
+	VMOVDQU64  Z8, 17600(DI)
+	VMOVDQU64  Z4, Z4
+	VPTERNLOGQ $0x54, Z1, Z0, Z4
+	VMOVDQU64  Z4, Z0
+	VMOVDQU64  Z0, (DI)
+	VMOVDQU64  Z6, Z0
+	VPTERNLOGQ $0xf4, Z7, Z5, Z0
+	VMOVDQU64  Z0, Z0
+	VPANDNQ    Z7, Z5, Z1
+	ADDQ       $+64, BX
+	ADDQ       $+64, SI
+	ADDQ       $+64, DI
+	DECQ       R8
+	JNZ        label4
+
+label3:
+	INCQ CX
+	DECQ DX
+	JNZ  label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func damerauRowAVX512(j *struct{})
+// Requires: AVX, AVX512F
+TEXT ·damerauRowAVX512(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ      job_low+0(AX), BX
+	MOVQ      job_high+0(AX), SI
+	MOVQ      job_state+0(AX), DI
+	VMOVDQU64 allff<>+0(SB), Z0
+	VPXORQ    Z1, Z1, Z1
+	VPXORQ    Z2, Z2, Z2
+	VMOVDQU64 allff<>+0(SB), Z3
+	VPXORQ    Z4, Z4, Z4
+	MOVQ      job_columns+0(AX), R8
+	TESTQ     R8, R8
+	JZ        label3
+
+label4:
+	VMOVDQU64  (BX), Z5
+	VPANDQ     (SI), Z5, Z5
+	VMOVDQU64  (DI), Z6
+	VMOVDQU64  17600(DI), Z7
+	VMOVDQU64  35200(DI), Z8
+	VMOVDQU64  Z5, Z9
+	VPTERNLOGQ $0xf8, Z2, Z8, Z9
+	VMOVDQU64  Z9, Z9
+	VPANDNQ    Z5, Z3, Z2
+	VPANDQ     Z0, Z8, Z3
+	VPORQ      Z3, Z2, Z2
+	VMOVDQU64  Z2, 35200(DI)
+	VMOVDQU64  Z5, Z2
+	VMOVDQU64  Z9, Z3
+	VPTERNLOGQ $0xf8, 52800(DI), Z4, Z3
+	VMOVDQU64  Z3, Z9
+	VPANDNQ    Z4, Z6, Z3
+	VMOVDQU64  70400(DI), Z4
+	VPANDNQ    Z5, Z4, Z4
+	VPORQ      Z4, Z3, Z4
+	VMOVDQU64  Z5, 52800(DI)
+	VPORQ      Z7, Z9, Z5
+	VPORQ      Z1, Z9, Z8
+	VPORQ      Z8, Z5, Z3
+	VMOVDQU64  Z3, 70400(DI)
+	VPANDQ     Z0, Z5, Z9
+	VMOVDQU64  Z9, 17600(DI)
+	VMOVDQU64  Z5, Z5
+	VPTERNLOGQ $0x54, Z1, Z0, Z5
+	VMOVDQU64  Z5, Z0
+	VMOVDQU64  Z0, (DI)
+	VMOVDQU64  Z7, Z0
+	VPTERNLOGQ $0xf4, Z8, Z6, Z0
+	VMOVDQU64  Z0, Z0
+	VPANDNQ    Z8, Z6, Z1
+	ADDQ       $+64, BX
+	ADDQ       $+64, SI
+	ADDQ       $+64, DI
+	DECQ       R8
+	JNZ        label4
+
+label3:
+	INCQ CX
+	DECQ DX
+	JNZ  label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func commonRowAVX512(j *struct{})
+// Requires: AVX, AVX512F
+TEXT ·commonRowAVX512(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ   job_low+0(AX), BX
+	MOVQ   job_high+0(AX), SI
+	MOVQ   job_state+0(AX), DI
+	VPXORQ Z0, Z0, Z0
+	MOVQ   job_columns+0(AX), R8
+	TESTQ  R8, R8
+	JZ     label3
+
+label4:
+	VMOVDQU64  (BX), Z1
+	VPANDQ     (SI), Z1, Z1
+	VMOVDQU64  (DI), Z2
+	VMOVDQU64  Z1, Z3
+	VPTERNLOGQ $0x54, Z0, Z2, Z3
+	VMOVDQU64  Z3, Z3
+	VMOVDQU64  Z3, (DI)
+	VMOVDQU64  Z1, Z1
+	VPTERNLOGQ $0x54, Z2, Z0, Z1
+	VMOVDQU64  Z1, Z0
+	ADDQ       $+64, BX
+	ADDQ       $+64, SI
+	ADDQ       $+64, DI
+	DECQ       R8
+	JNZ        label4
+
+label3:
+	MOVQ      job_edge+0(AX), BX
+	VMOVDQU64 Z0, (BX)
+	INCQ      CX
+	DECQ      DX
+	JNZ       label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func commonRowBackwardsAVX512(j *struct{})
+// Requires: AVX, AVX512F
+TEXT ·commonRowBackwardsAVX512(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ   job_low+0(AX), BX
+	MOVQ   job_high+0(AX), SI
+	MOVQ   job_state+0(AX), DI
+	VPXORQ Z0, Z0, Z0
+	MOVQ   job_columns+0(AX), R8
+	TESTQ  R8, R8
+	JZ     label3
+
+label4:
+	ADDQ $+64, BX
+	ADDQ $+64, SI
+	ADDQ $+64, DI
+	DECQ R8
+	JNZ  label4
+
+label3:
+	ADDQ  $-64, BX
+	ADDQ  $-64, SI
+	ADDQ  $-64, DI
+	MOVQ  job_columns+0(AX), R8
+	TESTQ R8, R8
+	JZ    label5
+
+label6:
+	VMOVDQU64  (BX), Z1
+	VPANDQ     (SI), Z1, Z1
+	VMOVDQU64  (DI), Z2
+	VMOVDQU64  Z1, Z3
+	VPTERNLOGQ $0x54, Z0, Z2, Z3
+	VMOVDQU64  Z3, Z3
+	VMOVDQU64  Z3, (DI)
+	VMOVDQU64  Z1, Z1
+	VPTERNLOGQ $0x54, Z2, Z0, Z1
+	VMOVDQU64  Z1, Z0
+	ADDQ       $-64, BX
+	ADDQ       $-64, SI
+	ADDQ       $-64, DI
+	DECQ       R8
+	JNZ        label6
+
+label5:
+	MOVQ      job_edge+0(AX), BX
+	VMOVDQU64 Z0, (BX)
+	INCQ      CX
+	DECQ      DX
+	JNZ       label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func pairRowAVX512(j *struct{})
+// Requires: AVX, AVX512F
+TEXT ·pairRowAVX512(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ      job_extra+0(AX), BX
+	MOVQ      job_low+0(AX), SI
+	MOVQ      job_high+0(AX), DI
+	MOVQ      job_state+0(AX), R8
+	VMOVDQU64 allff<>+0(SB), Z0
+	MOVQ      job_columns+0(AX), R9
+	TESTQ     R9, R9
+	JZ        label3
+
+label4:
+	VMOVDQU64  (SI), Z1
+	VPANDQ     (DI), Z1, Z1
+	VMOVDQU64  (R8), Z2
+	VMOVDQU64  Z1, Z1
+	VMOVDQU64  (BX), Z3
+	VPTERNLOGQ $0x80, Z2, Z3, Z1
+	VMOVDQU64  Z1, Z1
+	VMOVDQU64  Z2, Z2
+	VPTERNLOGQ $0x78, Z0, Z1, Z2
+	VMOVDQU64  Z2, Z2
+	VMOVDQU64  Z2, (R8)
+	VPANDNQ    Z0, Z1, Z0
+	ADDQ       $+64, BX
+	ADDQ       $+64, SI
+	ADDQ       $+64, DI
+	ADDQ       $+64, R8
+	DECQ       R9
+	JNZ        label4
+
+label3:
+	MOVQ      job_edge+0(AX), BX
+	VMOVDQU64 Z0, (BX)
+	INCQ      CX
+	DECQ      DX
+	JNZ       label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func orderRowAVX512(j *struct{})
+// Requires: AVX, AVX512F
+TEXT ·orderRowAVX512(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ      job_low+0(AX), BX
+	MOVQ      job_high+0(AX), SI
+	MOVQ      job_state+0(AX), DI
+	VPXORQ    Z0, Z0, Z0
+	VPXORQ    Z1, Z1, Z1
+	MOVQ      job_edge+0(AX), R8
+	VMOVDQU64 (R8), Z0
+	MOVQ      job_columns+0(AX), R8
+	TESTQ     R8, R8
+	JZ        label3
+
+label4:
+	VMOVDQU64  (BX), Z2
+	VPANDQ     (SI), Z2, Z2
+	VMOVDQU64  (DI), Z3
+	VMOVDQU64  allff<>+0(SB), Z4
+	VPTERNLOGQ $0x10, Z0, Z3, Z4
+	VMOVDQU64  Z4, Z4
+	VPORQ      Z4, Z3, Z3
+	VMOVDQU64  Z3, (DI)
+	VPORQ      Z4, Z0, Z0
+	VMOVDQU64  Z1, Z1
+	VPTERNLOGQ $0xf8, Z2, Z4, Z1
+	VMOVDQU64  Z1, Z1
+	ADDQ       $+64, BX
+	ADDQ       $+64, SI
+	ADDQ       $+64, DI
+	DECQ       R8
+	JNZ        label4
+
+label3:
+	MOVQ      job_edge+0(AX), BX
+	VMOVDQU64 Z1, (BX)
+	INCQ      CX
+	DECQ      DX
+	JNZ       label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func gainRowAVX512(j *struct{})
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·gainRowAVX512(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	VPBROADCASTB job_gain+0(AX), Z0
+	VPXORQ       Z1, Z1, Z1
+	VPXORQ       Z2, Z2, Z2
+	VPXORQ       Z3, Z3, Z3
+	VPXORQ       Z4, Z4, Z4
+	VPXORQ       Z5, Z5, Z5
+	VPXORQ       Z6, Z6, Z6
+	VPXORQ       Z7, Z7, Z7
+	VPXORQ       Z8, Z8, Z8
+	MOVQ         job_low+0(AX), BX
+	MOVQ         job_high+0(AX), SI
+	MOVQ         job_state+0(AX), DI
+	MOVQ         job_extra+0(AX), R8
+	MOVQ         job_columns+0(AX), R9
+	TESTQ        R9, R9
+	JZ           label3
+
+label4:
+	VMOVDQU64 (BX), Z9
+	VPANDQ    (SI), Z9, Z9
+	VMOVDQU64 (DI), Z10
+	VPMOVB2M  Z9, K1
+	VPMOVM2B  K1, Z11
+	VPANDQ    Z0, Z11, Z11
+	VPADDB    (R8), Z11, Z11
+	VPSUBUSB  Z1, Z11, Z11
+	VPADDB    Z1, Z11, Z11
+	VPSUBUSB  Z10, Z11, Z11
+	VPADDB    Z10, Z11, Z10
+	VPSUBB    Z1, Z10, Z1
+	VMOVDQU64 Z1, (DI)
+	VMOVDQU64 Z11, Z1
+	VPADDB    Z9, Z9, Z9
+	VMOVDQU64 64(DI), Z10
+	VPMOVB2M  Z9, K1
+	VPMOVM2B  K1, Z11
+	VPANDQ    Z0, Z11, Z11
+	VPADDB    64(R8), Z11, Z11
+	VPSUBUSB  Z2, Z11, Z11
+	VPADDB    Z2, Z11, Z11
+	VPSUBUSB  Z10, Z11, Z11
+	VPADDB    Z10, Z11, Z10
+	VPSUBB    Z2, Z10, Z2
+	VMOVDQU64 Z2, 64(DI)
+	VMOVDQU64 Z11, Z2
+	VPADDB    Z9, Z9, Z9
+	VMOVDQU64 128(DI), Z10
+	VPMOVB2M  Z9, K1
+	VPMOVM2B  K1, Z11
+	VPANDQ    Z0, Z11, Z11
+	VPADDB    128(R8), Z11, Z11
+	VPSUBUSB  Z3, Z11, Z11
+	VPADDB    Z3, Z11, Z11
+	VPSUBUSB  Z10, Z11, Z11
+	VPADDB    Z10, Z11, Z10
+	VPSUBB    Z3, Z10, Z3
+	VMOVDQU64 Z3, 128(DI)
+	VMOVDQU64 Z11, Z3
+	VPADDB    Z9, Z9, Z9
+	VMOVDQU64 192(DI), Z10
+	VPMOVB2M  Z9, K1
+	VPMOVM2B  K1, Z11
+	VPANDQ    Z0, Z11, Z11
+	VPADDB    192(R8), Z11, Z11
+	VPSUBUSB  Z4, Z11, Z11
+	VPADDB    Z4, Z11, Z11
+	VPSUBUSB  Z10, Z11, Z11
+	VPADDB    Z10, Z11, Z10
+	VPSUBB    Z4, Z10, Z4
+	VMOVDQU64 Z4, 192(DI)
+	VMOVDQU64 Z11, Z4
+	VPADDB    Z9, Z9, Z9
+	VMOVDQU64 256(DI), Z10
+	VPMOVB2M  Z9, K1
+	VPMOVM2B  K1, Z11
+	VPANDQ    Z0, Z11, Z11
+	VPADDB    256(R8), Z11, Z11
+	VPSUBUSB  Z5, Z11, Z11
+	VPADDB    Z5, Z11, Z11
+	VPSUBUSB  Z10, Z11, Z11
+	VPADDB    Z10, Z11, Z10
+	VPSUBB    Z5, Z10, Z5
+	VMOVDQU64 Z5, 256(DI)
+	VMOVDQU64 Z11, Z5
+	VPADDB    Z9, Z9, Z9
+	VMOVDQU64 320(DI), Z10
+	VPMOVB2M  Z9, K1
+	VPMOVM2B  K1, Z11
+	VPANDQ    Z0, Z11, Z11
+	VPADDB    320(R8), Z11, Z11
+	VPSUBUSB  Z6, Z11, Z11
+	VPADDB    Z6, Z11, Z11
+	VPSUBUSB  Z10, Z11, Z11
+	VPADDB    Z10, Z11, Z10
+	VPSUBB    Z6, Z10, Z6
+	VMOVDQU64 Z6, 320(DI)
+	VMOVDQU64 Z11, Z6
+	VPADDB    Z9, Z9, Z9
+	VMOVDQU64 384(DI), Z10
+	VPMOVB2M  Z9, K1
+	VPMOVM2B  K1, Z11
+	VPANDQ    Z0, Z11, Z11
+	VPADDB    384(R8), Z11, Z11
+	VPSUBUSB  Z7, Z11, Z11
+	VPADDB    Z7, Z11, Z11
+	VPSUBUSB  Z10, Z11, Z11
+	VPADDB    Z10, Z11, Z10
+	VPSUBB    Z7, Z10, Z7
+	VMOVDQU64 Z7, 384(DI)
+	VMOVDQU64 Z11, Z7
+	VPADDB    Z9, Z9, Z9
+	VMOVDQU64 448(DI), Z10
+	VPMOVB2M  Z9, K1
+	VPMOVM2B  K1, Z9
+	VPANDQ    Z0, Z9, Z9
+	VPADDB    448(R8), Z9, Z9
+	VPSUBUSB  Z8, Z9, Z9
+	VPADDB    Z8, Z9, Z9
+	VPSUBUSB  Z10, Z9, Z9
+	VPADDB    Z10, Z9, Z10
+	VPSUBB    Z8, Z10, Z8
+	VMOVDQU64 Z8, 448(DI)
+	VMOVDQU64 Z9, Z8
+	ADDQ      $+64, BX
+	ADDQ      $+64, SI
+	ADDQ      $+512, DI
+	ADDQ      $+512, R8
+	DECQ      R9
+	JNZ       label4
+
+label3:
+	INCQ CX
+	DECQ DX
+	JNZ  label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func addGainAVX512(j *struct{})
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·addGainAVX512(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	MOVQ         job_low+0(AX), BX
+	MOVQ         job_high+0(AX), SI
+	MOVQ         job_state+0(AX), DI
+	VPBROADCASTB job_gain+0(AX), Z0
+	MOVQ         job_columns+0(AX), R8
+	TESTQ        R8, R8
+	JZ           label3
+
+label4:
+	VMOVDQU64 (BX), Z1
+	VPANDQ    (SI), Z1, Z1
+	VMOVDQU64 Z1, Z1
+	VPMOVB2M  Z1, K1
+	VPMOVM2B  K1, Z2
+	VPANDQ    Z0, Z2, Z2
+	VPADDB    (DI), Z2, Z2
+	VMOVDQU64 Z2, (DI)
+	VPADDB    Z1, Z1, Z1
+	VPMOVB2M  Z1, K1
+	VPMOVM2B  K1, Z2
+	VPANDQ    Z0, Z2, Z2
+	VPADDB    64(DI), Z2, Z2
+	VMOVDQU64 Z2, 64(DI)
+	VPADDB    Z1, Z1, Z1
+	VPMOVB2M  Z1, K1
+	VPMOVM2B  K1, Z2
+	VPANDQ    Z0, Z2, Z2
+	VPADDB    128(DI), Z2, Z2
+	VMOVDQU64 Z2, 128(DI)
+	VPADDB    Z1, Z1, Z1
+	VPMOVB2M  Z1, K1
+	VPMOVM2B  K1, Z2
+	VPANDQ    Z0, Z2, Z2
+	VPADDB    192(DI), Z2, Z2
+	VMOVDQU64 Z2, 192(DI)
+	VPADDB    Z1, Z1, Z1
+	VPMOVB2M  Z1, K1
+	VPMOVM2B  K1, Z2
+	VPANDQ    Z0, Z2, Z2
+	VPADDB    256(DI), Z2, Z2
+	VMOVDQU64 Z2, 256(DI)
+	VPADDB    Z1, Z1, Z1
+	VPMOVB2M  Z1, K1
+	VPMOVM2B  K1, Z2
+	VPANDQ    Z0, Z2, Z2
+	VPADDB    320(DI), Z2, Z2
+	VMOVDQU64 Z2, 320(DI)
+	VPADDB    Z1, Z1, Z1
+	VPMOVB2M  Z1, K1
+	VPMOVM2B  K1, Z2
+	VPANDQ    Z0, Z2, Z2
+	VPADDB    384(DI), Z2, Z2
+	VMOVDQU64 Z2, 384(DI)
+	VPADDB    Z1, Z1, Z1
+	VPMOVB2M  Z1, K1
+	VPMOVM2B  K1, Z1
+	VPANDQ    Z0, Z1, Z1
+	VPADDB    448(DI), Z1, Z1
+	VMOVDQU64 Z1, 448(DI)
+	ADDQ      $+448, DI
+	ADDQ      $+64, BX
+	ADDQ      $+64, SI
+	ADDQ      $+64, DI
+	DECQ      R8
+	JNZ       label4
+
+label3:
+	INCQ CX
+	DECQ DX
+	JNZ  label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func tallyAVX512(j *struct{})
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·tallyAVX512(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	VPXORQ Z0, Z0, Z0
+	VPXORQ Z1, Z1, Z1
+	VPXORQ Z2, Z2, Z2
+	VPXORQ Z3, Z3, Z3
+	VPXORQ Z4, Z4, Z4
+	VPXORQ Z5, Z5, Z5
+	VPXORQ Z6, Z6, Z6
+	VPXORQ Z7, Z7, Z7
+	MOVQ   job_low+0(AX), BX
+	MOVQ   job_high+0(AX), SI
+	MOVQ   job_state+0(AX), DI
+	MOVQ   job_columns+0(AX), R8
+	TESTQ  R8, R8
+	JZ     label3
+
+label4:
+	VMOVDQU64 (BX), Z8
+	VPANDQ    (SI), Z8, Z8
+	VPMOVB2M  Z8, K1
+	VPMOVM2B  K1, Z9
+	VPSUBB    Z9, Z0, Z0
+	VPADDB    Z8, Z8, Z8
+	VPMOVB2M  Z8, K1
+	VPMOVM2B  K1, Z9
+	VPSUBB    Z9, Z1, Z1
+	VPADDB    Z8, Z8, Z8
+	VPMOVB2M  Z8, K1
+	VPMOVM2B  K1, Z9
+	VPSUBB    Z9, Z2, Z2
+	VPADDB    Z8, Z8, Z8
+	VPMOVB2M  Z8, K1
+	VPMOVM2B  K1, Z9
+	VPSUBB    Z9, Z3, Z3
+	VPADDB    Z8, Z8, Z8
+	VPMOVB2M  Z8, K1
+	VPMOVM2B  K1, Z9
+	VPSUBB    Z9, Z4, Z4
+	VPADDB    Z8, Z8, Z8
+	VPMOVB2M  Z8, K1
+	VPMOVM2B  K1, Z9
+	VPSUBB    Z9, Z5, Z5
+	VPADDB    Z8, Z8, Z8
+	VPMOVB2M  Z8, K1
+	VPMOVM2B  K1, Z9
+	VPSUBB    Z9, Z6, Z6
+	VPADDB    Z8, Z8, Z8
+	VPMOVB2M  Z8, K1
+	VPMOVM2B  K1, Z8
+	VPSUBB    Z8, Z7, Z7
+	ADDQ      $+64, BX
+	ADDQ      $+64, SI
+	DECQ      R8
+	JNZ       label4
+
+label3:
+	VPADDB    (DI), Z0, Z8
+	VMOVDQU64 Z8, (DI)
+	VPADDB    64(DI), Z1, Z8
+	VMOVDQU64 Z8, 64(DI)
+	VPADDB    128(DI), Z2, Z8
+	VMOVDQU64 Z8, 128(DI)
+	VPADDB    192(DI), Z3, Z8
+	VMOVDQU64 Z8, 192(DI)
+	VPADDB    256(DI), Z4, Z8
+	VMOVDQU64 Z8, 256(DI)
+	VPADDB    320(DI), Z5, Z8
+	VMOVDQU64 Z8, 320(DI)
+	VPADDB    384(DI), Z6, Z8
+	VMOVDQU64 Z8, 384(DI)
+	VPADDB    448(DI), Z7, Z8
+	VMOVDQU64 Z8, 448(DI)
+	INCQ      CX
+	DECQ      DX
+	JNZ       label2
 
 label1:
 	VZEROUPPER

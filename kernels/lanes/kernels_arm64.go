@@ -15,8 +15,23 @@ func kernelsFor(tier kernels.Tier) *kernelSet {
 var kernelsNEON = kernelSet{
 	levenshteinBand:    levenshteinBandNEON,
 	osaBand:            osaBandNEON,
+	damerauBand:        damerauBandNEON,
+	indelBand:          indelBandNEON,
 	levenshteinStripes: levenshteinStripesNEON,
 	osaStripes:         osaStripesNEON,
+	damerauStripes:     damerauStripesNEON,
+	indelStripes:       indelStripesNEON,
+	hamming:            hammingNEON,
+	levenshteinRow:     levenshteinRowNEON,
+	osaRow:             osaRowNEON,
+	damerauRow:         damerauRowNEON,
+	commonRow:          commonRowNEON,
+	commonRowBackwards: commonRowBackwardsNEON,
+	pairRow:            pairRowNEON,
+	orderRow:           orderRowNEON,
+	gainRow:            gainRowNEON,
+	addGain:            addGainNEON,
+	tally:              tallyNEON,
 }
 
 //go:noescape
@@ -26,7 +41,52 @@ func levenshteinBandNEON(j *job)
 func osaBandNEON(j *job)
 
 //go:noescape
+func damerauBandNEON(j *job)
+
+//go:noescape
+func indelBandNEON(j *job)
+
+//go:noescape
 func levenshteinStripesNEON(j *job)
 
 //go:noescape
 func osaStripesNEON(j *job)
+
+//go:noescape
+func damerauStripesNEON(j *job)
+
+//go:noescape
+func indelStripesNEON(j *job)
+
+//go:noescape
+func hammingNEON(j *job)
+
+//go:noescape
+func levenshteinRowNEON(j *job)
+
+//go:noescape
+func osaRowNEON(j *job)
+
+//go:noescape
+func damerauRowNEON(j *job)
+
+//go:noescape
+func commonRowNEON(j *job)
+
+//go:noescape
+func commonRowBackwardsNEON(j *job)
+
+//go:noescape
+func pairRowNEON(j *job)
+
+//go:noescape
+func orderRowNEON(j *job)
+
+//go:noescape
+func gainRowNEON(j *job)
+
+//go:noescape
+func addGainNEON(j *job)
+
+//go:noescape
+func tallyNEON(j *job)

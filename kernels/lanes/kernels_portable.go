@@ -62,6 +62,71 @@ func osaBandPortable(j *job) {
 	}
 }
 
+func damerauBandPortable(j *job) {
+	for eight := range 8 * j.pairs {
+		at1 := int(j.rows[eight/4])*Width + eight%4*8
+		at2 := 0
+		v3 := (splat(j.above) ^ splat(0xff))
+		v4 := splat(j.above)
+		v5 := splat(j.margin)
+		v6 := splat(j.corner)
+		v7 := splat(0x00)
+		v8 := splat(0x00)
+		v9 := splat(0xff)
+		for n10 := j.columns; n10 > 0; n10-- {
+			masks11 := (*[256]byte)(j.tables[at2+0 : at2+256])
+			letters13 := (*[8]byte)(j.data[at1+0 : at1+8])
+			v12 := (matchFour(masks11, letters13, 0) | matchFour(masks11, letters13, 4)<<32)
+			v9 = (double(v12) &^ v9)
+			v14 := (((v12 | v4) | (double(v12) & v7)) | ((add((v9&v3), v3) ^ v3) & v8))
+			v15 := ((add((v12&v3), v3) ^ v3) | v14)
+			v8 = halve(v12)
+			v9 = v15
+			v5 = subFloor(v5, (v6 &^ v15))
+			v16 := ((v15 | v3) &^ v4)
+			v7 = ((halve(v7) &^ v16) | (v8 &^ v15))
+			v17 := halve(v15)
+			v3 = ((v15 & v3) | (v16 &^ v17))
+			v4 = (v17 &^ v16)
+			at1 += 32
+			at2 += 256
+			if v5 == 0 {
+				break
+			}
+		}
+		at18 := eight * 8
+		storeEight((*[8]byte)(j.margins[at18+0:at18+8]), v5)
+	}
+}
+
+func indelBandPortable(j *job) {
+	for eight := range 8 * j.pairs {
+		at1 := int(j.rows[eight/4])*Width + eight%4*8
+		at2 := 0
+		v3 := (splat(j.above) ^ splat(0xff))
+		v4 := splat(j.above)
+		v5 := splat(j.margin)
+		v6 := splat(j.corner)
+		for n7 := j.columns; n7 > 0; n7-- {
+			masks8 := (*[256]byte)(j.tables[at2+0 : at2+256])
+			letters10 := (*[8]byte)(j.data[at1+0 : at1+8])
+			v9 := (matchFour(masks8, letters10, 0) | matchFour(masks8, letters10, 4)<<32)
+			v11 := ((add((v9&v3), v3) ^ v3) | (v9 | v4))
+			v5 = subFloor(v5, (v6 &^ v11))
+			v5 = subFloor(v5, (v6 &^ v11))
+			v4 = (halve(v11) &^ (v11 & v3))
+			v3 = (v4 ^ splat(0xff))
+			at1 += 32
+			at2 += 256
+			if v5 == 0 {
+				break
+			}
+		}
+		at12 := eight * 8
+		storeEight((*[8]byte)(j.margins[at12+0:at12+8]), v5)
+	}
+}
+
 func levenshteinStripesPortable(j *job) {
 	for eight := range 8 * j.pairs {
 		at1 := 0
@@ -84,7 +149,7 @@ func levenshteinStripesPortable(j *job) {
 			v7 = (double(v7) | (v13 &^ v12))
 			v8 = (v12 &^ v13)
 			at4 += 32
-			at5 += 192
+			at5 += 320
 		}
 		v14 := splat(j.depths[at2])
 		storeEight((*[8]byte)(j.margins[at3+0:at3+8]), add(sub(count((v7&v14)), count((v8&v14))), loadEight((*[8]byte)(j.data[at4+0:at4+8]))))
@@ -109,7 +174,7 @@ func levenshteinStripesPortable(j *job) {
 				v19 = (sub(double(v19), v24) | (v26 &^ v25))
 				v20 = (v25 &^ v26)
 				at16 += 32
-				at17 += 192
+				at17 += 320
 			}
 			v27 := splat(j.depths[at2])
 			storeEight((*[8]byte)(j.margins[at3+0:at3+8]), add(sub(count((v19&v27)), count((v20&v27))), loadEight((*[8]byte)(j.margins[at3+0:at3+8]))))
@@ -134,7 +199,8 @@ func osaStripesPortable(j *job) {
 			letters13 := (*[8]byte)(j.data[at4+0 : at4+8])
 			v12 := (matchFour(masks6, letters13, 0) | matchFour(masks6, letters13, 4)<<32)
 			v14 := (v12 &^ v10)
-			v15 := (double(v14) & v9)
+			v15 := double(v14)
+			v15 = (v15 & v9)
 			storeEight((*[8]byte)(j.carries[at5+128:at5+136]), v14)
 			v9 = v12
 			v10 = ((add((v12&v7), v7) ^ v7) | ((v12 | v8) | v15))
@@ -146,7 +212,7 @@ func osaStripesPortable(j *job) {
 			v7 = (double(v7) | (v16 &^ v10))
 			v8 = (v10 &^ v16)
 			at4 += 32
-			at5 += 192
+			at5 += 320
 		}
 		v17 := splat(j.depths[at2])
 		storeEight((*[8]byte)(j.margins[at3+0:at3+8]), add(sub(count((v7&v17)), count((v8&v17))), loadEight((*[8]byte)(j.data[at4+0:at4+8]))))
@@ -164,7 +230,8 @@ func osaStripesPortable(j *job) {
 				letters28 := (*[8]byte)(j.data[at19+0 : at19+8])
 				v27 := (matchFour(masks21, letters28, 0) | matchFour(masks21, letters28, 4)<<32)
 				v29 := (v27 &^ v25)
-				v30 := (sub(double(v29), topBit(loadEight((*[8]byte)(j.carries[at20+128:at20+136])))) & v24)
+				v30 := sub(double(v29), topBit(loadEight((*[8]byte)(j.carries[at20+128:at20+136]))))
+				v30 = (v30 & v24)
 				storeEight((*[8]byte)(j.carries[at20+128:at20+136]), v29)
 				v24 = v27
 				v31 := topBit(loadEight((*[8]byte)(j.carries[at20+64 : at20+72])))
@@ -177,7 +244,7 @@ func osaStripesPortable(j *job) {
 				v22 = (sub(double(v22), v31) | (v32 &^ v25))
 				v23 = (v25 &^ v32)
 				at19 += 32
-				at20 += 192
+				at20 += 320
 			}
 			v33 := splat(j.depths[at2])
 			storeEight((*[8]byte)(j.margins[at3+0:at3+8]), add(sub(count((v22&v33)), count((v23&v33))), loadEight((*[8]byte)(j.margins[at3+0:at3+8]))))
@@ -186,9 +253,514 @@ func osaStripesPortable(j *job) {
 	}
 }
 
+func damerauStripesPortable(j *job) {
+	for eight := range 8 * j.pairs {
+		at1 := 0
+		at2 := 0
+		at3 := eight * 8
+		at4 := int(j.rows[eight/4])*Width + eight%4*8
+		at5 := 0
+		masks6 := (*[256]byte)(j.tables[at1+0 : at1+256])
+		v7 := splat(0xff)
+		v8 := splat(0x00)
+		v9 := splat(0x00)
+		v10 := splat(0x00)
+		v11 := splat(0x00)
+		for n12 := j.columns; n12 > 0; n12-- {
+			letters14 := (*[8]byte)(j.data[at4+0 : at4+8])
+			v13 := (matchFour(masks6, letters14, 0) | matchFour(masks6, letters14, 4)<<32)
+			v15 := (v13 &^ v10)
+			v16 := double(v15)
+			v16 = ((add((v16&v7), v7) ^ v7) | v16)
+			v15 = (v15 | (v16 & v7))
+			v16 = (v16 & v9)
+			v16 = (v16 | (double(v13) & v11))
+			storeEight((*[8]byte)(j.carries[at5+192:at5+200]), v13)
+			storeEight((*[8]byte)(j.carries[at5+128:at5+136]), v15)
+			v9 = v13
+			v10 = ((add((v13&v7), v7) ^ v7) | ((v13 | v8) | v16))
+			v8 = ((v10 | v7) &^ v8)
+			v7 = (v10 & v7)
+			v17 := sub(double(v8), equal(loadEight((*[8]byte)(j.data[at4+0:at4+8])), splat(0x00)))
+			v18 := (v10 ^ splat(0xff))
+			v11 = ((v11 &^ v17) | (double(v18) & v13))
+			storeEight((*[8]byte)(j.carries[at5+256:at5+264]), v18)
+			storeEight((*[8]byte)(j.carries[at5+0:at5+8]), v8)
+			storeEight((*[8]byte)(j.carries[at5+64:at5+72]), v7)
+			v7 = (double(v7) | (v17 &^ v10))
+			v8 = (v10 &^ v17)
+			at4 += 32
+			at5 += 320
+		}
+		v19 := splat(j.depths[at2])
+		storeEight((*[8]byte)(j.margins[at3+0:at3+8]), add(sub(count((v7&v19)), count((v8&v19))), loadEight((*[8]byte)(j.data[at4+0:at4+8]))))
+		for n20 := j.stripes; n20 > 0; n20-- {
+			at1 += 2048
+			at2 += 1
+			at21 := int(j.rows[eight/4])*Width + eight%4*8
+			at22 := 0
+			masks23 := (*[256]byte)(j.tables[at1+0 : at1+256])
+			v24 := splat(0xff)
+			v25 := splat(0x00)
+			v26 := splat(0x00)
+			v27 := splat(0x00)
+			v28 := splat(0x00)
+			for n29 := j.columns; n29 > 0; n29-- {
+				letters31 := (*[8]byte)(j.data[at21+0 : at21+8])
+				v30 := (matchFour(masks23, letters31, 0) | matchFour(masks23, letters31, 4)<<32)
+				v32 := (v30 &^ v27)
+				v33 := sub(double(v32), topBit(loadEight((*[8]byte)(j.carries[at22+128:at22+136]))))
+				v33 = ((add((v33&v24), v24) ^ v24) | v33)
+				v32 = (v32 | (v33 & v24))
+				v33 = (v33 & v26)
+				v33 = (v33 | (sub(double(v30), topBit(loadEight((*[8]byte)(j.carries[at22+192:at22+200])))) & v28))
+				storeEight((*[8]byte)(j.carries[at22+192:at22+200]), v30)
+				storeEight((*[8]byte)(j.carries[at22+128:at22+136]), v32)
+				v26 = v30
+				v34 := topBit(loadEight((*[8]byte)(j.carries[at22+64 : at22+72])))
+				v27 = ((add((v30&v24), sub(v24, v34)) ^ v24) | ((v30 | v25) | v33))
+				v25 = ((v27 | v24) &^ v25)
+				v24 = (v27 & v24)
+				v35 := sub(double(v25), topBit(loadEight((*[8]byte)(j.carries[at22+0:at22+8]))))
+				v36 := (v27 ^ splat(0xff))
+				v28 = ((v28 &^ v35) | (sub(double(v36), topBit(loadEight((*[8]byte)(j.carries[at22+256:at22+264])))) & v30))
+				storeEight((*[8]byte)(j.carries[at22+256:at22+264]), v36)
+				storeEight((*[8]byte)(j.carries[at22+0:at22+8]), v25)
+				storeEight((*[8]byte)(j.carries[at22+64:at22+72]), v24)
+				v24 = (sub(double(v24), v34) | (v35 &^ v27))
+				v25 = (v27 &^ v35)
+				at21 += 32
+				at22 += 320
+			}
+			v37 := splat(j.depths[at2])
+			storeEight((*[8]byte)(j.margins[at3+0:at3+8]), add(sub(count((v24&v37)), count((v25&v37))), loadEight((*[8]byte)(j.margins[at3+0:at3+8]))))
+		}
+		storeEight((*[8]byte)(j.margins[at3+0:at3+8]), subFloor(splat(j.margin), loadEight((*[8]byte)(j.margins[at3+0:at3+8]))))
+	}
+}
+
+func indelStripesPortable(j *job) {
+	for eight := range 8 * j.pairs {
+		at1 := 0
+		at2 := 0
+		at3 := eight * 8
+		at4 := int(j.rows[eight/4])*Width + eight%4*8
+		at5 := 0
+		masks6 := (*[256]byte)(j.tables[at1+0 : at1+256])
+		v7 := splat(0xff)
+		for n8 := j.columns; n8 > 0; n8-- {
+			letters10 := (*[8]byte)(j.data[at4+0 : at4+8])
+			v9 := ((matchFour(masks6, letters10, 0) | matchFour(masks6, letters10, 4)<<32) & v7)
+			v11 := add(v7, v9)
+			storeEight((*[8]byte)(j.carries[at5+0:at5+8]), (v9 | (v7 &^ v11)))
+			v7 = (v11 | (v7 ^ v9))
+			at4 += 32
+			at5 += 64
+		}
+		v12 := splat(j.depths[at2])
+		storeEight((*[8]byte)(j.margins[at3+0:at3+8]), count((v12 &^ v7)))
+		for n13 := j.stripes; n13 > 0; n13-- {
+			at1 += 2048
+			at2 += 1
+			at14 := int(j.rows[eight/4])*Width + eight%4*8
+			at15 := 0
+			masks16 := (*[256]byte)(j.tables[at1+0 : at1+256])
+			v17 := splat(0xff)
+			for n18 := j.columns; n18 > 0; n18-- {
+				letters20 := (*[8]byte)(j.data[at14+0 : at14+8])
+				v19 := ((matchFour(masks16, letters20, 0) | matchFour(masks16, letters20, 4)<<32) & v17)
+				v21 := sub(add(v17, v19), topBit(loadEight((*[8]byte)(j.carries[at15+0:at15+8]))))
+				storeEight((*[8]byte)(j.carries[at15+0:at15+8]), (v19 | (v17 &^ v21)))
+				v17 = (v21 | (v17 ^ v19))
+				at14 += 32
+				at15 += 64
+			}
+			v22 := splat(j.depths[at2])
+			storeEight((*[8]byte)(j.margins[at3+0:at3+8]), add(count((v22&^v17)), loadEight((*[8]byte)(j.margins[at3+0:at3+8]))))
+		}
+		at23 := int(j.rows[eight/4])*Width + eight%4*8
+		for n24 := j.columns; n24 > 0; n24-- {
+			at23 += 32
+		}
+		v25 := loadEight((*[8]byte)(j.margins[at3+0 : at3+8]))
+		storeEight((*[8]byte)(j.margins[at3+0:at3+8]), subFloor(subFloor(splat(j.margin), sub(splat(j.length), v25)), sub(loadEight((*[8]byte)(j.data[at23+0:at23+8])), v25)))
+	}
+}
+
+func hammingPortable(j *job) {
+	for eight := range 8 * j.pairs {
+		at1 := int(j.rows[eight/4])*Width + eight%4*8
+		at2 := 0
+		v3 := splat(j.margin)
+		for n4 := j.columns; n4 > 0; n4-- {
+			masks5 := (*[256]byte)(j.tables[at2+0 : at2+256])
+			letters7 := (*[8]byte)(j.data[at1+0 : at1+8])
+			v6 := (matchFour(masks5, letters7, 0) | matchFour(masks5, letters7, 4)<<32)
+			v3 = subFloor(v3, (splat(0x01) &^ v6))
+			at1 += 32
+			at2 += 256
+			if v3 == 0 {
+				break
+			}
+		}
+		at8 := eight * 8
+		storeEight((*[8]byte)(j.margins[at8+0:at8+8]), (v3 & equal(loadEight((*[8]byte)(j.data[at1+0:at1+8])), splat(j.length))))
+	}
+}
+
+func levenshteinRowPortable(j *job) {
+	for eight := range 8 * j.pairs {
+		at1 := eight * 8
+		at2 := eight * 8
+		at3 := eight * 8
+		v4 := splat(0xff)
+		v5 := splat(0x00)
+		for n6 := j.columns; n6 > 0; n6-- {
+			v7 := (loadEight((*[8]byte)(j.low[at1+0:at1+8])) & loadEight((*[8]byte)(j.high[at2+0:at2+8])))
+			v8 := loadEight((*[8]byte)(j.state[at3+0 : at3+8]))
+			v9 := loadEight((*[8]byte)(j.state[at3+17600 : at3+17608]))
+			v10 := (v7 | v9)
+			v11 := (v7 | v5)
+			storeEight((*[8]byte)(j.state[at3+17600:at3+17608]), (v10 & v4))
+			storeEight((*[8]byte)(j.state[at3+0:at3+8]), ((v10 | v4) &^ v5))
+			v4 = (v9 | (v8 &^ v11))
+			v5 = (v11 &^ v8)
+			at1 += 64
+			at2 += 64
+			at3 += 64
+		}
+	}
+}
+
+func osaRowPortable(j *job) {
+	for eight := range 8 * j.pairs {
+		at1 := eight * 8
+		at2 := eight * 8
+		at3 := eight * 8
+		v4 := splat(0xff)
+		v5 := splat(0x00)
+		v6 := splat(0x00)
+		v7 := splat(0xff)
+		for n8 := j.columns; n8 > 0; n8-- {
+			v9 := (loadEight((*[8]byte)(j.low[at1+0:at1+8])) & loadEight((*[8]byte)(j.high[at2+0:at2+8])))
+			v10 := loadEight((*[8]byte)(j.state[at3+0 : at3+8]))
+			v11 := loadEight((*[8]byte)(j.state[at3+17600 : at3+17608]))
+			v12 := loadEight((*[8]byte)(j.state[at3+35200 : at3+35208]))
+			v13 := (v9 | (v12 & v6))
+			storeEight((*[8]byte)(j.state[at3+35200:at3+35208]), (v9 &^ v7))
+			v6 = v9
+			v14 := (v13 | v11)
+			v15 := (v13 | v5)
+			v7 = (v14 | v15)
+			storeEight((*[8]byte)(j.state[at3+17600:at3+17608]), (v14 & v4))
+			storeEight((*[8]byte)(j.state[at3+0:at3+8]), ((v14 | v4) &^ v5))
+			v4 = (v11 | (v10 &^ v15))
+			v5 = (v15 &^ v10)
+			at1 += 64
+			at2 += 64
+			at3 += 64
+		}
+	}
+}
+
+func damerauRowPortable(j *job) {
+	for eight := range 8 * j.pairs {
+		at1 := eight * 8
+		at2 := eight * 8
+		at3 := eight * 8
+		v4 := splat(0xff)
+		v5 := splat(0x00)
+		v6 := splat(0x00)
+		v7 := splat(0xff)
+		v8 := splat(0x00)
+		for n9 := j.columns; n9 > 0; n9-- {
+			v10 := (loadEight((*[8]byte)(j.low[at1+0:at1+8])) & loadEight((*[8]byte)(j.high[at2+0:at2+8])))
+			v11 := loadEight((*[8]byte)(j.state[at3+0 : at3+8]))
+			v12 := loadEight((*[8]byte)(j.state[at3+17600 : at3+17608]))
+			v13 := loadEight((*[8]byte)(j.state[at3+35200 : at3+35208]))
+			v14 := (v10 | (v13 & v6))
+			storeEight((*[8]byte)(j.state[at3+35200:at3+35208]), ((v10 &^ v7) | (v13 & v4)))
+			v6 = v10
+			v14 = (v14 | (v8 & loadEight((*[8]byte)(j.state[at3+52800:at3+52808]))))
+			v8 = ((v8 &^ v11) | (v10 &^ loadEight((*[8]byte)(j.state[at3+70400:at3+70408]))))
+			storeEight((*[8]byte)(j.state[at3+52800:at3+52808]), v10)
+			v15 := (v14 | v12)
+			v16 := (v14 | v5)
+			v7 = (v15 | v16)
+			storeEight((*[8]byte)(j.state[at3+70400:at3+70408]), v7)
+			storeEight((*[8]byte)(j.state[at3+17600:at3+17608]), (v15 & v4))
+			storeEight((*[8]byte)(j.state[at3+0:at3+8]), ((v15 | v4) &^ v5))
+			v4 = (v12 | (v11 &^ v16))
+			v5 = (v16 &^ v11)
+			at1 += 64
+			at2 += 64
+			at3 += 64
+		}
+	}
+}
+
+func commonRowPortable(j *job) {
+	for eight := range 8 * j.pairs {
+		at1 := eight * 8
+		at2 := eight * 8
+		at3 := eight * 8
+		v4 := splat(0x00)
+		for n5 := j.columns; n5 > 0; n5-- {
+			v6 := (loadEight((*[8]byte)(j.low[at1+0:at1+8])) & loadEight((*[8]byte)(j.high[at2+0:at2+8])))
+			v7 := loadEight((*[8]byte)(j.state[at3+0 : at3+8]))
+			storeEight((*[8]byte)(j.state[at3+0:at3+8]), ((v6 | v7) &^ v4))
+			v4 = ((v6 | v4) &^ v7)
+			at1 += 64
+			at2 += 64
+			at3 += 64
+		}
+		at8 := eight * 8
+		storeEight((*[8]byte)(j.edge[at8+0:at8+8]), v4)
+	}
+}
+
+func commonRowBackwardsPortable(j *job) {
+	for eight := range 8 * j.pairs {
+		at1 := eight * 8
+		at2 := eight * 8
+		at3 := eight * 8
+		v4 := splat(0x00)
+		for n5 := j.columns; n5 > 0; n5-- {
+			at1 += 64
+			at2 += 64
+			at3 += 64
+		}
+		at1 += -64
+		at2 += -64
+		at3 += -64
+		for n6 := j.columns; n6 > 0; n6-- {
+			v7 := (loadEight((*[8]byte)(j.low[at1+0:at1+8])) & loadEight((*[8]byte)(j.high[at2+0:at2+8])))
+			v8 := loadEight((*[8]byte)(j.state[at3+0 : at3+8]))
+			storeEight((*[8]byte)(j.state[at3+0:at3+8]), ((v7 | v8) &^ v4))
+			v4 = ((v7 | v4) &^ v8)
+			at1 += -64
+			at2 += -64
+			at3 += -64
+		}
+		at9 := eight * 8
+		storeEight((*[8]byte)(j.edge[at9+0:at9+8]), v4)
+	}
+}
+
+func pairRowPortable(j *job) {
+	for eight := range 8 * j.pairs {
+		at1 := eight * 8
+		at2 := eight * 8
+		at3 := eight * 8
+		at4 := eight * 8
+		v5 := splat(0xff)
+		for n6 := j.columns; n6 > 0; n6-- {
+			v7 := (loadEight((*[8]byte)(j.low[at2+0:at2+8])) & loadEight((*[8]byte)(j.high[at3+0:at3+8])))
+			v8 := loadEight((*[8]byte)(j.state[at4+0 : at4+8]))
+			v9 := ((v7 & loadEight((*[8]byte)(j.extra[at1+0:at1+8]))) & v8)
+			storeEight((*[8]byte)(j.state[at4+0:at4+8]), (v8 ^ (v9 & v5)))
+			v5 = (v5 &^ v9)
+			at1 += 64
+			at2 += 64
+			at3 += 64
+			at4 += 64
+		}
+		at10 := eight * 8
+		storeEight((*[8]byte)(j.edge[at10+0:at10+8]), v5)
+	}
+}
+
+func orderRowPortable(j *job) {
+	for eight := range 8 * j.pairs {
+		at1 := eight * 8
+		at2 := eight * 8
+		at3 := eight * 8
+		v4 := splat(0x00)
+		v5 := splat(0x00)
+		at6 := eight * 8
+		v4 = loadEight((*[8]byte)(j.edge[at6+0 : at6+8]))
+		for n7 := j.columns; n7 > 0; n7-- {
+			v8 := (loadEight((*[8]byte)(j.low[at1+0:at1+8])) & loadEight((*[8]byte)(j.high[at2+0:at2+8])))
+			v9 := loadEight((*[8]byte)(j.state[at3+0 : at3+8]))
+			v10 := ((splat(0xff) &^ v9) &^ v4)
+			storeEight((*[8]byte)(j.state[at3+0:at3+8]), (v9 | v10))
+			v4 = (v4 | v10)
+			v5 = (v5 | (v10 & v8))
+			at1 += 64
+			at2 += 64
+			at3 += 64
+		}
+		at11 := eight * 8
+		storeEight((*[8]byte)(j.edge[at11+0:at11+8]), v5)
+	}
+}
+
+func gainRowPortable(j *job) {
+	for eight := range 8 * j.pairs {
+		v1 := splat(j.gain)
+		v2 := splat(0x00)
+		v3 := splat(0x00)
+		v4 := splat(0x00)
+		v5 := splat(0x00)
+		v6 := splat(0x00)
+		v7 := splat(0x00)
+		v8 := splat(0x00)
+		v9 := splat(0x00)
+		at10 := eight * 8
+		at11 := eight * 8
+		at12 := eight * 8
+		at13 := eight * 8
+		for n14 := j.columns; n14 > 0; n14-- {
+			v15 := (loadEight((*[8]byte)(j.low[at10+0:at10+8])) & loadEight((*[8]byte)(j.high[at11+0:at11+8])))
+			v16 := loadEight((*[8]byte)(j.state[at12+0 : at12+8]))
+			v17 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at13+0:at13+8]))), v2)
+			v18 := subFloor(add(v17, v2), v16)
+			storeEight((*[8]byte)(j.state[at12+0:at12+8]), sub(add(v18, v16), v2))
+			v2 = v18
+			v15 = double(v15)
+			v19 := loadEight((*[8]byte)(j.state[at12+64 : at12+72]))
+			v20 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at13+64:at13+72]))), v3)
+			v21 := subFloor(add(v20, v3), v19)
+			storeEight((*[8]byte)(j.state[at12+64:at12+72]), sub(add(v21, v19), v3))
+			v3 = v21
+			v15 = double(v15)
+			v22 := loadEight((*[8]byte)(j.state[at12+128 : at12+136]))
+			v23 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at13+128:at13+136]))), v4)
+			v24 := subFloor(add(v23, v4), v22)
+			storeEight((*[8]byte)(j.state[at12+128:at12+136]), sub(add(v24, v22), v4))
+			v4 = v24
+			v15 = double(v15)
+			v25 := loadEight((*[8]byte)(j.state[at12+192 : at12+200]))
+			v26 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at13+192:at13+200]))), v5)
+			v27 := subFloor(add(v26, v5), v25)
+			storeEight((*[8]byte)(j.state[at12+192:at12+200]), sub(add(v27, v25), v5))
+			v5 = v27
+			v15 = double(v15)
+			v28 := loadEight((*[8]byte)(j.state[at12+256 : at12+264]))
+			v29 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at13+256:at13+264]))), v6)
+			v30 := subFloor(add(v29, v6), v28)
+			storeEight((*[8]byte)(j.state[at12+256:at12+264]), sub(add(v30, v28), v6))
+			v6 = v30
+			v15 = double(v15)
+			v31 := loadEight((*[8]byte)(j.state[at12+320 : at12+328]))
+			v32 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at13+320:at13+328]))), v7)
+			v33 := subFloor(add(v32, v7), v31)
+			storeEight((*[8]byte)(j.state[at12+320:at12+328]), sub(add(v33, v31), v7))
+			v7 = v33
+			v15 = double(v15)
+			v34 := loadEight((*[8]byte)(j.state[at12+384 : at12+392]))
+			v35 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at13+384:at13+392]))), v8)
+			v36 := subFloor(add(v35, v8), v34)
+			storeEight((*[8]byte)(j.state[at12+384:at12+392]), sub(add(v36, v34), v8))
+			v8 = v36
+			v15 = double(v15)
+			v37 := loadEight((*[8]byte)(j.state[at12+448 : at12+456]))
+			v38 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at13+448:at13+456]))), v9)
+			v39 := subFloor(add(v38, v9), v37)
+			storeEight((*[8]byte)(j.state[at12+448:at12+456]), sub(add(v39, v37), v9))
+			v9 = v39
+			at10 += 64
+			at11 += 64
+			at12 += 512
+			at13 += 512
+		}
+	}
+}
+
+func addGainPortable(j *job) {
+	for eight := range 8 * j.pairs {
+		at1 := eight * 8
+		at2 := eight * 8
+		at3 := eight * 8
+		v4 := splat(j.gain)
+		for n5 := j.columns; n5 > 0; n5-- {
+			v6 := (loadEight((*[8]byte)(j.low[at1+0:at1+8])) & loadEight((*[8]byte)(j.high[at2+0:at2+8])))
+			v7 := v6
+			storeEight((*[8]byte)(j.state[at3+0:at3+8]), add((topBit(v7)&v4), loadEight((*[8]byte)(j.state[at3+0:at3+8]))))
+			v7 = double(v7)
+			storeEight((*[8]byte)(j.state[at3+64:at3+72]), add((topBit(v7)&v4), loadEight((*[8]byte)(j.state[at3+64:at3+72]))))
+			v7 = double(v7)
+			storeEight((*[8]byte)(j.state[at3+128:at3+136]), add((topBit(v7)&v4), loadEight((*[8]byte)(j.state[at3+128:at3+136]))))
+			v7 = double(v7)
+			storeEight((*[8]byte)(j.state[at3+192:at3+200]), add((topBit(v7)&v4), loadEight((*[8]byte)(j.state[at3+192:at3+200]))))
+			v7 = double(v7)
+			storeEight((*[8]byte)(j.state[at3+256:at3+264]), add((topBit(v7)&v4), loadEight((*[8]byte)(j.state[at3+256:at3+264]))))
+			v7 = double(v7)
+			storeEight((*[8]byte)(j.state[at3+320:at3+328]), add((topBit(v7)&v4), loadEight((*[8]byte)(j.state[at3+320:at3+328]))))
+			v7 = double(v7)
+			storeEight((*[8]byte)(j.state[at3+384:at3+392]), add((topBit(v7)&v4), loadEight((*[8]byte)(j.state[at3+384:at3+392]))))
+			v7 = double(v7)
+			storeEight((*[8]byte)(j.state[at3+448:at3+456]), add((topBit(v7)&v4), loadEight((*[8]byte)(j.state[at3+448:at3+456]))))
+			at3 += 448
+			at1 += 64
+			at2 += 64
+			at3 += 64
+		}
+	}
+}
+
+func tallyPortable(j *job) {
+	for eight := range 8 * j.pairs {
+		v1 := splat(0x00)
+		v2 := splat(0x00)
+		v3 := splat(0x00)
+		v4 := splat(0x00)
+		v5 := splat(0x00)
+		v6 := splat(0x00)
+		v7 := splat(0x00)
+		v8 := splat(0x00)
+		at9 := eight * 8
+		at10 := eight * 8
+		at11 := eight * 8
+		for n12 := j.columns; n12 > 0; n12-- {
+			v13 := (loadEight((*[8]byte)(j.low[at9+0:at9+8])) & loadEight((*[8]byte)(j.high[at10+0:at10+8])))
+			v1 = sub(v1, topBit(v13))
+			v13 = double(v13)
+			v2 = sub(v2, topBit(v13))
+			v13 = double(v13)
+			v3 = sub(v3, topBit(v13))
+			v13 = double(v13)
+			v4 = sub(v4, topBit(v13))
+			v13 = double(v13)
+			v5 = sub(v5, topBit(v13))
+			v13 = double(v13)
+			v6 = sub(v6, topBit(v13))
+			v13 = double(v13)
+			v7 = sub(v7, topBit(v13))
+			v13 = double(v13)
+			v8 = sub(v8, topBit(v13))
+			at9 += 64
+			at10 += 64
+		}
+		storeEight((*[8]byte)(j.state[at11+0:at11+8]), add(v1, loadEight((*[8]byte)(j.state[at11+0:at11+8]))))
+		storeEight((*[8]byte)(j.state[at11+64:at11+72]), add(v2, loadEight((*[8]byte)(j.state[at11+64:at11+72]))))
+		storeEight((*[8]byte)(j.state[at11+128:at11+136]), add(v3, loadEight((*[8]byte)(j.state[at11+128:at11+136]))))
+		storeEight((*[8]byte)(j.state[at11+192:at11+200]), add(v4, loadEight((*[8]byte)(j.state[at11+192:at11+200]))))
+		storeEight((*[8]byte)(j.state[at11+256:at11+264]), add(v5, loadEight((*[8]byte)(j.state[at11+256:at11+264]))))
+		storeEight((*[8]byte)(j.state[at11+320:at11+328]), add(v6, loadEight((*[8]byte)(j.state[at11+320:at11+328]))))
+		storeEight((*[8]byte)(j.state[at11+384:at11+392]), add(v7, loadEight((*[8]byte)(j.state[at11+384:at11+392]))))
+		storeEight((*[8]byte)(j.state[at11+448:at11+456]), add(v8, loadEight((*[8]byte)(j.state[at11+448:at11+456]))))
+	}
+}
+
 var kernelsPortable = kernelSet{
 	levenshteinBand:    levenshteinBandPortable,
 	osaBand:            osaBandPortable,
+	damerauBand:        damerauBandPortable,
+	indelBand:          indelBandPortable,
 	levenshteinStripes: levenshteinStripesPortable,
 	osaStripes:         osaStripesPortable,
+	damerauStripes:     damerauStripesPortable,
+	indelStripes:       indelStripesPortable,
+	hamming:            hammingPortable,
+	levenshteinRow:     levenshteinRowPortable,
+	osaRow:             osaRowPortable,
+	damerauRow:         damerauRowPortable,
+	commonRow:          commonRowPortable,
+	commonRowBackwards: commonRowBackwardsPortable,
+	pairRow:            pairRowPortable,
+	orderRow:           orderRowPortable,
+	gainRow:            gainRowPortable,
+	addGain:            addGainPortable,
+	tally:              tallyPortable,
 }

@@ -24,8 +24,8 @@ import (
 const (
 	// Width is the number of words in a block.
 	Width = 32
-	// MaxLength is the most letters in a word or a query, so that every
-	// distance fits a lane.
+	// MaxLength is the most letters in a word or a query, so that their
+	// Levenshtein distance fits a lane.
 	MaxLength = 254
 	// MaxBlocks is the most blocks in a [Batch]. It bounds the time spent in
 	// assembly, which cannot be preempted.
@@ -42,6 +42,9 @@ type Metric uint8
 const (
 	Levenshtein Metric = iota
 	OSA
+	Damerau
+	Indel
+	Hamming
 )
 
 // Put writes a word into one lane of a block that was all zeros.
@@ -76,14 +79,24 @@ type job struct {
 	above  byte // the band's rows above the table
 	corner byte // the band's diagonal that ends in the table's corner
 	margin byte // what margins are counted down from
+	length byte // of the query
+
+	low, high, state, extra, edge []byte // for the kernels on planes
+	gain                          byte
 
 	rows   [MaxBlocks]uint32
 	depths [(MaxLength + 7) / 8]byte
 }
 
 type kernelSet struct {
-	levenshteinBand, osaBand       func(*job)
-	levenshteinStripes, osaStripes func(*job)
+	levenshteinBand, osaBand, damerauBand, indelBand             func(*job)
+	levenshteinStripes, osaStripes, damerauStripes, indelStripes func(*job)
+	hamming                                                      func(*job)
+
+	levenshteinRow, osaRow, damerauRow func(*job)
+	commonRow, commonRowBackwards      func(*job)
+	pairRow, orderRow                  func(*job)
+	gainRow, addGain, tally            func(*job)
 }
 
 // A Query is a word prepared for the kernels, and the results of the last
@@ -107,12 +120,13 @@ func NewQuery(tier kernels.Tier) *Query {
 
 // Reset prepares a query of at most [MaxLength] codes. Code 0 matches nothing.
 func (q *Query) Reset(codes []byte) {
-	q.length = len(codes)
+	q.length, q.job.length = len(codes), byte(len(codes))
 	q.windows.reset(codes)
 }
 
 // Measure finds the words of a batch that lie within limit, which is not
-// negative. It returns the rows that it had to sweep, as a measure of its cost.
+// negative, and is cut to [MaxLength]: only Indel and Hamming can lie beyond
+// that. It returns the rows that it had to sweep, as a measure of its cost.
 func (q *Query) Measure(metric Metric, b *Batch, limit int) (work int) {
 	j := &q.job
 	for i, row := range b.Rows {
@@ -123,8 +137,15 @@ func (q *Query) Measure(metric Metric, b *Batch, limit int) (work int) {
 	limit = min(limit, MaxLength)
 	q.ceiling = limit + 1
 	band, stripes := q.kernels.levenshteinBand, q.kernels.levenshteinStripes
-	if metric == OSA {
+	switch metric {
+	case OSA:
 		band, stripes = q.kernels.osaBand, q.kernels.osaStripes
+	case Damerau:
+		band, stripes = q.kernels.damerauBand, q.kernels.damerauStripes
+	case Indel:
+		band, stripes = q.kernels.indelBand, q.kernels.indelStripes
+	case Hamming:
+		return q.measureHamming()
 	}
 	if gap := q.length - b.Longest; b.Uniform && limit <= bandLimit && max(gap, -gap) <= limit {
 		q.aimBand(gap, limit)
@@ -134,6 +155,19 @@ func (q *Query) Measure(metric Metric, b *Batch, limit int) (work int) {
 	q.aimStripes()
 	stripes(j)
 	return len(b.Rows) * b.Longest * (j.stripes + 1)
+}
+
+func (q *Query) measureHamming() (work int) {
+	j := &q.job
+	padding := j.columns - q.length
+	if padding < 0 {
+		clear(j.margins[:2*j.pairs*Width])
+		return 0
+	}
+	j.data, j.columns = j.data[padding*Width:], q.length
+	q.shift, j.margin, j.tables = 0, byte(q.ceiling), q.windows.from(0)
+	q.kernels.hamming(j)
+	return j.pairs * min(q.length, 4+q.ceiling)
 }
 
 // aimBand places the band for a query that is gap letters longer than the
@@ -154,7 +188,7 @@ func (q *Query) aimStripes() {
 	for stripe := range j.stripes + 1 {
 		j.depths[stripe] = 1<<min(q.length-8*stripe, 8) - 1
 	}
-	const carryBytes = 3 * 2 * Width // three rows a column, for a pair of blocks
+	const carryBytes = 5 * 2 * Width // five rows a column, for a pair of blocks
 	j.carries = slices.Grow(j.carries[:0], j.columns*carryBytes)[:j.columns*carryBytes]
 	j.tables = q.windows.from(0)
 }

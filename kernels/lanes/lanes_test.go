@@ -14,6 +14,9 @@ import (
 var references = map[Metric]func(a, b []byte) int{
 	Levenshtein: reference.Levenshtein[byte],
 	OSA:         reference.OSA[byte],
+	Damerau:     reference.Damerau[byte],
+	Indel:       reference.Indel[byte],
+	Hamming:     reference.Hamming[byte],
 }
 
 // A bench checks every tier, reusing their queries as callers do.
@@ -59,6 +62,7 @@ func (b bench) check(metric Metric, distance func(a, b []byte) int, query []byte
 		q.Reset(query)
 		for _, limit := range limits {
 			q.Measure(metric, batch, limit)
+			limit = min(limit, MaxLength)
 			for i, word := range words {
 				hit, got := q.Hits(i/Width)>>(i%Width)&1 != 0, q.Distance(i/Width, i%Width)
 				if hit != (want[i] <= limit) || got != min(want[i], limit+1) {

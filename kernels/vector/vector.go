@@ -32,7 +32,6 @@ var useAVX2 = kernels.Active() >= kernels.AVX2
 // IsSingle reports whether F is float32.
 func IsSingle[F Float]() bool { return unsafe.Sizeof(F(0)) == 4 }
 
-
 // fold adds one difference to a key. The conversion forbids a fused multiply.
 func fold[F Float](norm Norm, key, difference F) F {
 	switch norm {

@@ -1,5 +1,7 @@
 package main
 
+import "slices"
+
 // A machine turns a kernel into code for one instruction set. A kernel is
 // written once, against this interface, as arithmetic on byte lanes.
 //
@@ -39,7 +41,17 @@ const (
 	carries               // scratch rows
 	tables                // match masks, a row for each window of the query
 	depths                // a byte for each stripe, with a bit for each letter in it
+
+	// The regions of the kernels on bit planes, whose rows are 512 bits.
+	lows   // a row for each column: the words whose letter has some low digit
+	highs  // the same for a high digit
+	states // what a row of the table leaves for the next
+	extras // a further input for each column
+	edges  // what a row of the table ends with
 )
+
+// planeFields names the slice in the job that holds each region of planes.
+var planeFields = map[region]string{lows: "low", highs: "high", states: "state", extras: "extra", edges: "edge"}
 
 type cursor struct {
 	region region
@@ -122,9 +134,29 @@ func topBit(a *expr) *expr { return &expr{op: opTopBit, a: a} }
 // count is the number of bits set.
 func count(a *expr) *expr { return &expr{op: opCount, a: a} }
 
+// A half is a machine that works on only some of its chains.
+type half struct {
+	machine
+	some []int
+}
+
+// inHalves runs a body that needs too many registers to serve all chains at once.
+func inHalves(m machine, body func(machine)) {
+	for some := range slices.Chunk(chainsOf(m), max(m.chains()/2, 1)) {
+		m.scope(func() { body(half{m, some}) })
+	}
+}
+
+func chainsOf(m machine) []int {
+	if h, ok := m.(half); ok {
+		return h.some
+	}
+	return []int{0, 1, 2, 3}[:m.chains()]
+}
+
 // eachChain runs body for each chain, in a scope of its own.
 func eachChain(m machine, body func(chain int)) {
-	for chain := range m.chains() {
+	for _, chain := range chainsOf(m) {
 		m.scope(func() { body(chain) })
 	}
 }
@@ -132,7 +164,7 @@ func eachChain(m machine, body func(chain int)) {
 // perChain returns a variable for each chain, starting at e.
 func perChain(m machine, e *expr) []*expr {
 	variables := make([]*expr, m.chains())
-	for chain := range variables {
+	for _, chain := range chainsOf(m) {
 		variables[chain] = m.let(e)
 	}
 	return variables

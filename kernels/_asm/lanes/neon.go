@@ -110,6 +110,8 @@ func (n *neon) cursor(r region) *cursor {
 		n.emit("MOVD job_tables(R0), R%d", p)
 	case depths:
 		n.emit("ADD $job_depths, R0, R%d", p)
+	default:
+		n.emit("MOVD job_%s(R0), R%d", planeFields[r], p)
 	}
 	return &cursor{r, p}
 }

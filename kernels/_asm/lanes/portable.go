@@ -16,6 +16,7 @@ type portable struct {
 
 var portableRegions = map[region]string{
 	words: "j.data", margins: "j.margins", carries: "j.carries", tables: "j.tables", depths: "j.depths",
+	lows: "j.low", highs: "j.high", states: "j.state", extras: "j.extra", edges: "j.edge",
 }
 
 func (p *portable) emit(format string, args ...any) { fmt.Fprintf(&p.text, format+"\n", args...) }
@@ -55,7 +56,9 @@ func (p *portable) leaveIfZero(_ int, e *expr) { p.emit("if %s == 0 {\nbreak\n}"
 func (p *portable) cursor(r region) *cursor {
 	c := &cursor{r, p.name()}
 	start := map[region]string{words: "int(j.rows[eight/4])*Width + eight%4*8", margins: "eight * 8"}[r]
-	if start == "" {
+	if planeFields[r] != "" {
+		start = "eight * 8"
+	} else if start == "" {
 		start = "0"
 	}
 	p.emit("at%d := %s", c.id, start)

@@ -32,7 +32,10 @@ type x86Loop struct {
 	end     operand.LabelRef
 }
 
-var rowBytes = map[region]int{words: 32, margins: 64, carries: 64, tables: 32, depths: 1}
+var rowBytes = map[region]int{
+	words: 32, margins: 64, carries: 64, tables: 32, depths: 1,
+	lows: 64, highs: 64, states: 64, extras: 64, edges: 64,
+}
 
 func newX86() *x86 {
 	return &x86{Context: build.NewContext(), constants: map[string]operand.Mem{}}
@@ -143,6 +146,8 @@ func (x *x86) cursor(r region) *cursor {
 		x.MOVQ(x.jobField("tables"), p)
 	case depths:
 		x.LEAQ(x.jobField("depths"), p)
+	default:
+		x.MOVQ(x.jobField(planeFields[r]), p)
 	}
 	x.pointers = append(x.pointers, pointers)
 	return &cursor{r, len(x.pointers) - 1}
@@ -150,7 +155,7 @@ func (x *x86) cursor(r region) *cursor {
 
 func (x *x86) advance(c *cursor, rows int) {
 	for _, p := range x.pointers[c.id] {
-		x.ADDQ(operand.U32(rows*rowBytes[c.region]), p)
+		x.ADDQ(operand.I32(rows*rowBytes[c.region]), p)
 	}
 }
 

@@ -1,0 +1,244 @@
+package lanes
+
+import (
+	"slices"
+
+	"github.com/fuzzy/fuzzy/kernels"
+)
+
+// Counts hold a small number for each word of some [Planes].
+type Counts [PlaneWidth]byte
+
+const (
+	// stateRows lie between the parts of a state: enough for any word, and
+	// such that the parts fall in different sets of the cache.
+	stateRows  = 275
+	stateParts = 5
+)
+
+// A Sweeper measures queries of at most [MaxLength] letters against [Planes].
+// It belongs to one goroutine.
+type Sweeper struct {
+	job                job
+	kernels            *kernelSet
+	state, extra, edge []byte
+}
+
+// NewSweeper returns a sweeper that runs on a tier from [kernels.Supported].
+func NewSweeper(tier kernels.Tier) *Sweeper {
+	return &Sweeper{job: job{pairs: 1}, kernels: kernelsFor(tier)}
+}
+
+// rows returns so many rows of a buffer, which grows if it must.
+func rows(buffer *[]byte, n int) []byte {
+	*buffer = slices.Grow((*buffer)[:0], n*rowSize)[:n*rowSize]
+	return *buffer
+}
+
+func setAll(plane []byte, value byte) {
+	for at := 0; at < len(plane); at += 8 {
+		storeEight((*[8]byte)(plane[at:]), splat(value))
+	}
+}
+
+// sweep runs a kernel for a letter, over the columns from first up to end. The
+// caller has given the job the rest, with room for those columns.
+func (s *Sweeper) sweep(kernel func(*job), p *Planes, letter rune, first, end int) {
+	j := &s.job
+	j.low, j.high = p.planesOf(letter, first)
+	j.columns = end - first
+	_ = j.low[: j.columns*rowSize : len(j.low)]
+	kernel(j)
+}
+
+// tally adds to out in how many rows each word's bit is set in both a and b.
+func (s *Sweeper) tally(out *Counts, a, b []byte) {
+	j := &s.job
+	j.low, j.high, j.state, j.columns = a, b[:len(a)], out[:], len(a)/rowSize
+	s.kernels.tally(j)
+}
+
+// Saved finds by how much each word's distance from the query falls short of
+// the sum of their lengths, modulo 256. The metric is Levenshtein, OSA or Damerau.
+func (s *Sweeper) Saved(out *Counts, metric Metric, p *Planes, query []rune) {
+	kernel, parts := s.kernels.levenshteinRow, 2
+	switch metric {
+	case OSA:
+		kernel, parts = s.kernels.osaRow, 3
+	case Damerau:
+		kernel, parts = s.kernels.damerauRow, stateParts
+	}
+	state := rows(&s.state, parts*stateRows)
+	part := func(i int) []byte { return state[i*stateRows*rowSize:][:p.columns*rowSize] }
+	for i := range parts {
+		clear(part(i))
+	}
+	s.job.state = state
+	for _, letter := range query {
+		s.sweep(kernel, p, letter, 0, p.columns)
+	}
+	*out = Counts{}
+	s.tally(out, part(0), p.present())
+	s.tally(out, part(1), p.present())
+}
+
+// Prefix counts the letters that each word and the query start with alike.
+func (s *Sweeper) Prefix(out *Counts, p *Planes, query []rune) {
+	*out = Counts{}
+	alike := rows(&s.edge, 1)
+	setAll(alike, 0xff)
+	for column, letter := range query[:min(len(query), p.columns)] {
+		low, high := p.planesOf(letter, column)
+		for at := 0; at < rowSize; at += 8 {
+			to := (*[8]byte)(alike[at:])
+			storeEight(to, loadEight(to)&loadEight((*[8]byte)(low[at:]))&loadEight((*[8]byte)(high[at:])))
+		}
+		s.tally(out, alike, alike)
+	}
+}
+
+// Common finds the length of each word's longest common subsequence with the query.
+func (s *Sweeper) Common(out *Counts, p *Planes, query []rune) {
+	byColumn, _ := s.common(p, query, 0, p.columns, false)
+	*out = Counts{}
+	s.tally(out, byColumn, byColumn)
+}
+
+// common compares the query with some columns, from their starts or backwards
+// from their ends. It returns which columns, and which query letters, made the
+// longest common subsequence with all of the other longer.
+func (s *Sweeper) common(p *Planes, query []rune, first, end int, backwards bool) (byColumn, byLetter []byte) {
+	byColumn, byLetter = rows(&s.state, end-first), rows(&s.edge, len(query))
+	clear(byColumn)
+	s.job.state = byColumn
+	for i := range query {
+		kernel := s.kernels.commonRow
+		if backwards {
+			kernel, i = s.kernels.commonRowBackwards, len(query)-1-i
+		}
+		s.job.edge = byLetter[i*rowSize:]
+		s.sweep(kernel, p, query[i], first, end)
+	}
+	return byColumn, byLetter
+}
+
+// Windows slides the shorter of the query and the words of the given length
+// along the longer, and each along the other if they are equally long. It calls
+// visit for each window, be it whole or cut short by an end, with its width and
+// the longest common subsequences of the window and the shorter string.
+// Neither length is 0.
+func (s *Sweeper) Windows(common *Counts, p *Planes, query []rune, length int, visit func(width int)) {
+	short, gap := min(len(query), length), max(len(query)-length, length-len(query))
+	compare := func(start int, backwards bool) (byColumn, byLetter []byte) {
+		if len(query) == short {
+			return s.common(p, query, start, start+short, backwards)
+		}
+		return s.common(p, query[start:start+short], 0, short, backwards)
+	}
+	widen := func(grows []byte, backwards bool) {
+		*common = Counts{}
+		for i := range short {
+			row := grows[i*rowSize:][:rowSize]
+			if backwards {
+				row = grows[(short-1-i)*rowSize:][:rowSize]
+			}
+			s.tally(common, row, row)
+			visit(i + 1)
+		}
+	}
+	for end, start := range [2]int{0, gap} {
+		byColumn, byLetter := compare(start, end == 1)
+		if length >= len(query) {
+			widen(byColumn, end == 1)
+		}
+		if length <= len(query) {
+			widen(byLetter, end == 1)
+		}
+	}
+	for start := 1; start < gap; start++ {
+		byColumn, _ := compare(start, false)
+		*common = Counts{}
+		s.tally(common, byColumn, byColumn)
+		visit(short)
+	}
+}
+
+// Jaro pairs the query's letters with those of each word as Jaro's score does.
+// It counts the query's letters that found no partner, and those that are in order.
+func (s *Sweeper) Jaro(unpaired, inOrder *Counts, p *Planes, query []rune) {
+	// Letters d apart may pair if either string has 2d+2 letters, or d is 0.
+	reach := max(max(len(query), p.columns)/2-1, 0)
+	near := rows(&s.extra, 2*reach+1)
+	setAll(near, 0xff)
+	for d := max(len(query)/2, 1); d <= reach; d++ {
+		longEnough := p.present()[(2*d+1)*rowSize:][:rowSize]
+		copy(near[(reach-d)*rowSize:], longEnough)
+		copy(near[(reach+d)*rowSize:], longEnough)
+	}
+	free, edges := rows(&s.state, p.columns), rows(&s.edge, len(query))
+	setAll(free, 0xff)
+	// The k-th paired letters of the two lie within reach too, so one band
+	// serves both passes.
+	pass := func(kernel func(*job), out *Counts) {
+		for i, letter := range query {
+			end := min(i+reach+1, p.columns)
+			first := min(max(i-reach, 0), end)
+			j := &s.job
+			j.state, j.extra, j.edge = free[first*rowSize:], near[max(first-i+reach, 0)*rowSize:], edges[i*rowSize:]
+			s.sweep(kernel, p, letter, first, end)
+		}
+		*out = Counts{}
+		s.tally(out, edges, edges)
+	}
+	pass(s.kernels.pairRow, unpaired)
+	pass(s.kernels.orderRow, inOrder)
+}
+
+// Gains say what an alignment earns for putting a letter of a word against a
+// letter of the query. Gaps earn nothing.
+type Gains struct {
+	Equal, Other byte
+	// Except lists, by the query's letter, the other letters that earn something else.
+	Except map[rune][]Exception
+}
+
+// An Exception is a letter and what it earns.
+type Exception struct {
+	Letter rune
+	Gain   byte
+}
+
+// Gain finds the most that an alignment of the query with each word earns.
+func (s *Sweeper) Gain(out *[PlaneWidth]uint16, p *Planes, query []rune, g *Gains) {
+	j := &s.job
+	byColumn, usual := rows(&s.state, 8*p.columns), rows(&s.extra, 8*p.columns)
+	clear(byColumn)
+	// Past the end of a word, nothing is earned.
+	clear(usual)
+	j.low, j.high, j.state, j.columns, j.gain = p.present(), p.present(), usual, p.columns, g.Other
+	s.kernels.addGain(j)
+	adjust := func(exceptions []Exception, sign byte) {
+		for _, e := range exceptions {
+			j.state, j.gain = usual, sign*(e.Gain-g.Other)
+			s.sweep(s.kernels.addGain, p, e.Letter, 0, p.columns)
+		}
+	}
+	for _, letter := range query {
+		exceptions := g.Except[letter]
+		adjust(exceptions, 1)
+		j.state, j.extra, j.gain = byColumn, usual, g.Equal-g.Other
+		s.sweep(s.kernels.gainRow, p, letter, 0, p.columns)
+		adjust(exceptions, 0xff)
+	}
+	const evenBytes = 0x00ff00ff00ff00ff
+	for lane := 0; lane < PlaneWidth; lane += 8 {
+		var even, odd uint64
+		for at := lane; at < len(byColumn); at += PlaneWidth {
+			eight := loadEight((*[8]byte)(byColumn[at:]))
+			even, odd = even+eight&evenBytes, odd+eight>>8&evenBytes
+		}
+		for i := range 4 {
+			out[lane+2*i], out[lane+2*i+1] = uint16(even>>(16*i)), uint16(odd>>(16*i))
+		}
+	}
+}
