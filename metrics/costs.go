@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/fuzzy/fuzzy/kernels/edit"
@@ -36,17 +35,27 @@ type Costed[T any] struct {
 	prices
 	newQuery func() counting[T]
 	queries  sync.Pool
-	plain    normalizable[T] // Levenshtein
+	counter  func(Edit) normalizable[T]
+	widen    func(inner search.Store[T], items []T) search.Store[T] // if bit planes can help
 }
 
 // WithCosts returns the Levenshtein distance between strings at these costs.
 func WithCosts(costs Costs[rune]) (*Costed[string], error) {
-	return newCosted(costs, Levenshtein, edit.AppendLetters)
+	c, into, err := newCosted(costs, func(e Edit) normalizable[string] { return e }, edit.AppendLetters)
+	if err == nil && c.insert+c.remove <= math.MaxUint8 {
+		metric := newCostPlanes(c.prices, into)
+		c.widen = func(inner search.Store[string], items []string) search.Store[string] {
+			return widen(inner, false, metric, items)
+		}
+	}
+	return c, err
 }
 
 // TokensWithCosts is [WithCosts] for slices of tokens or bytes.
 func TokensWithCosts[L comparable](costs Costs[L]) (*Costed[[]L], error) {
-	return newCosted(costs, Tokens[L](Levenshtein), func(dst, tokens []L) []L { return append(dst, tokens...) })
+	c, _, err := newCosted(costs, func(e Edit) normalizable[[]L] { return Tokens[L](e) },
+		func(dst, tokens []L) []L { return append(dst, tokens...) })
+	return c, err
 }
 
 // prices are [Costs] that have been checked. No substitution costs more than a
@@ -57,17 +66,18 @@ type prices struct {
 	symmetric                  bool
 }
 
-func newCosted[T any, L comparable](costs Costs[L], plain normalizable[T], appendLetters func([]L, T) []L) (*Costed[T], error) {
+func newCosted[T any, L comparable](costs Costs[L], counter func(Edit) normalizable[T], appendLetters func([]L, T) []L,
+) (c *Costed[T], into map[L]map[L]int, err error) {
 	for _, cost := range []*int{&costs.Insert, &costs.Delete, &costs.Substitute} {
 		if err := checkCost(*cost); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		*cost = max(cmp.Or(*cost, 1), 0)
 	}
 	both := costs.Insert + costs.Delete
 	usual := min(costs.Substitute, both)
 	p := prices{costs.Insert, costs.Delete, usual, usual, usual, costs.Insert == costs.Delete}
-	into := map[L]map[L]int{}
+	into = map[L]map[L]int{}
 	for pair, cost := range costs.Table {
 		from, to := pair[0], pair[1]
 		back, listed := costs.Table[[2]L{to, from}]
@@ -75,7 +85,7 @@ func newCosted[T any, L comparable](costs Costs[L], plain normalizable[T], appen
 			back = cost
 		}
 		if err := checkCost(cost); err != nil {
-			return nil, fmt.Errorf("in the table of substitutions, %w", err)
+			return nil, nil, fmt.Errorf("in the table of substitutions, %w", err)
 		}
 		if from == to {
 			continue
@@ -89,11 +99,11 @@ func newCosted[T any, L comparable](costs Costs[L], plain normalizable[T], appen
 		into[to][from], into[from][to] = cost, back
 		p.cheapest, p.dearest, p.symmetric = min(p.cheapest, cost), max(p.dearest, cost), p.symmetric && cost == back
 	}
-	c := &Costed[T]{prices: p, plain: plain, newQuery: func() counting[T] {
+	c = &Costed[T]{prices: p, counter: counter, newQuery: func() counting[T] {
 		return &costQuery[T, L]{prices: p, into: into, appendLetters: appendLetters, columns: map[L][]int{}}
 	}}
 	c.queries.New = func() any { return c.newQuery() }
-	return c, nil
+	return c, into, nil
 }
 
 func checkCost(cost int) error {
@@ -112,6 +122,16 @@ func (c *Costed[T]) Within(a, b T, limit int) (distance int, ok bool) {
 }
 
 func (c *Costed[T]) upTo(a, b T, limit int) int {
+	if e, ok := c.asEdit(); ok {
+		x, y := c.length(a), c.length(b)
+		// Both kinds of cost rise evenly with every two edits.
+		gap, step := max(x-y, y-x), c.insert+c.remove
+		most := min(gap+2*min(max(limit-c.least(x, y), 0)/step, x+y)+1, x+y)
+		if edits := c.counter(e).upTo(a, b, most); edits <= most {
+			return c.fromEdits(e, edits, x, y)
+		}
+		return Infinite
+	}
 	q := c.queries.Get().(counting[T])
 	q.Reset(a)
 	distance := q.upTo(b, limit)
@@ -123,10 +143,28 @@ func (c *Costed[T]) upTo(a, b T, limit int) int {
 // items of the same lengths whose every substitution is the dearest.
 func (c *Costed[T]) Normalized() Normalized[T] { return Normalized[T]{c} }
 
-func (c *Costed[T]) length(item T) int { return c.plain.length(item) }
+func (c *Costed[T]) length(item T) int { return c.counter(Levenshtein).length(item) }
 
 func (p prices) least(a, b int) int    { return max((a-b)*p.remove, (b-a)*p.insert) }
 func (p prices) greatest(a, b int) int { return p.least(a, b) + min(a, b)*p.dearest }
+
+// asEdit returns the plain distance that the cost follows from, if there is one.
+func (p prices) asEdit() (e Edit, ok bool) {
+	switch {
+	case p.cheapest != p.dearest || p.cheapest == 0:
+		return 0, false
+	case p.cheapest == p.insert+p.remove:
+		return Indel, true
+	}
+	return Levenshtein, p.cheapest == p.insert && p.insert == p.remove
+}
+
+func (p prices) fromEdits(e Edit, edits, a, b int) int {
+	if e == Levenshtein {
+		return edits * p.insert
+	}
+	return p.least(a, b) + (edits-max(a-b, b-a))/2*(p.insert+p.remove)
+}
 
 // Traits report a true metric if every edit costs the same both ways, and no
 // substitution costs more than twice another.
@@ -138,7 +176,7 @@ func (c *Costed[T]) Traits() search.Traits {
 // one is free, an index has to measure every item.
 func (c *Costed[T]) Bound() (metric search.Measure[T], radius func(distance float64) float64) {
 	cheapest := float64(min(c.insert, c.remove, c.cheapest))
-	return c.plain, func(distance float64) float64 {
+	return c.counter(Levenshtein), func(distance float64) float64 {
 		if cheapest == 0 {
 			return math.MaxInt32
 		}
@@ -147,103 +185,13 @@ func (c *Costed[T]) Bound() (metric search.Measure[T], radius func(distance floa
 }
 
 // Arrange puts the shorter items first.
-func (c *Costed[T]) Arrange(items []T) []int32 { return byLength(items, c.plain.length) }
+func (c *Costed[T]) Arrange(items []T) []int32 { return byLength(items, c.length) }
 
 // Pack lays out items for an index.
-func (c *Costed[T]) Pack(items []T) search.Store[T] { return packPairwise(items, c.newQuery) }
-
-// A costQuery fills Wagner and Fischer's table a column at a time, within the
-// band of diagonals that the limit can pay for.
-type costQuery[T any, L comparable] struct {
-	prices
-	into          map[L]map[L]int // the table, by the new letter and then the old
-	appendLetters func([]L, T) []L
-	query, text   []L
-	plain         []int       // what replacing each letter of the query costs
-	columns       map[L][]int // the same, for each new letter in the table
-	cells         []int
-}
-
-func (q *costQuery[T, L]) Reset(query T) {
-	q.query = q.appendLetters(q.query[:0], query)
-	for len(q.plain) < len(q.query) {
-		q.plain = append(q.plain, q.substitute)
+func (c *Costed[T]) Pack(items []T) search.Store[T] {
+	store := packPairwise(items, c.newQuery)
+	if c.widen != nil {
+		return c.widen(store, items)
 	}
-	for letter, column := range q.columns {
-		q.columns[letter] = column[:0]
-	}
-}
-
-// column returns the cost of replacing each letter of the query by another.
-func (q *costQuery[T, L]) column(letter L) []int {
-	if len(q.into) == 0 {
-		return q.plain
-	}
-	column := q.columns[letter]
-	if len(column) > 0 {
-		return column
-	}
-	listed := q.into[letter]
-	if listed == nil {
-		return q.plain
-	}
-	for _, old := range q.query {
-		cost, ok := listed[old]
-		if !ok {
-			cost = q.substitute
-		}
-		column = append(column, cost)
-	}
-	q.columns[letter] = column
-	return column
-}
-
-func (q *costQuery[T, L]) upTo(item T, limit int) int {
-	q.text = q.appendLetters(q.text[:0], item)
-	rows, columns := len(q.query), len(q.text)
-	least := q.least(rows, columns)
-	if least > limit {
-		return least
-	}
-	slack := rows + columns
-	if both := q.insert + q.remove; both > 0 {
-		slack = min(slack, (limit-least)/both)
-	}
-	above, below := slack+max(columns-rows, 0), slack+max(rows-columns, 0)
-
-	// A cell that enters the band starts from a path that exists, so it is
-	// never too low.
-	q.cells = slices.Grow(q.cells[:0], rows+1)[:rows+1]
-	cells := q.cells
-	for i := range min(below, rows) + 1 {
-		cells[i] = i * q.remove
-	}
-	for j, letter := range q.text {
-		first, end := max(j-above, 0), min(j+1+below, rows)
-		if j+below < rows {
-			cells[end] = cells[end-1] + q.remove
-		}
-		if q.advance(cells[first:end+1], q.query[first:end], q.column(letter)[first:end], letter) > limit {
-			return Infinite
-		}
-	}
-	return cells[rows]
-}
-
-// advance takes cells to the next column, and returns the least of them.
-func (q *costQuery[T, L]) advance(cells []int, query []L, costs []int, letter L) int {
-	insert, remove := q.insert, q.remove
-	diagonal, cell := cells[0], cells[0]+insert
-	least := cell
-	cells[0], cells, costs = cell, cells[1:][:len(query)], costs[:len(query)]
-	for i, old := range query {
-		replaced := diagonal + costs[i]
-		if old == letter {
-			replaced = diagonal
-		}
-		diagonal = cells[i]
-		cell = min(min(replaced, diagonal+insert), cell+remove)
-		cells[i], least = cell, min(least, cell)
-	}
-	return least
+	return store
 }

@@ -24,7 +24,7 @@ func checkEdit(t *testing.T, e Edit, a, b string) {
 }
 
 func TestEditsOnEveryShortPair(t *testing.T) {
-	all := everyString("abc", 4)
+	all := append(everyString("abc", 3), everyString("ab", 5)[15:]...)
 	for _, e := range allEdits {
 		for _, a := range all {
 			for _, b := range all {

@@ -2,7 +2,6 @@ package metrics
 
 import (
 	"math"
-	"unicode/utf8"
 
 	"github.com/fuzzy/fuzzy/internal/wordstore"
 	"github.com/fuzzy/fuzzy/kernels/lanes"
@@ -13,7 +12,7 @@ import (
 // breaks the triangle inequality and Hamming can be infinite, so indexes use
 // their Bound.
 func (e Edit) Traits() search.Traits {
-	return search.Traits{Metric: e != OSA && e != Hamming, Whole: true, Lanes: e == Levenshtein || e == OSA}
+	return search.Traits{Metric: e != OSA && e != Hamming, Whole: true, Lanes: e != LCS}
 }
 
 // Bound returns a true metric that bounds e, which for a metric is e itself.
@@ -35,21 +34,25 @@ func sameRadius(distance float64) float64 { return distance }
 
 // Pack lays out items for an index.
 func (e Edit) Pack(items []string) search.Store[string] {
-	newQuery := func() search.Query[string] { return wholeQuery[string]{e.Prepare("")} }
-	switch e {
-	case Levenshtein:
-		return wordstore.Metric{Lanes: lanes.Levenshtein, NewQuery: newQuery}.Pack(items)
-	case OSA:
-		return wordstore.Metric{Lanes: lanes.OSA, NewQuery: newQuery}.Pack(items)
+	if e == LCS {
+		return widen(packPairwise(items, func() counting[string] { return e.Prepare("") }), false, e, items)
 	}
-	return search.Pairwise(e.Traits(), newQuery).Pack(items)
+	newQuery := func() search.Query[string] { return wholeQuery[string]{e.Prepare("")} }
+	store := wordstore.Metric{Lanes: e.inLanes(), NewQuery: newQuery}.Pack(items)
+	if e == Hamming {
+		return store
+	}
+	return widen(store, true, e, items)
+}
+
+func (e Edit) inLanes() lanes.Metric {
+	return [...]lanes.Metric{
+		Levenshtein: lanes.Levenshtein, OSA: lanes.OSA, Damerau: lanes.Damerau, Indel: lanes.Indel, Hamming: lanes.Hamming,
+	}[e]
 }
 
 // Arrange orders items by length, which is how they scan fastest.
-func (Edit) Arrange(items []string) []int32 {
-	order, _ := wordstore.ByLength(len(items), func(i int32) int { return utf8.RuneCountInString(items[i]) })
-	return order
-}
+func (Edit) Arrange(items []string) []int32 { return byLength(items, countLetters) }
 
 // A counting query is a prepared query whose distances are whole numbers.
 type counting[T any] interface {
@@ -78,20 +81,4 @@ func wholeLimit(limit float64) int {
 		return Infinite
 	}
 	return int(max(limit, 0))
-}
-
-// Traits reports that no score is a metric.
-func (Score) Traits() search.Traits { return search.Traits{} }
-
-// Pack lays out items for an index. The distance of an item is minus its
-// score: see [search.AtLeast] and [search.Neighbor.Score].
-func (s Score) Pack(items []string) search.Store[string] {
-	return search.Pairwise(s.Traits(), func() search.Query[string] { return scoreQuery{s.Prepare("")} }).Pack(items)
-}
-
-// scoreQuery is a ScoreQuery as a [search.Query].
-type scoreQuery struct{ *ScoreQuery }
-
-func (q scoreQuery) Distance(text string, limit float64) float64 {
-	return 0 - q.from(text, 0-limit)
 }

@@ -83,7 +83,7 @@ type normalizedProbe[T any] struct {
 	store   *normalizedStore[T]
 	counts  search.Probe[T]
 	length  int // of the query
-	sweeper sweeper
+	scanner scanner
 }
 
 func (p *normalizedProbe[T]) Reset(query T) {
@@ -102,7 +102,7 @@ func (p *normalizedProbe[T]) Distances(span search.Span, out []float64) {
 }
 
 func (p *normalizedProbe[T]) Verify(spans []search.Span, c *search.Collector) {
-	p.sweeper.verify(p, &p.store.runs, p.length, spans, c)
+	p.scanner.verify(p, &p.store.runs, p.length, spans, c)
 }
 
 func (p *normalizedProbe[T]) floor(length int) float64 {

@@ -116,13 +116,19 @@ func (q *ScoreQuery) tokenSet(least float64) fraction {
 		return everything
 	}
 	lettersA, lettersB := countLetters(a), countLetters(b)
-	best := nothing
-	if split.shared > 0 {
-		rest := 1 + min(lettersA, lettersB)
-		best = remainder(2*(split.shared-1)+rest, rest)
-	}
+	best := sharedAlone(split.shared, min(lettersA, lettersB))
 	total := 2*split.shared + lettersA + lettersB
 	return best.max(remainder(total, edit.Indel(a, b, budget(total, max(least, best.value())))))
+}
+
+// sharedAlone is the Ratio between the shared tokens and those followed by the
+// rest of a string. shared counts a space after each token, so if there is no
+// rest, its length is -1.
+func sharedAlone(shared, rest int) fraction {
+	if shared == 0 {
+		return nothing
+	}
+	return remainder(2*(shared-1)+1+rest, 1+rest)
 }
 
 // partialTokens is 1 if the query and the other share a token, and otherwise

@@ -9,33 +9,6 @@ import (
 	"github.com/fuzzy/fuzzy/internal/reference"
 )
 
-// plainDamerau is Lowrance and Wagner's algorithm, with its whole table.
-func plainDamerau[T comparable](a, b []T) int {
-	d := make([][]int, len(a)+1)
-	lastRow := map[T]int{}
-	for i := range d {
-		d[i] = make([]int, len(b)+1)
-		lastColumn := 0
-		for j := range d[i] {
-			if i == 0 || j == 0 {
-				d[i][j] = i + j
-				continue
-			}
-			d[i][j] = min(d[i-1][j], d[i][j-1], d[i-1][j-1]) + 1
-			if k, l := lastRow[b[j-1]], lastColumn; k > 0 && l > 0 {
-				d[i][j] = min(d[i][j], d[k-1][l-1]+i-k+j-l-1)
-			}
-			if a[i-1] == b[j-1] {
-				d[i][j], lastColumn = min(d[i][j], d[i-1][j-1]), j
-			}
-		}
-		if i > 0 {
-			lastRow[a[i-1]] = i
-		}
-	}
-	return d[len(a)][len(b)]
-}
-
 func plainEdit[T comparable](e Edit, a, b []T) int {
 	switch e {
 	case Levenshtein:
@@ -43,22 +16,13 @@ func plainEdit[T comparable](e Edit, a, b []T) int {
 	case OSA:
 		return reference.OSA(a, b)
 	case Damerau:
-		return plainDamerau(a, b)
+		return reference.Damerau(a, b)
 	case Indel:
 		return reference.Indel(a, b)
 	case LCS:
 		return max(len(a), len(b)) - (len(a)+len(b)-reference.Indel(a, b))/2
 	}
-	if len(a) != len(b) {
-		return Infinite
-	}
-	distance := 0
-	for i := range a {
-		if a[i] != b[i] {
-			distance++
-		}
-	}
-	return distance
+	return reference.Hamming(a, b)
 }
 
 func rat(num, den int) *big.Rat {
@@ -88,27 +52,11 @@ func plainPartial(a, b []rune) *big.Rat {
 }
 
 func plainJaro(a, b []rune, winkler bool) *big.Rat {
-	reach := max(max(len(a), len(b))/2-1, 0)
-	taken := make([]bool, len(b))
-	var ours, theirs []rune
-	for i := range a {
-		for j := max(i-reach, 0); j <= min(i+reach, len(b)-1); j++ {
-			if !taken[j] && a[i] == b[j] {
-				taken[j], ours = true, append(ours, a[i])
-				break
-			}
-		}
-	}
-	for j := range b {
-		if taken[j] {
-			theirs = append(theirs, b[j])
-		}
-	}
-	m := len(ours)
+	m, disorder := reference.Jaro(a, b)
 	if m == 0 {
 		return rat(0, len(a)+len(b))
 	}
-	inOrder := m - plainEdit(Hamming, ours, theirs)/2
+	inOrder := m - disorder/2
 	score := rat(m, 3*len(a))
 	score.Add(score, rat(m, 3*len(b))).Add(score, rat(inOrder, 3*m))
 	if winkler && (float64(m)/float64(len(a))+float64(m)/float64(len(b))+float64(inOrder)/float64(m))/3 > 0.7 {

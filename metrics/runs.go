@@ -4,27 +4,14 @@ import (
 	"math"
 	"slices"
 
+	"github.com/fuzzy/fuzzy/internal/wordstore"
+	"github.com/fuzzy/fuzzy/kernels/lanes"
 	"github.com/fuzzy/fuzzy/search"
 )
 
 // byLength returns the positions of the items, the shorter first.
 func byLength[T any](items []T, length func(T) int) []int32 {
-	// Longer items than this are few, and gain nothing from lying together.
-	const longest = 1023
-	var starts [longest + 2]int32
-	lengths := make([]uint16, len(items))
-	for i, item := range items {
-		lengths[i] = uint16(min(length(item), longest))
-		starts[lengths[i]+1]++
-	}
-	for i := range longest {
-		starts[i+1] += starts[i]
-	}
-	order := make([]int32, len(items))
-	for i, length := range lengths {
-		order[starts[length]] = int32(i)
-		starts[length]++
-	}
+	order, _ := wordstore.ByLength(len(items), func(i int32) int { return length(items[i]) })
 	return order
 }
 
@@ -75,7 +62,7 @@ type runProbe interface {
 }
 
 // batch is how many slots are measured under one limit.
-const batch = 512
+const batch = lanes.PlaneWidth
 
 // nextBatch returns the first batch of span. Batches end at multiples of their
 // size, so that no block of lanes is measured twice.
@@ -84,11 +71,11 @@ func nextBatch(span search.Span) search.Span {
 	return span
 }
 
-// fill is [search.BulkProbe.Distances].
-func (r *runs) fill(p runProbe, span search.Span, out []float64) {
+// each divides span, and out with it, into batches of one length.
+func (r *runs) each(span search.Span, out []float64, visit func(part search.Span, length int, out []float64)) {
 	for run := r.find(span.Start); span.Start < span.End; {
 		part := nextBatch(r.clip(run, span))
-		p.measureRun(part, int(r.lengths[run]), math.Inf(1), out[:part.Len()])
+		visit(part, int(r.lengths[run]), out[:part.Len()])
 		span.Start, out = part.End, out[part.Len():]
 		if part.End == r.ends[run] {
 			run++
@@ -96,38 +83,53 @@ func (r *runs) fill(p runProbe, span search.Span, out []float64) {
 	}
 }
 
-// A sweeper is the Verify of a [runProbe].
-type sweeper struct{ distances [batch]float64 }
+// fill is [search.BulkProbe.Distances].
+func (r *runs) fill(p runProbe, span search.Span, out []float64) {
+	r.each(span, out, func(part search.Span, length int, out []float64) { p.measureRun(part, length, math.Inf(1), out) })
+}
 
-// verify works outwards from the query's length, where the best are likeliest,
-// so that the limit falls early.
-func (s *sweeper) verify(p runProbe, r *runs, length int, spans []search.Span, c *search.Collector) {
-	for _, span := range spans {
-		if span.Len() == 0 {
-			continue
+// outwards visits the runs in span, starting from the query's length, where the
+// best are likeliest, so that the limit falls early.
+func (r *runs) outwards(span search.Span, query int, visit func(run search.Span, length int)) {
+	if span.Len() <= 0 {
+		return
+	}
+	first, last := r.find(span.Start), r.find(span.End-1)
+	middle, _ := slices.BinarySearch(r.lengths[first:last], int32(query))
+	for up, down := first+middle, first+middle-1; up <= last || down >= first; up, down = up+1, down-1 {
+		if up <= last {
+			visit(r.clip(up, span), int(r.lengths[up]))
 		}
-		first, last := r.find(span.Start), r.find(span.End-1)
-		middle, _ := slices.BinarySearch(r.lengths[first:last], int32(length))
-		for up, down := first+middle, first+middle-1; up <= last || down >= first; up, down = up+1, down-1 {
-			if up <= last {
-				s.verifyRun(p, r.clip(up, span), int(r.lengths[up]), c)
-			}
-			if down >= first {
-				s.verifyRun(p, r.clip(down, span), int(r.lengths[down]), c)
-			}
+		if down >= first {
+			visit(r.clip(down, span), int(r.lengths[down]))
 		}
 	}
 }
 
-func (s *sweeper) verifyRun(p runProbe, span search.Span, length int, c *search.Collector) {
-	for floor := p.floor(length); span.Start < span.End && floor <= c.Limit(); {
-		part := nextBatch(span)
-		distances := s.distances[:part.Len()]
-		p.measureRun(part, length, c.Limit(), distances)
-		c.Spend(len(distances))
-		for i, distance := range distances {
-			c.Offer(part.Start+int32(i), distance)
-		}
-		span.Start = part.End
+// A scanner is the Verify of a [runProbe].
+type scanner struct {
+	distances [batch]float64
+	one       [1]search.Span
+}
+
+func (s *scanner) verify(p runProbe, r *runs, query int, spans []search.Span, c *search.Collector) {
+	for _, span := range spans {
+		r.outwards(span, query, func(run search.Span, length int) {
+			for floor := p.floor(length); run.Len() > 0 && floor <= c.Limit(); {
+				run = s.verifyBatch(p, run, length, c)
+			}
+		})
 	}
+}
+
+// verifyBatch returns the rest of the run.
+func (s *scanner) verifyBatch(p runProbe, run search.Span, length int, c *search.Collector) search.Span {
+	part := nextBatch(run)
+	distances := s.distances[:part.Len()]
+	p.measureRun(part, length, c.Limit(), distances)
+	c.Spend(len(distances))
+	for i, distance := range distances {
+		c.Offer(part.Start+int32(i), distance)
+	}
+	return search.Span{Start: part.End, End: run.End}
 }

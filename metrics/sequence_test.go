@@ -35,8 +35,8 @@ func TestBytesAndTokens(t *testing.T) {
 	}
 }
 
-func TestMoreTokensThanUnicodeHasLetters(t *testing.T) {
-	sizes := []int{0xe100, unicode.MaxRune}
+func TestManyTokensStayDistinct(t *testing.T) {
+	sizes := []int{0xe100, unicode.MaxRune} // past the surrogates, and past all letters
 	if testing.Short() {
 		sizes = sizes[:1]
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/parallel"
 )
 
@@ -124,9 +125,7 @@ func sizeMatrix[C Cell](dst []C, rows, columns int) ([]C, error) {
 		return nil, fmt.Errorf("a matrix of %d by %d takes %.0f GB; search for the close pairs instead, or take some rows at a time",
 			rows, columns, size/1e9)
 	}
-	dst = make([]C, rows*columns)
-	preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&dst[0])), len(dst)*int(unsafe.Sizeof(cell))))
-	return dst, nil
+	return pages.Make[C](rows * columns), nil
 }
 
 // packColumns returns the columns as the measure likes them best, and the slot
