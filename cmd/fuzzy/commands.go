@@ -21,5 +21,6 @@ func commands() []*cobra.Command {
 
 		// The program itself.
 		newVersionCommand(),
+		newManCommand(),
 	}
 }
