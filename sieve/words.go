@@ -2,7 +2,9 @@ package sieve
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"github.com/fuzzy/fuzzy/internal/wordstore"
@@ -43,43 +45,71 @@ func (w Words) Build(ctx context.Context, items []string, threads int) (search.E
 		return nil, fmt.Errorf("the word sieve does not serve the metric %v", w.Metric)
 	}
 	e := &wordEngine{
-		words: wordstore.NewWords(items), threads: threads, fixed: w.Fixed,
-		swaps: w.Metric == metrics.OSA || w.Metric == metrics.Damerau, aligned: w.Metric == metrics.Hamming,
+		words: wordstore.NewWords(items), name: w.Metric.String(), threads: threads, fixed: w.Fixed,
+		swaps:       w.Metric == metrics.OSA || w.Metric == metrics.Damerau,
+		substitutes: w.Metric != metrics.Indel,
+		aligned:     w.Metric == metrics.Hamming,
 	}
 	e.metric, _ = wordstore.MetricOf(w.Metric)
 	for _, edits := range w.Prepare {
-		if 0 <= edits && edits <= MaxEdits && e.tables[edits].Load() == nil {
+		if 0 <= edits && edits <= MaxEdits && !e.has(edits) {
 			if err := e.build(ctx, edits); err != nil {
 				return nil, err
 			}
 		}
 	}
-	if e.tablesFor(0) == nil {
+	if e.tablesFor(0) == nil && (w.Fixed || !e.has(1)) {
 		return e, e.build(ctx, 0)
 	}
 	return e, nil
 }
 
 type wordEngine struct {
-	words   *wordstore.Words
-	metric  wordstore.Metric
-	swaps   bool // a swap is one edit
-	aligned bool // there are no insertions or deletions
-	fixed   bool
-	threads int
+	words       *wordstore.Words
+	metric      wordstore.Metric
+	name        string // of the metric
+	swaps       bool   // a swap is one edit
+	substitutes bool   // so is a substitution
+	aligned     bool   // there are no insertions or deletions
+	fixed       bool
+	threads     int
 
-	tables [MaxEdits + 1]atomic.Pointer[wordTables] // by limit; at least one is set
-	spent  [MaxEdits + 1]atomic.Int64               // work done for lack of each
-	copies atomic.Int64                             // of the words, in all tables
+	oneEdit  atomic.Pointer[oneEditTable]
+	tables   [MaxEdits + 1]atomic.Pointer[wordTables] // for each other limit
+	spent    [MaxEdits + 1]atomic.Int64               // work done for lack of each
+	building sync.Mutex
+}
+
+func (e *wordEngine) has(edits int) bool {
+	return edits == 1 && e.oneEdit.Load() != nil || edits <= MaxEdits && e.tables[edits].Load() != nil
 }
 
 func (e *wordEngine) build(ctx context.Context, edits int) error {
+	e.building.Lock()
+	defer e.building.Unlock()
+	if err := e.words.Check(); err != nil || e.has(edits) {
+		return err
+	}
+	if edits == 1 {
+		t, err := newOneEditTable(ctx, e.words, e.swaps, e.threads)
+		if err == nil {
+			e.oneEdit.Store(t)
+		}
+		return err
+	}
 	t, err := newWordTables(ctx, e.words, edits, e.threads)
 	if err == nil {
 		e.tables[edits].Store(t)
-		e.copies.Add(int64(edits + 1))
 	}
 	return err
+}
+
+// anyTables returns tables to scan.
+func (e *wordEngine) anyTables() (t *wordTables, err error) {
+	if e.tablesFor(0) == nil {
+		err = e.build(context.Background(), 0)
+	}
+	return e.tablesFor(0), err
 }
 
 // tablesFor returns the best tables that serve a limit, or nil.
@@ -101,37 +131,60 @@ const (
 
 // charge records work that tables for a limit would have spared, and builds
 // them once it matches their cost. Other goroutines search on meanwhile.
-func (e *wordEngine) charge(edits, work int) {
-	if e.fixed || edits > MaxEdits || e.tables[edits].Load() != nil {
-		return
+func (e *wordEngine) charge(edits, work int) error {
+	edits = max(edits, 1) // whose table serves 0 as well
+	if e.fixed || edits > MaxEdits || e.has(edits) {
+		return nil
 	}
 	// Copying a letter costs about as much as measuring a row of a block.
-	size := int64(e.words.Size() + e.words.Len())
-	cost, spent := int64(edits+1)*size, e.spent[edits].Add(int64(work))
-	if spent <= cost || spent-int64(work) > cost {
-		return
+	size, copies := int64(e.words.Size()+e.words.Len()), int64(edits+1)
+	if spent := e.spent[edits].Add(int64(work)); spent <= copies*size || spent-int64(work) > copies*size {
+		return nil
 	}
-	if copies := e.copies.Load() + int64(edits+1); copies <= mostCopies || copies*size <= spareBytes {
-		_ = e.build(context.Background(), edits) // fails only if cancelled
+	for other := range MaxEdits + 1 {
+		if e.has(other) {
+			copies += int64(other + 1)
+		}
 	}
+	if copies > mostCopies && copies*size > spareBytes {
+		return nil
+	}
+	if err := e.build(context.Background(), edits); !errors.Is(err, errTooManyWords) {
+		return err
+	}
+	return nil
 }
 
 func (e *wordEngine) Sections(s *search.Sections) {
+	s.Label(e.name)
 	e.words.Sections(s)
+	optionalSections(s, &e.oneEdit)
 	for edits := range e.tables {
-		old := e.tables[edits].Load()
-		t := old
-		if t == nil {
-			t = new(wordTables)
-		}
-		t.Sections(s)
-		if len(t.groups) == 0 {
-			t = nil
-		}
-		e.tables[edits].CompareAndSwap(old, t)
+		optionalSections(s, &e.tables[edits])
 	}
 }
 
+// optionalSections lists a table that may not have been built.
+func optionalSections[T any, P interface {
+	*T
+	search.Flat
+}](s *search.Sections, table *atomic.Pointer[T]) {
+	t := table.Load()
+	built := t != nil
+	if search.Value(s, &built); s.Loading() {
+		if t = nil; built {
+			t = new(T)
+		}
+		table.Store(t)
+	}
+	if built {
+		P(t).Sections(s)
+	}
+}
+
+// Item implements [search.Keeper].
+func (e *wordEngine) Item(position int) string { return e.words.Text(int32(position)) }
+
 func (e *wordEngine) NewWalker() search.Walker[string] {
-	return &wordWalker{wordEngine: e, probe: e.words.NewProbe(e.metric)}
+	return &wordWalker{wordEngine: e, probe: e.words.NewProbe(e.metric), text: wordText{words: e.words}}
 }

@@ -15,117 +15,77 @@ package sieve
 
 import (
 	"context"
-	"errors"
 	"math"
-	"math/bits"
 
+	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/parallel"
 	"github.com/fuzzy/fuzzy/internal/wordstore"
-	"github.com/fuzzy/fuzzy/kernels/edit"
 	"github.com/fuzzy/fuzzy/kernels/lanes"
 	"github.com/fuzzy/fuzzy/search"
 )
 
 // wordTables serve limits up to some number of edits.
 type wordTables struct {
-	groups   []wordGroup // in order of length, then one that ends them
-	segments []wordSegment
-	buckets  []int32 // where each range starts in the layout
-	layout   wordstore.Layout
+	wordGroups
+	buckets []int32 // where each range starts in the layout
+	guard   search.Guard
+	layout  wordstore.Layout
 	// all is one copy of every word, in order of length. The other copies follow.
 	all search.Span
 }
 
-// A wordGroup is the words of one length.
-type wordGroup struct {
-	length, count int32
-	first         int32 // the slot where its first copy starts
-	// Its segments. It has none if it is quicker to measure all of its words.
-	firstSegment, segments int32
-}
-
-// A wordSegment is one copy of a group.
-type wordSegment struct {
-	start, end  int32 // of the letters that it is sorted by
-	firstSlot   int32
-	firstBucket uint32
-	shift       uint32 // leaves as many bits of a hash as number its buckets
-}
-
 func (t *wordTables) Sections(s *search.Sections) {
-	search.Section(s, &t.groups)
-	search.Section(s, &t.segments)
-	search.Section(s, &t.buckets)
+	t.wordGroups.Sections(s)
+	search.LazySection(s, &t.buckets, &t.guard)
 	t.layout.Sections(s)
 	search.Value(s, &t.all)
 }
 
-// A segment's hash is a polynomial in hashBase, so that the hash of any window
-// of a query follows from those of its prefixes.
-const (
-	hashBase = 0x100000001b3
-	hashMix  = 0x9e3779b97f4a7c15
-)
-
-func (s *wordSegment) bucket(hash uint64) uint32 { return uint32(hash * hashMix >> (s.shift & 63)) }
-func (s *wordSegment) bucketCount() uint32       { return 1 << (64 - s.shift) }
-
 func newWordTables(ctx context.Context, words *wordstore.Words, edits, threads int) (*wordTables, error) {
-	members, ends := wordstore.ByLength(words.Len(), words.Length)
 	t := new(wordTables)
-	slots := t.plan(ends, edits)
+	members := t.gather(words)
+	runs, slots := t.plan(edits)
 	if slots > math.MaxInt32 {
-		return nil, errors.New("the list is too long for the word sieve at this limit")
+		return nil, errTooManyWords
 	}
-	order := make([]int32, slots)
-	err := parallel.For(ctx, len(t.groups)-1, threads, func(run *parallel.Run) error {
+	order := pages.Make[int32](slots)
+	err := parallel.For(ctx, len(members), threads, func(run *parallel.Run) error {
 		for i := range run.All {
-			g := &t.groups[i]
-			t.sortGroup(g, words, members[ends[g.length]-g.count:ends[g.length]], order)
+			t.sortGroup(&t.groups[i], words, members[i], order)
 		}
 		return nil
 	})
 	if err == nil {
-		t.layout, err = words.Lay(ctx, order, threads)
+		t.layout, err = words.LayRuns(ctx, order, runs, threads)
 	}
 	return t, err
 }
 
 func wholeBlocks(count int32) int { return (int(count) + lanes.Width - 1) / lanes.Width * lanes.Width }
 
-// plan gives each group its segments, slots and buckets, and returns the number of slots.
-func (t *wordTables) plan(ends []int32, edits int) (slots int) {
-	previous := int32(0)
-	for length, end := range ends {
-		if count := end - previous; count > 0 {
-			t.groups = append(t.groups, wordGroup{length: int32(length), count: count, first: int32(slots)})
-			slots += wholeBlocks(count)
-		}
-		previous = end
+// plan gives each group its segments, slots and buckets.
+func (t *wordTables) plan(edits int) (runs []wordstore.Run, slots int) {
+	claim := func(g *wordGroup) (first int32) {
+		runs = append(runs, wordstore.Run{Slots: wholeBlocks(g.count), Length: int(g.length)})
+		first, slots = int32(slots), slots+wholeBlocks(g.count)
+		return first
+	}
+	groups := t.groups[:len(t.groups)-1]
+	for i := range groups {
+		groups[i].first = claim(&groups[i])
 	}
 	t.all.End = int32(slots)
-	buckets, copies := uint32(0), edits+1
-	for i := range t.groups {
-		g := &t.groups[i]
-		length := int(g.length)
-		if !worthCutting(length, int(g.count), edits) {
-			continue
-		}
-		g.firstSegment, g.segments = int32(len(t.segments)), int32(copies)
-		for k := range copies {
-			s := wordSegment{start: int32(k * length / copies), end: int32((k + 1) * length / copies), firstSlot: g.first, firstBucket: buckets}
-			if k > 0 {
-				s.firstSlot = int32(slots)
-				slots += wholeBlocks(g.count)
+	for i := range groups {
+		if g := &groups[i]; worthCutting(int(g.length), int(g.count), edits) {
+			segments := t.cut(g, edits+1)
+			segments[0].firstSlot = g.first
+			for k := 1; k <= edits; k++ {
+				segments[k].firstSlot = claim(g)
 			}
-			s.shift = uint32(64 - bits.Len32(uint32(g.count)/2|1))
-			buckets += s.bucketCount() + 1
-			t.segments = append(t.segments, s)
 		}
 	}
-	t.groups = append(t.groups, wordGroup{length: math.MaxInt32})
-	t.buckets = make([]int32, buckets)
-	return slots
+	t.buckets = pages.Make[int32](t.bucketCount())
+	return runs, slots
 }
 
 // worthCutting reports whether looking up a group's segments beats measuring
@@ -147,38 +107,34 @@ func (t *wordTables) sortGroup(g *wordGroup, words *wordstore.Words, members, or
 		}
 		return slots
 	}
-	if g.segments == 0 {
+	segments := t.segmentsOf(g)
+	if len(segments) == 0 {
 		copy(claim(g.first), members)
 		return
 	}
-	segments := t.segments[g.firstSegment:][:g.segments]
-	keys := make([]uint32, len(segments)*len(members))
-	var letters []rune
+	keys, text := make([]uint32, len(segments)*len(members)), wordText{words: words}
 	for i, word := range members {
-		letters = edit.AppendLetters(letters[:0], words.Text(word))
+		text.read(word)
+		text.hash()
 		for k := range segments {
-			s, hash := &segments[k], uint64(0)
-			for _, r := range letters[s.start:s.end] {
-				hash = hash*hashBase + uint64(r)
-			}
-			keys[k*len(members)+i] = s.bucket(hash)
+			s := &segments[k]
+			keys[k*len(members)+i] = s.bucket(text.window(int(s.start), int(s.end)))
 		}
 	}
 	for k := range segments {
 		s, keys := &segments[k], keys[k*len(members):][:len(members)]
-		buckets := t.buckets[s.firstBucket:][:s.bucketCount()+1]
 		for _, key := range keys {
-			buckets[key]++
+			t.buckets[key]++
 		}
 		end := s.firstSlot
-		for key, count := range buckets {
-			end += count
-			buckets[key] = end
+		for key := s.firstBucket; key < s.endBucket(); key++ {
+			end += t.buckets[key]
+			t.buckets[key] = end
 		}
 		claim(s.firstSlot)
 		for i := len(members) - 1; i >= 0; i-- {
-			buckets[keys[i]]--
-			order[buckets[keys[i]]] = members[i]
+			t.buckets[keys[i]]--
+			order[t.buckets[keys[i]]] = members[i]
 		}
 	}
 }

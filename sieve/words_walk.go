@@ -9,12 +9,11 @@ import (
 
 type wordWalker struct {
 	*wordEngine
-	probe *wordstore.Probe
-	// prefixes[i] is the hash of the query's first i letters, and powers[i] is
-	// hashBase to the i.
-	prefixes, powers []uint64
-	spans            []search.Span
-	lookups          []wordLookup
+	probe   *wordstore.Probe
+	text    wordText // the query
+	spans   []search.Span
+	lookups []wordLookup
+	fetched int32 // keeps loads that only warm the cache from being dropped
 }
 
 // A wordLookup is a run of spans, which ends at spansEnd, among words of one length.
@@ -23,49 +22,67 @@ type wordLookup struct {
 	spansEnd  int
 }
 
-func (w *wordWalker) Walk(query string, c *search.Collector) error {
-	if c.Reach() < 0 {
-		return nil
+// editsIn returns the most edits that can still matter to c, or -1.
+func editsIn(c *search.Collector) int {
+	switch reach := c.Reach(); {
+	case reach < 0:
+		return -1
+	case reach < wordstore.Unlimited:
+		return int(reach)
 	}
+	return wordstore.Unlimited
+}
+
+func (w *wordWalker) Walk(query string, c *search.Collector) error {
 	w.probe.Reset(query)
 	w.probe.Work = 0
-	w.prefixes = w.prefixes[:0]
-	reach := func() int { return int(min(c.Reach(), wordstore.Unlimited)) }
+	w.text.reset(query, w.probe.Codes())
+	reach := editsIn(c)
 	// The nearest few are sought ever further out, by each table in turn.
-	edits := reach()
+	edits := reach
 	if c.Count() > 0 {
-		edits = 0
+		edits = min(1, reach)
 	}
-	for done := -1; done < reach(); edits = done + 1 {
-		for edits < reach() && edits < MaxEdits && w.tables[edits].Load() == nil {
+	for done := -1; done < reach; edits, reach = done+1, editsIn(c) {
+		for edits < min(reach, MaxEdits) && !w.has(edits) {
 			edits++
 		}
-		t := w.tablesFor(edits)
-		if t == nil {
-			t = w.tablesFor(0)
+		if one := w.oneEdit.Load(); one != nil && edits <= 1 {
+			w.siftOneEdit(one, edits, c)
+		} else if t := w.tablesFor(edits); t != nil {
+			w.probe.Begin(&t.layout, c, edits)
+			w.sift(t, edits)
+		} else if t, err := w.anyTables(); err == nil {
 			w.probe.Begin(&t.layout, c, wordstore.Unlimited)
 			w.probe.Scan(t.all)
-			break
+			edits = wordstore.Unlimited
+		} else {
+			return err
 		}
-		w.probe.Begin(&t.layout, c, edits)
-		w.sift(t, edits)
 		done = edits
 	}
-	w.charge(reach(), w.probe.Work)
-	return nil
+	if w.probe.Work == 0 {
+		return nil
+	}
+	return w.charge(reach, w.probe.Work)
+}
+
+// spread returns how much so many edits can change a length.
+func (e *wordEngine) spread(edits int) int {
+	if e.aligned {
+		return 0
+	}
+	return edits
 }
 
 // sift offers every word within so many edits. It looks up all ranges before
 // it measures any, so that their cache misses overlap.
 func (w *wordWalker) sift(t *wordTables, edits int) {
-	length, spread := len(w.probe.Letters()), edits
-	if w.aligned {
-		spread = 0
-	}
-	w.hashPrefixes()
+	length, spread := len(w.text.codes), w.spread(edits)
+	w.text.hash()
 	w.spans, w.lookups = w.spans[:0], w.lookups[:0]
-	for i := t.firstGroup(length - spread); int(t.groups[i].length) <= length+spread; i++ {
-		w.lookUp(t, &t.groups[i], edits)
+	for groups := t.from(length - spread); int(groups[0].length) <= length+spread; groups = groups[1:] {
+		w.lookUp(t, &groups[0], edits)
 	}
 	start := 0
 	for _, l := range w.lookups {
@@ -76,35 +93,6 @@ func (w *wordWalker) sift(t *wordTables, edits int) {
 	}
 }
 
-// firstGroup returns the first group that is at least so long.
-func (t *wordTables) firstGroup(length int) int {
-	// Most lists have words of every length from some shortest on.
-	if i := length - int(t.groups[0].length); uint(i) < uint(len(t.groups)) && int(t.groups[i].length) == length {
-		return i
-	}
-	i, _ := slices.BinarySearchFunc(t.groups, length, func(g wordGroup, length int) int { return int(g.length) - length })
-	return i
-}
-
-func (w *wordWalker) hashPrefixes() {
-	if len(w.prefixes) > 0 {
-		return
-	}
-	letters := w.probe.Letters()
-	if len(w.powers) == 0 {
-		w.powers = append(w.powers, 1)
-	}
-	for len(w.powers) <= len(letters) {
-		w.powers = append(w.powers, w.powers[len(w.powers)-1]*hashBase)
-	}
-	w.prefixes = slices.Grow(w.prefixes, len(letters)+1)[:len(letters)+1]
-	hash := uint64(0)
-	for i, r := range letters {
-		hash = hash*hashBase + uint64(r)
-		w.prefixes[i+1] = hash
-	}
-}
-
 // lookUp adds the spans of a group that can hold a match.
 //
 // Some segment k is intact with at most k edits before it and at most edits-k
@@ -112,40 +100,38 @@ func (w *wordWalker) hashPrefixes() {
 // segment would break two for one edit, so then the window is also tried with
 // that swap undone.
 func (w *wordWalker) lookUp(t *wordTables, g *wordGroup, edits int) {
-	letters, prefixes := w.probe.Letters(), w.prefixes
-	gap := len(letters) - int(g.length)
+	text, length, spread := &w.text, len(w.text.codes), w.spread(edits)
+	gap, segments := length-int(g.length), t.segmentsOf(g)[:min(int(g.segments), edits+1)]
 	spansBefore, lookupsBefore, candidates := len(w.spans), len(w.lookups), 0
-	segments := t.segments[g.firstSegment:][:min(int(g.segments), edits+1)]
+	spans := slices.Grow(w.spans, 2*(edits+1)*(edits+1)+1)
+	spans, n := spans[:cap(spans)], spansBefore
 	for k := range segments {
 		s := &segments[k]
-		start, end := int(s.start), int(s.end)
-		least, most := max(-k, gap-(edits-k), -start), min(k, gap+(edits-k), len(letters)-end)
-		if w.aligned {
-			least, most = 0, 0
-		}
-		buckets := t.buckets[s.firstBucket:]
 		try := func(hash uint64) {
-			bucket := s.bucket(hash)
-			if span := (search.Span{Start: buckets[bucket], End: buckets[bucket+1]}); span.Start < span.End {
-				w.spans = append(w.spans, span)
-				candidates += span.Len()
-			}
+			bucket := t.buckets[s.bucket(hash):][:2]
+			search.Touch(t.guard, bucket)
+			spans[n] = search.Span{Start: bucket[0], End: bucket[1]}
+			n += int(uint32(bucket[0]-bucket[1]) >> 31) // kept if not empty, with no branch to wait for memory
+			candidates += int(bucket[1] - bucket[0])
 		}
-		for shift := least; shift <= most; shift++ {
-			to := end + shift
-			hash := prefixes[to] - prefixes[start+shift]*w.powers[end-start]
+		start, end := int(s.start), int(s.end)
+		for shift, most := max(-k, gap-(edits-k), -start, -spread), min(k, gap+(edits-k), length-end, spread); shift <= most; shift++ {
+			hash := text.window(start+shift, end+shift)
 			try(hash)
-			if w.swaps && k < edits && to < len(letters) && letters[to] != letters[to-1] {
-				try(hash - uint64(letters[to-1]) + uint64(letters[to]))
+			if w.swaps && k < edits && end+shift < length {
+				if step := text.step(end + shift); step != 0 {
+					try(hash + step)
+				}
 			}
 		}
 		// The copies after the first lie together.
 		if k == 0 || k == len(segments)-1 {
-			w.lookups = append(w.lookups, wordLookup{segments[min(k, 1)].firstSlot, len(w.spans)})
+			w.lookups = append(w.lookups, wordLookup{segments[min(k, 1)].firstSlot, n})
 		}
 	}
 	if len(segments) == 0 || candidates > int(g.count) {
-		w.spans = append(w.spans[:spansBefore], search.Span{Start: g.first, End: g.first + g.count})
-		w.lookups = append(w.lookups[:lookupsBefore], wordLookup{g.first, len(w.spans)})
+		spans[spansBefore], n = search.Span{Start: g.first, End: g.first + g.count}, spansBefore+1
+		w.lookups = append(w.lookups[:lookupsBefore], wordLookup{g.first, n})
 	}
+	w.spans = spans[:n]
 }

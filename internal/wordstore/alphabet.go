@@ -91,25 +91,29 @@ func (a *alphabet) place(r rune) int {
 	return int(a.pages[uint32(r)/pageSize])*pageSize + int(uint32(r)%pageSize)
 }
 
-// encode returns the codes of letters, in the space of dst, and whether none is shared.
-func (a *alphabet) encode(dst []byte, letters []rune) (codes []byte, exact bool) {
-	codes = slices.Grow(dst[:0], len(letters))[:len(letters)]
+// appendCodes appends the codes of text, and reports whether none is shared.
+func (a *alphabet) appendCodes(dst []byte, text string) (codes []byte, exact bool) {
+	all, at := byte(0), len(dst)
+	dst = slices.Grow(dst, len(text)+8)[:at+len(text)]
 	if a.isASCII() {
-		for i, r := range letters {
-			if r >= utf8.RuneSelf {
-				r = 0
-			}
-			codes[i] = byte(r)
+		for i, codes := 0, dst[at:]; i < len(text); i++ {
+			codes[i] = text[i]
+			all |= text[i]
 		}
-		return codes, true
+		if all < utf8.RuneSelf {
+			return dst, true
+		}
 	}
 	highest := byte(0)
-	for i, r := range letters {
+	for i := 0; i < len(text); at++ {
+		r, size := edit.Letter(text[i:])
 		code := byte(0)
 		if int(uint32(r)/pageSize) < len(a.pages) {
 			code = a.codes[a.place(r)]
+		} else if a.isASCII() && r < utf8.RuneSelf {
+			code = byte(r)
 		}
-		codes[i], highest = code, max(highest, code)
+		dst[at], highest, i = code, max(highest, code), i+size
 	}
-	return codes, highest <= a.lastOwn
+	return dst[:at], highest <= a.lastOwn
 }

@@ -3,9 +3,10 @@ package wordstore
 import (
 	"context"
 	"math"
+	"unsafe"
 
+	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/parallel"
-	"github.com/fuzzy/fuzzy/kernels/edit"
 	"github.com/fuzzy/fuzzy/kernels/lanes"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -19,6 +20,7 @@ type Layout struct {
 	order  []int32 // the word in each slot; if empty, slot i holds word i
 	blocks []block
 	data   []byte
+	guard  search.Guard
 }
 
 type block struct {
@@ -49,9 +51,24 @@ func (s shape) gap(length int) int {
 
 // Sections implements [search.Flat].
 func (l *Layout) Sections(s *search.Sections) {
-	search.Section(s, &l.order)
-	search.Section(s, &l.blocks)
-	search.Section(s, &l.data)
+	search.LazySection(s, &l.order, &l.guard)
+	search.LazySection(s, &l.blocks, &l.guard)
+	search.LazySection(s, &l.data, &l.guard)
+}
+
+// touch checks what the tasks will read of a saved layout.
+func (l *Layout) touch(tasks []task) {
+	for _, t := range tasks {
+		search.Touch(l.guard, l.blocks[t.block:][:1])
+		search.Touch(l.guard, l.rowsOf(l.blocks[t.block]))
+		if len(l.order) > 0 {
+			search.Touch(l.guard, l.order[t.block*lanes.Width:][:lanes.Width])
+		}
+	}
+}
+
+func (l *Layout) rowsOf(b block) []byte {
+	return l.data[int(b.row)*lanes.Width:][:b.rows()*lanes.Width]
 }
 
 func (l *Layout) word(slot int32) int32 {
@@ -61,51 +78,67 @@ func (l *Layout) word(slot int32) int32 {
 	return l.order[slot]
 }
 
-// Lay puts word order[i] in slot i, and keeps order. If order is nil, each
-// word takes the slot of its number.
-func (w *Words) Lay(ctx context.Context, order []int32, threads int) (Layout, error) {
-	slots := len(order)
-	if order == nil {
-		slots = w.Len()
-	}
-	l := Layout{order: order, blocks: make([]block, (slots+lanes.Width-1)/lanes.Width)}
-	eachWord := func(b int, visit func(lane int, word int32)) {
-		for lane := range min(lanes.Width, slots-b*lanes.Width) {
-			if word := l.word(int32(b*lanes.Width + lane)); word != Vacant {
-				visit(lane, word)
-			}
+// A Run is so many slots, a whole number of blocks, for words of one length.
+type Run struct{ Slots, Length int }
+
+// LayRuns puts word order[i] in slot i, and keeps order. The runs cover it.
+func (w *Words) LayRuns(ctx context.Context, order []int32, runs []Run, threads int) (Layout, error) {
+	l := Layout{order: order, blocks: make([]block, 0, len(order)/lanes.Width)}
+	for _, run := range runs {
+		length := uint16(min(run.Length, endless))
+		for range run.Slots / lanes.Width {
+			l.blocks = append(l.blocks, block{shape: shape{length, length}})
 		}
 	}
-	rows := uint32(0)
+	return l, w.fill(ctx, &l, len(order), threads)
+}
+
+// lay gives each word the slot of its number.
+func (w *Words) lay() Layout {
+	l := Layout{blocks: make([]block, (w.Len()+lanes.Width-1)/lanes.Width)}
 	for b := range l.blocks {
 		shortest, longest := endless, 0
-		eachWord(b, func(_ int, word int32) {
-			length := min(w.Length(word), endless)
+		for word := b * lanes.Width; word < min((b+1)*lanes.Width, w.Len()); word++ {
+			length := min(w.Length(int32(word)), endless)
 			shortest, longest = min(shortest, length), max(longest, length)
-		})
-		l.blocks[b] = block{rows, shape{uint16(shortest), uint16(longest)}}
+		}
+		l.blocks[b].shape = shape{uint16(shortest), uint16(longest)}
+	}
+	_ = w.fill(context.Background(), &l, w.Len(), 1) // fails only if cancelled
+	return l
+}
+
+// fill transposes the words into blocks whose shapes are set.
+func (w *Words) fill(ctx context.Context, l *Layout, slots, threads int) error {
+	rows := uint32(0)
+	for b := range l.blocks {
+		l.blocks[b].row = rows
 		rows += l.blocks[b].rows()
 	}
-	l.data = make([]byte, int(rows)*lanes.Width)
-	err := parallel.For(ctx, len(l.blocks), threads, func(run *parallel.Run) error {
-		var letters []rune
+	l.data = pages.Make[byte](int(rows) * lanes.Width)
+	return parallel.For(ctx, len(l.blocks), threads, func(run *parallel.Run) error {
 		var codes []byte
+		var texts [lanes.Width][]byte
 		for b := range run.All {
 			if !l.blocks[b].fitsLanes() {
 				continue
 			}
-			data := l.data[int(l.blocks[b].row)*lanes.Width:][:l.blocks[b].rows()*lanes.Width]
-			eachWord(b, func(lane int, word int32) {
-				if w.alphabet.isASCII() {
-					lanes.Put(data, lane, w.bytes(word))
-					return
+			// Found in a loop of their own, the words' cache misses overlap.
+			clear(texts[:])
+			for lane := range min(lanes.Width, slots-b*lanes.Width) {
+				if word := l.word(int32(b*lanes.Width + lane)); word != Vacant {
+					texts[lane] = w.text[w.starts[word]:w.starts[word+1]]
 				}
-				letters = edit.AppendLetters(letters[:0], w.Text(word))
-				codes, _ = w.alphabet.encode(codes, letters)
-				lanes.Put(data, lane, codes)
-			})
+			}
+			data := l.rowsOf(l.blocks[b])
+			for lane, text := range &texts {
+				if !w.alphabet.isASCII() {
+					codes = w.AppendCodes(codes[:0], unsafe.String(unsafe.SliceData(text), len(text)))
+					text = codes
+				}
+				lanes.Put(data, lane, text)
+			}
 		}
 		return nil
 	})
-	return l, err
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/fuzzy/fuzzy/kernels"
-	"github.com/fuzzy/fuzzy/kernels/edit"
 	"github.com/fuzzy/fuzzy/kernels/lanes"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -23,7 +22,6 @@ type Probe struct {
 
 	// The query is prepared for the lanes and for single words on first need.
 	query       string
-	letters     []rune
 	codes       []byte
 	lanes       *lanes.Query
 	single      search.Query[string]
@@ -38,10 +36,12 @@ type Probe struct {
 	out       []float64
 	outStart  int32
 
-	batch lanes.Batch
-	shape shape  // of the batch
-	tasks []task // one for each block of the batch
-	mixed []task // blocks of unequal words, waiting to be sorted into batches
+	batch  lanes.Batch
+	shape  shape // of the batch
+	queued int   // blocks in it
+	rows   [lanes.MaxBlocks]uint32
+	tasks  [lanes.MaxBlocks]task
+	mixed  []task // blocks of unequal words, waiting to be sorted into batches
 }
 
 // A task is some lanes of one block.
@@ -57,12 +57,14 @@ func (w *Words) NewProbe(m Metric) *Probe {
 
 // Reset implements [search.Probe].
 func (p *Probe) Reset(query string) {
-	p.query, p.letters = query, edit.AppendLetters(p.letters[:0], query)
+	p.query = query
+	p.codes, p.exact = p.words.alphabet.appendCodes(p.codes[:0], query)
 	p.lanesReady, p.singleReady = false, false
 }
 
-// Letters returns the letters of the query, until the next Reset.
-func (p *Probe) Letters() []rune { return p.letters }
+// Codes returns the codes of the query's letters, as [Words.AppendCodes] gives
+// them, until the next Reset.
+func (p *Probe) Codes() []byte { return p.codes }
 
 // Distance implements [search.Probe], for a word by its number.
 func (p *Probe) Distance(word int32, limit float64) float64 {
@@ -73,16 +75,11 @@ func (p *Probe) Distance(word int32, limit float64) float64 {
 	return p.single.Distance(p.words.Text(word), limit)
 }
 
-func (p *Probe) prepareLanes() {
-	p.codes, p.exact = p.words.alphabet.encode(p.codes, p.letters)
-	p.lanes.Reset(p.codes)
-	p.lanesReady = true
-}
-
 // Begin directs the calls that follow: they measure slots of the layout, and
 // offer c the numbers of the words that are at most ceiling edits away.
 func (p *Probe) Begin(l *Layout, c *search.Collector, ceiling int) {
 	p.layout, p.batch.Data, p.collector, p.ceiling = l, l.data, c, ceiling
+	p.mixed = p.mixed[:0] // damage to a saved index may have cut the last query short
 }
 
 // Limit returns the most edits that still matter, or -1 if none do.

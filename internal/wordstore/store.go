@@ -1,7 +1,6 @@
 package wordstore
 
 import (
-	"context"
 	"math"
 	"slices"
 
@@ -36,7 +35,7 @@ type Store struct {
 // Pack puts items[i] in slot i.
 func (m Metric) Pack(items []string) *Store {
 	s := &Store{metric: m, words: NewWords(items)}
-	s.layout, _ = s.words.Lay(context.Background(), nil, 1) // fails only if cancelled
+	s.layout = s.words.lay()
 	s.ascending = slices.IsSortedFunc(s.layout.blocks, func(next, b block) int {
 		return int(next.shortest) - int(b.longest)
 	})

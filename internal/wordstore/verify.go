@@ -29,22 +29,41 @@ func taskIn(span search.Span, block int32) task {
 // blocks of only that length from slot first on. It spares looking them up.
 func (p *Probe) VerifyAlike(first int32, spans []search.Span) {
 	firstBlock := first / lanes.Width
+	search.Touch(p.layout.guard, p.layout.blocks[firstBlock:][:1])
 	start := p.layout.blocks[firstBlock]
 	p.shape = start.shape
 	for _, span := range spans {
-		for b, end := blocksOf(span); b < end; b++ {
-			p.add(taskIn(span, b), start.row+uint32(b-firstBlock)*start.rows())
-		}
+		b, end := blocksOf(span)
+		p.addRun(span, b, end, start.row+uint32(b-firstBlock)*start.rows())
 	}
 	p.flush()
+}
+
+// addRun adds the part of a span in the blocks from b up to end, which have the
+// batch's shape and start at row.
+func (p *Probe) addRun(span search.Span, b, end int32, row uint32) {
+	rows, mask := p.shape.rows(), taskIn(span, b).lanes
+	for b < end {
+		if p.queued == lanes.MaxBlocks {
+			p.flush()
+		}
+		at := p.queued
+		for ; at < lanes.MaxBlocks && b < end; at++ {
+			p.tasks[at], p.rows[at] = task{b, mask}, row
+			b, row, mask = b+1, row+rows, ^uint32(0)
+		}
+		p.queued = at
+	}
+	p.tasks[p.queued-1].lanes &= taskIn(span, end-1).lanes
 }
 
 // Scan measures a span whose words are in order of length. It goes outwards
 // from the query's own length, where the nearest words are, and stops where
 // length alone puts them beyond the limit.
 func (p *Probe) Scan(span search.Span) {
-	blocks, length := p.layout.blocks, len(p.letters)
+	blocks, length := p.layout.blocks, len(p.codes)
 	first, end := blocksOf(span)
+	search.Touch(p.layout.guard, blocks[first:end])
 	// find returns the first block from lo up to hi that passes a test.
 	find := func(lo, hi int32, test func(shape) bool) int32 {
 		return lo + int32(sort.Search(int(hi-lo), func(i int) bool { return test(blocks[int(lo)+i].shape) }))
@@ -63,9 +82,7 @@ func (p *Probe) Scan(span search.Span) {
 			break
 		}
 		p.shape = blocks[lo].shape
-		for b := lo; b < hi; b++ {
-			p.add(taskIn(span, b), blocks[b].row)
-		}
+		p.addRun(span, lo, hi, blocks[lo].row)
 		p.flush()
 	}
 }
@@ -73,11 +90,13 @@ func (p *Probe) Scan(span search.Span) {
 // queue adds a span of any words, which are measured by finish at the latest.
 func (p *Probe) queue(span search.Span) {
 	limit := p.Limit()
-	for b, end := blocksOf(span); b < end; b++ {
+	b, end := blocksOf(span)
+	search.Touch(p.layout.guard, p.layout.blocks[b:end])
+	for ; b < end; b++ {
 		switch s := p.layout.blocks[b].shape; {
-		case s.gap(len(p.letters)) > limit:
+		case s.gap(len(p.codes)) > limit:
 		case s.shortest == s.longest:
-			p.addAny(taskIn(span, b))
+			p.add(taskIn(span, b))
 		default:
 			if p.mixed = append(p.mixed, taskIn(span, b)); len(p.mixed) == lanes.MaxBlocks {
 				p.finish()
@@ -91,53 +110,50 @@ func (p *Probe) finish() {
 	// The kernels take two blocks of one size in the time of one.
 	slices.SortFunc(p.mixed, func(a, b task) int { return cmp.Compare(blocks[a.block].longest, blocks[b.block].longest) })
 	for _, t := range p.mixed {
-		p.addAny(t)
+		p.add(t)
 	}
 	p.mixed = p.mixed[:0]
 	p.flush()
 }
 
-// addAny adds a task to the batch, or to a new one if its block does not fit.
-func (p *Probe) addAny(t task) {
+// add adds a task to the batch, or to a new one if its block does not fit.
+func (p *Probe) add(t task) {
 	b := p.layout.blocks[t.block]
-	if b.longest != p.shape.longest || len(p.tasks) == 0 {
+	if b.longest != p.shape.longest || p.queued%lanes.MaxBlocks == 0 {
 		p.flush()
 		p.shape = b.shape
 	}
 	p.shape.shortest = min(p.shape.shortest, b.shortest)
-	p.add(t, b.row)
-}
-
-func (p *Probe) add(t task, row uint32) {
-	if len(p.tasks) == lanes.MaxBlocks {
-		p.flush()
-	}
-	p.tasks, p.batch.Rows = append(p.tasks, t), append(p.batch.Rows, row)
+	p.tasks[p.queued], p.rows[p.queued] = t, b.row
+	p.queued++
 }
 
 // flush measures the batch and empties it.
 func (p *Probe) flush() {
-	if len(p.tasks) == 0 {
+	tasks := p.tasks[:p.queued]
+	if p.queued = 0; len(tasks) == 0 {
 		return
 	}
+	if p.layout.guard.Active() {
+		p.layout.touch(tasks)
+	}
 	switch limit := p.Limit(); {
-	case p.shape.gap(len(p.letters)) > limit:
+	case p.shape.gap(len(p.codes)) > limit:
 	case p.fitsLanes(limit):
-		p.measureLanes(limit)
+		p.measureLanes(tasks, limit)
 	default:
-		for _, t := range p.tasks {
+		for _, t := range tasks {
 			p.spend(p.measureSingly(t))
 		}
 	}
-	p.tasks, p.batch.Rows = p.tasks[:0], p.batch.Rows[:0]
 }
 
 // fitsLanes reports whether the batch, the query and every distance up to limit do.
 func (p *Probe) fitsLanes(limit int) bool {
-	if p.metric == lanes.Indel && min(limit, int(p.shape.longest)+len(p.letters)) > lanes.MaxLength {
+	if p.metric == lanes.Indel && min(limit, int(p.shape.longest)+len(p.codes)) > lanes.MaxLength {
 		return false
 	}
-	return p.shape.fitsLanes() && len(p.letters) <= lanes.MaxLength
+	return p.shape.fitsLanes() && len(p.codes) <= lanes.MaxLength
 }
 
 func (p *Probe) spend(evaluations int) {
@@ -146,14 +162,16 @@ func (p *Probe) spend(evaluations int) {
 	}
 }
 
-func (p *Probe) measureLanes(limit int) {
+func (p *Probe) measureLanes(tasks []task, limit int) {
 	if !p.lanesReady {
-		p.prepareLanes()
+		p.lanes.Reset(p.codes)
+		p.lanesReady = true
 	}
+	p.batch.Rows = p.rows[:len(tasks)]
 	p.batch.Longest, p.batch.Uniform = int(p.shape.longest), p.shape.shortest == p.shape.longest
 	p.Work += p.lanes.Measure(p.metric, &p.batch, limit)
 	evaluations := 0
-	for i, t := range p.tasks {
+	for i, t := range tasks {
 		evaluations += bits.OnesCount32(t.lanes)
 		switch hits := p.lanes.Hits(i) & t.lanes; {
 		case hits == 0:
@@ -199,6 +217,6 @@ func (p *Probe) measureSingly(t task) (evaluations int) {
 			evaluations++
 		}
 	}
-	p.Work += evaluations * (singleWork + len(p.letters)/8)
+	p.Work += evaluations * (singleWork + len(p.codes)/8)
 	return evaluations
 }

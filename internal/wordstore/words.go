@@ -4,9 +4,11 @@
 package wordstore
 
 import (
+	"cmp"
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -15,6 +17,7 @@ type Words struct {
 	text     []byte
 	starts   []int64 // one for each word, and the end
 	alphabet alphabet
+	guard    search.Guard
 }
 
 // NewWords copies items.
@@ -23,7 +26,7 @@ func NewWords(items []string) *Words {
 	for _, item := range items {
 		size += len(item)
 	}
-	text, starts := make([]byte, 0, size), make([]int64, len(items)+1)
+	text, starts := pages.Make[byte](size)[:0], pages.Make[int64](len(items)+1)
 	for i, item := range items {
 		text = append(text, item...)
 		starts[i+1] = int64(len(text))
@@ -39,12 +42,19 @@ func (w *Words) Len() int { return len(w.starts) - 1 }
 // Size returns the number of bytes in all words.
 func (w *Words) Size() int { return len(w.text) }
 
-func (w *Words) bytes(word int32) []byte { return w.text[w.starts[word]:w.starts[word+1]] }
-
 // Text returns a word, without copying it.
 func (w *Words) Text(word int32) string {
-	text := w.bytes(word)
+	if w.guard.Active() {
+		search.Touch(w.guard, w.starts[word:word+2])
+		search.Touch(w.guard, w.text[w.starts[word]:w.starts[word+1]])
+	}
+	text := w.text[w.starts[word]:w.starts[word+1]]
 	return unsafe.String(unsafe.SliceData(text), len(text))
+}
+
+// Check checks all of saved words, as is due before laying them out again.
+func (w *Words) Check() error {
+	return cmp.Or(search.Check(w.guard, w.starts), search.Check(w.guard, w.text))
 }
 
 // Length returns the number of letters in a word.
@@ -55,10 +65,21 @@ func (w *Words) Length(word int32) int {
 	return utf8.RuneCountInString(w.Text(word))
 }
 
+// SharesCodes reports whether there are so many letters that some have one code.
+func (w *Words) SharesCodes() bool { return w.alphabet.lastOwn < allCodes }
+
+// AppendCodes appends the codes of the letters of text, from 1, or 0 for a
+// letter that no word has. It leaves room for eight more, so that a machine word
+// can be loaded from any of them.
+func (w *Words) AppendCodes(dst []byte, text string) []byte {
+	codes, _ := w.alphabet.appendCodes(dst, text)
+	return codes
+}
+
 // Sections implements [search.Flat].
 func (w *Words) Sections(s *search.Sections) {
-	search.Section(s, &w.text)
-	search.Section(s, &w.starts)
+	search.LazySection(s, &w.text, &w.guard)
+	search.LazySection(s, &w.starts, &w.guard)
 	search.Section(s, &w.alphabet.pages)
 	search.Section(s, &w.alphabet.codes)
 	search.Value(s, &w.alphabet.lastOwn)

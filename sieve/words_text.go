@@ -1,0 +1,72 @@
+package sieve
+
+import (
+	"encoding/binary"
+
+	"github.com/fuzzy/fuzzy/internal/wordstore"
+	"github.com/fuzzy/fuzzy/kernels/edit"
+)
+
+// A wordText is a word or a query, from which to take keys.
+type wordText struct {
+	words   *wordstore.Words
+	text    string
+	codes   []byte
+	letters []rune
+	// prefixes[i] is the hash of the first i letters, a polynomial in hashBase,
+	// so that the hash of any window follows. powers[i] is hashBase to the i.
+	prefixes, powers []uint64
+	hashed           bool
+}
+
+const hashBase = 0x100000001b3
+
+func (t *wordText) read(word int32) {
+	text := t.words.Text(word)
+	t.reset(text, t.words.AppendCodes(t.codes[:0], text))
+}
+
+func (t *wordText) reset(text string, codes []byte) {
+	t.text, t.codes, t.hashed = text, codes, false
+}
+
+// packed returns the at most eight codes from start up to end, the first in the low byte.
+func (t *wordText) packed(start, end int) uint64 {
+	return binary.LittleEndian.Uint64(t.codes[start:start+8]) &^ (^uint64(0) << (8 * uint(end-start)))
+}
+
+// hash prepares window. It takes true letters where codes would confuse them.
+func (t *wordText) hash() {
+	if t.hashed {
+		return
+	}
+	t.hashed = true
+	for n := len(t.powers); n <= len(t.codes); n++ {
+		t.powers, t.prefixes = append(t.powers, 1), append(t.prefixes, 0)
+		if n > 0 {
+			t.powers[n] = t.powers[n-1] * hashBase
+		}
+	}
+	if t.words.SharesCodes() {
+		t.letters = edit.AppendLetters(t.letters[:0], t.text)
+		hashPrefixes(t.prefixes[1:], t.letters)
+	} else {
+		hashPrefixes(t.prefixes[1:], t.codes)
+	}
+}
+
+func hashPrefixes[L byte | rune](hashes []uint64, letters []L) {
+	hash, hashes := uint64(0), hashes[:len(letters)]
+	for i, letter := range letters {
+		hash = hash*hashBase + uint64(letter)
+		hashes[i] = hash
+	}
+}
+
+// window returns the hash of the letters from start up to end.
+func (t *wordText) window(start, end int) uint64 {
+	return t.prefixes[end] - t.prefixes[start]*t.powers[end-start]
+}
+
+// step returns letter i less the one before it.
+func (t *wordText) step(i int) uint64 { return t.window(i, i+1) - t.window(i-1, i) }
