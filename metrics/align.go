@@ -150,7 +150,7 @@ func alignCodes[C edit.Code](e Edit, a, b []C, mode AlignMode, limit int) (Align
 	case OSA:
 		options.Metric = edit.ByOSA
 	case Indel:
-		if options.Metric, plain.substitute = edit.ByIndel, forbidden; mode != AlignGlobal {
+		if options.Metric, plain.substitute = edit.ByIndel, 2; mode != AlignGlobal {
 			return scriptOf(plain.align(mode, limit))
 		}
 	case Damerau:

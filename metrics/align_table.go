@@ -23,7 +23,7 @@ type table[L comparable] struct {
 	swaps                      bool    // at a cost of one
 
 	above, row, middle [layers][]tableCell
-	runs       []edit.Run
+	runs               []edit.Run
 }
 
 type layer uint8
@@ -224,7 +224,10 @@ func (t *table[L]) fillRow(i, left, right int, cross bool) (least int) {
 			if t.substitutions != nil {
 				cost = t.substitutions[j-1][i-1]
 			}
-			prefer(step(plainLayer, j-1, cost, edit.Substitute, plainLayer))
+			// A dearer substitution is listed at the price of the two edits that replace it.
+			if cost < t.insert+t.remove {
+				prefer(step(plainLayer, j-1, cost, edit.Substitute, plainLayer))
+			}
 		}
 		prefer(step(plainLayer, j, t.remove, edit.Insert, plainLayer))
 		prefer(tableCell{row[j].cost + t.insert, row[j].via})

@@ -90,7 +90,11 @@ func (o *distanceOptions) run(j *job, args []string) error {
 	if j.given("pairs") {
 		return o.runPairs(j)
 	}
-	a, b := corpora.Normalize(args[0]), corpora.Normalize(args[1])
+	args, err := textArguments(args)
+	if err != nil {
+		return err
+	}
+	a, b := args[0], args[1]
 	if c := o.comparison; c.edit == metrics.Hamming && c.edit.Align(c.fold.Apply(a), c.fold.Apply(b), o.mode).Distance == metrics.Infinite {
 		return errors.New("strings of different lengths have no Hamming distance")
 	}
