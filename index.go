@@ -16,7 +16,10 @@ func Distance(a, b string) int { return metrics.Levenshtein.Distance(a, b) }
 // goroutines may use it. The embedded index adds limits of every kind, batches
 // and joins on all threads, and additions and removals; an entry's id is its
 // position in the list.
-type Index struct{ *search.Index[string] }
+type Index struct {
+	*search.Index[string]
+	options Options
+}
 
 // A Match is an entry that is close to a query.
 type Match struct {
@@ -44,7 +47,7 @@ func Build(ctx context.Context, entries []string, options Options) (*Index, erro
 	if err != nil {
 		return nil, err
 	}
-	return &Index{index}, nil
+	return &Index{index, options}, nil
 }
 
 // Within returns the entries at most so many edits from query: nearest first,

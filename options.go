@@ -27,6 +27,8 @@ type Options struct {
 	// only let the index prepare at once what it would otherwise learn it needs.
 	Queries int
 	Limits  search.Limits
+	// Prepare lists more limits, in edits, to prepare for at once, as before saving.
+	Prepare []int
 	// Threads is as in [search.Options].
 	Threads int
 }
@@ -52,22 +54,31 @@ func (o Options) Method() (search.Method[string], error) {
 	return foldedMethod{method, o.Fold}, nil
 }
 
+// engineName returns the engine, with "auto" settled.
+func (o Options) engineName() string {
+	if name := strings.ToLower(o.Engine); name != "" && name != "auto" {
+		return name
+	}
+	edit, isEdit := o.Metric.(metrics.Edit)
+	_, isPrefix := o.Metric.(metrics.Prefix)
+	switch {
+	case o.Metric == nil || isEdit && (sieve.Words{Metric: edit}).Serves():
+		return "sieve" // which scans until it has reason not to
+	case isPrefix && (o.Queries == 0 || o.Queries > manyQueries/10): // this scan has no lanes
+		return "fst"
+	}
+	return "scan"
+}
+
 func (o Options) engine() (search.Method[string], error) {
 	edit, isEdit := o.Metric.(metrics.Edit)
 	prefix, isPrefix := o.Metric.(metrics.Prefix)
-	words := sieve.Words{Metric: edit}
-	many, name := o.Queries >= manyQueries, strings.ToLower(o.Engine)
-	if o.Queries > 0 && (many || name == "sieve") && o.Limits.Count == 0 && o.Limits.Distance <= sieve.MaxEdits {
-		words.Prepare = []int{int(o.Limits.Distance)}
+	words := sieve.Words{Metric: edit, Prepare: slices.Clip(o.Prepare)}
+	soon := o.Queries >= manyQueries || o.Queries > 0 && strings.EqualFold(o.Engine, "sieve")
+	if soon && o.Limits.Count == 0 && o.Limits.Distance <= sieve.MaxEdits {
+		words.Prepare = append(words.Prepare, int(o.Limits.Distance))
 	}
-	if name == "" || name == "auto" {
-		switch name = "scan"; {
-		case isEdit && words.Serves():
-			name = "sieve" // which scans until it has reason not to
-		case isPrefix && (o.Queries == 0 || o.Queries > manyQueries/10): // this scan has no lanes
-			name = "fst"
-		}
-	}
+	name := o.engineName()
 	switch structure, isStructure := Structure(name); {
 	case name == "scan":
 		return search.Scan(o.Metric), nil

@@ -24,9 +24,12 @@ func textArguments(args []string) ([]string, error) {
 // of the file at path as they arrive.
 func (j *job) batches(args []string, path, column string) (iter.Seq2[*corpora.List, error], error) {
 	if len(args) == 0 {
-		in, err := j.open(path)
+		in, file, err := j.source(path, "words")
 		if err != nil {
 			return nil, err
+		}
+		if file != nil {
+			return func(yield func(*corpora.List, error) bool) { yield(savedList(file, column)) }, nil
 		}
 		return in.Batches(column), nil
 	}

@@ -19,6 +19,7 @@ func commands() []*cobra.Command {
 		// Geometry.
 
 		// Indexes.
+		newIndexCommand(),
 
 		// The program itself.
 		newVersionCommand(),

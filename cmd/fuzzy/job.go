@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ import (
 	"github.com/fuzzy/fuzzy/internal/output"
 	"github.com/fuzzy/fuzzy/internal/parallel"
 	"github.com/fuzzy/fuzzy/internal/rows"
+	"github.com/fuzzy/fuzzy/search"
 )
 
 // A job is one run of a command: the flags that every command has, its inputs
@@ -43,6 +45,7 @@ type job struct {
 	mutex     sync.Mutex
 	inputs    []*corpora.Input
 	read      []namedFile
+	saved     []*search.File
 	files     []*output.File
 	buffers   []*bufio.Writer
 	stdout    fs.FileInfo // if results go there
@@ -138,6 +141,9 @@ func (j *job) finish(err error) error {
 	j.bar.stop()
 	for _, in := range j.inputs {
 		_ = in.Close()
+	}
+	for _, file := range j.saved {
+		err = cmp.Or(file.Err(), err)
 	}
 	if err == nil || errors.Is(err, errFound) {
 		if failed := j.commit(); failed != nil && (err == nil || !errors.Is(failed, errClosedPipe)) {

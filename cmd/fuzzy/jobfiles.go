@@ -25,6 +25,11 @@ type namedFile struct {
 
 // open opens an input, which the job closes at its end.
 func (j *job) open(path string) (*corpora.Input, error) {
+	in, _, err := j.source(path)
+	return in, err
+}
+
+func (j *job) openAny(path string) (*corpora.Input, error) {
 	if err := j.reads(path); err != nil {
 		return nil, err
 	}
@@ -39,9 +44,12 @@ func (j *job) open(path string) (*corpora.Input, error) {
 
 // list reads a whole LIST, or the given column of a table.
 func (j *job) list(path, column string) (*corpora.List, error) {
-	in, err := j.open(path)
+	in, file, err := j.source(path, "words")
 	if err != nil {
 		return nil, err
+	}
+	if file != nil {
+		return savedList(file, column)
 	}
 	return in.List(column)
 }

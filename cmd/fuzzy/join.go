@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -35,8 +34,12 @@ B is held in memory and A is not, so name the longer list first.`,
 }
 
 func (o *joinOptions) run(j *job, args []string) error {
-	l, err := o.lookup(j)
-	self := len(args) == 1
+	self, columnA := len(args) == 1, o.column
+	columnFlag := "column"
+	if o.columnB != "" && !self {
+		columnFlag = "column-b"
+	}
+	l, err := o.lookup(j, args[len(args)-1], columnFlag)
 	switch {
 	case err != nil:
 		return err
@@ -45,18 +48,15 @@ func (o *joinOptions) run(j *job, args []string) error {
 	case self && o.columnB != "":
 		return errors.New("--column-b needs a second list; to join two columns of one table, name it twice")
 	}
-	batches := func(yield func(*corpora.List, error) bool) { yield(l.list, nil) }
+	batches := func(yield func(*corpora.List, error) bool) { yield(l.entries()) }
 	if !self {
-		batches, err = j.batches(nil, args[0], o.column)
-	}
-	if err == nil {
-		err = l.read(args[len(args)-1], cmp.Or(o.columnB, o.column))
+		batches, err = j.batches(nil, args[0], columnA)
 	}
 	if err != nil {
 		return err
 	}
 	j.columns("line_a", "line_b", l.column(), "entry_a", "entry_b")
-	if self {
+	if self && l.list != nil {
 		j.progress("entries", len(l.list.Entries))
 	} else {
 		j.progress("entries", 0)

@@ -24,6 +24,11 @@ type lookupFlags struct {
 
 func (f *lookupFlags) add(cmd *cobra.Command) {
 	f.addLimits(cmd)
+	f.addMethod(cmd)
+}
+
+// addMethod gives cmd the flags that shape an index.
+func (f *lookupFlags) addMethod(cmd *cobra.Command) {
 	f.metricFlags.add(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.prefix, "prefix", false, "measure to each entry's closest prefix")
@@ -37,9 +42,11 @@ type lookup struct {
 	comparison
 	job     *job
 	options fuzzy.Options
-	list    *corpora.List
+	// The entries are in one of these.
+	list  *corpora.List
+	saved *fuzzy.Saved
 	// index is built for the first batch, whose size says what is worth preparing.
-	index   *fuzzy.Index
+	index   *search.Index[string]
 	built   time.Time
 	scratch []lookupScratch // for each thread
 }
@@ -58,8 +65,16 @@ type listMatch struct {
 	distance float64
 }
 
-// lookup checks the flags.
-func (f *lookupFlags) lookup(j *job) (*lookup, error) {
+// lookup opens the list at path and checks the flags, of which a saved index
+// sets those that it was built with.
+func (f *lookupFlags) lookup(j *job, path, columnFlag string) (*lookup, error) {
+	in, file, err := j.source(path, "words")
+	if err == nil && file != nil {
+		err = j.inherit(file, map[string]string{"column": columnFlag})
+	}
+	if err != nil {
+		return nil, err
+	}
 	c, err := f.check(j)
 	if err != nil {
 		return nil, err
@@ -74,22 +89,67 @@ func (f *lookupFlags) lookup(j *job) (*lookup, error) {
 	if _, err := options.Method(); err != nil {
 		return nil, fmt.Errorf("--index: %w", err)
 	}
-	return &lookup{comparison: c, job: j, options: options, scratch: make([]lookupScratch, j.threads)}, nil
+	l := &lookup{comparison: c, job: j, options: options, scratch: make([]lookupScratch, j.threads)}
+	if file != nil {
+		return l, l.load(file)
+	}
+	l.list, err = in.List(j.cmd.Flag(columnFlag).Value.String())
+	return l, err
 }
 
-func (l *lookup) read(path, column string) (err error) {
-	l.list, err = l.job.list(path, column)
+// load uses a saved index as it is or, for a metric or an engine that it left
+// open and does not have, only its entries.
+func (l *lookup) load(file *search.File) (err error) {
+	if l.saved, err = fuzzy.Load(file, l.options); errors.Is(err, search.ErrMismatch) {
+		l.list, err = savedList(file, "")
+	} else if err == nil {
+		l.index, l.built = l.saved.Index, time.Now()
+		l.job.stat("entries", l.index.Len())
+	}
 	return err
 }
 
-func (l *lookup) build(queries int) (err error) {
+// entries returns the whole list, in which an entry's position is its id.
+func (l *lookup) entries() (_ *corpora.List, err error) {
+	if l.list == nil {
+		l.list, err = entriesOf(l.saved)
+	}
+	if err == nil && l.saved != nil && l.saved.Len() < l.saved.NextID() {
+		l.saved, l.index = nil, nil // its ids have gaps
+	}
+	return l.list, err
+}
+
+// fetch appends the entries that a search found. In a loop of their own, their
+// cache misses overlap.
+func (l *lookup) fetch(matches []listMatch, found []search.Neighbor) ([]listMatch, error) {
+	if l.saved == nil {
+		for _, n := range found {
+			matches = append(matches, listMatch{l.list.Entries[n.ID], l.list.Lines[n.ID], n.Distance})
+		}
+		return matches, nil
+	}
+	for _, n := range found {
+		entry, line, err := l.saved.Entry(n.ID)
+		if err != nil {
+			return nil, err
+		}
+		matches = append(matches, listMatch{entry, line, n.Distance})
+	}
+	return matches, nil
+}
+
+func (l *lookup) build(queries int) error {
 	began := time.Now()
 	l.options.Queries, l.options.Limits = queries, l.limits
-	l.index, err = fuzzy.Build(l.job.ctx, l.list.Entries, l.options)
-	l.built = time.Now()
+	index, err := fuzzy.Build(l.job.ctx, l.list.Entries, l.options)
+	if err != nil {
+		return err
+	}
+	l.index, l.built = index.Index, time.Now()
 	l.job.stat("entries", len(l.list.Entries))
 	l.job.stat("build", l.built.Sub(began).Round(time.Microsecond))
-	return err
+	return nil
 }
 
 // A lookupPlan says what to do with each query of a batch, by its position.
@@ -122,10 +182,8 @@ func (l *lookup) answer(queries []string, plan lookupPlan) error {
 			if plan.byLine {
 				search.SortByID(s.found)
 			}
-			// Fetched in a loop of their own, the entries' cache misses overlap.
-			s.matches = s.matches[:0]
-			for _, n := range s.found {
-				s.matches = append(s.matches, listMatch{l.list.Entries[n.ID], l.list.Lines[n.ID], n.Distance})
+			if s.matches, err = l.fetch(s.matches[:0], s.found); err != nil {
+				return err
 			}
 			s.query = b.Escape(s.query, queries[i])
 			plan.print(b, i, s.query, s.matches)

@@ -43,22 +43,20 @@ entry's line: in the order of the queries, then by distance, then by line.
 }
 
 func (o *searchOptions) run(j *job, args []string) error {
-	l, err := o.lookup(j)
 	switch {
-	case err != nil:
-		return err
 	case j.given("count") && o.count < 1:
 		return fmt.Errorf("-n is %d; it must be at least 1", o.count)
 	case len(args) > 1 && (j.given("queries") || j.given("query-column")):
 		return errors.New("give the queries as arguments or in a file, not both")
 	}
+	l, err := o.lookup(j, args[0], "column")
+	if err != nil {
+		return err
+	}
 	if l.limits.Count = o.count; !l.limited && o.count == 0 {
 		l.limits.Count = defaultSearchCount
 	}
 	batches, err := j.batches(args[1:], cmp.Or(o.queries, "-"), o.queryColumn)
-	if err == nil {
-		err = l.read(args[0], o.column)
-	}
 	if err != nil {
 		return err
 	}
