@@ -35,7 +35,7 @@ const (
 
 // The causes of failing to save or to open.
 var (
-	ErrOpaque   = errors.New("the index cannot be saved, as its items or its measure hold pointers")
+	ErrOpaque   = errors.New("the index cannot be saved, as its items hold pointers")
 	ErrNotSaved = errors.New("not a saved index")
 	ErrVersion  = errors.New("the index was saved by a later version of fuzzy")
 	ErrDamaged  = errors.New("the saved index is damaged")

@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 )
 
@@ -33,7 +34,7 @@ func (x *Index[T]) Sections(s *Sections) {
 	Section(s, &rosters)
 	if !s.Loading() {
 		for _, p := range now.parts {
-			p.sections(s)
+			x.listPart(s, &p)
 		}
 		return
 	}
@@ -43,7 +44,7 @@ func (x *Index[T]) Sections(s *Sections) {
 		if s.Fail(err); s.err != nil {
 			return
 		}
-		p.sections(s)
+		x.listPart(s, &p)
 		now.parts = append(now.parts, p)
 	}
 	if s.err == nil {
@@ -54,18 +55,33 @@ func (x *Index[T]) Sections(s *Sections) {
 
 type savedRoster struct{ size, firstID, removals int }
 
-func (p *part[T]) sections(s *Sections) {
-	Section(s, &p.ids)
+func (r *roster) sections(s *Sections) {
+	Section(s, &r.ids)
 	// Marks change, so the file and the index each have their own.
-	marks := make([]uint64, len(p.removed))
+	marks := make([]uint64, len(r.removed))
 	for i := range marks {
-		marks[i] = p.removed[i].Load()
+		marks[i] = r.removed[i].Load()
 	}
 	if Section(s, &marks); s.Loading() && len(marks) > 0 {
-		p.removed = make([]atomic.Uint64, len(marks))
+		r.removed = make([]atomic.Uint64, len(marks))
 		for i, mark := range marks {
-			p.removed[i].Store(mark)
+			r.removed[i].Store(mark)
 		}
+	}
+}
+
+// listPart lists only the items of an engine that is opaque, and on loading
+// builds it again from them.
+func (x *Index[T]) listPart(s *Sections, p *part[T]) {
+	p.roster.sections(s)
+	var measured Sections
+	if s.saving != nil {
+		p.engine.Sections(&measured)
+	}
+	rebuilt := errors.Is(measured.err, ErrOpaque)
+	if Value(s, &rebuilt); rebuilt {
+		x.listItems(s, p)
+		return
 	}
 	p.engine.Sections(s)
 	keeper, kept := p.engine.(Keeper[T])
@@ -80,6 +96,18 @@ func (p *part[T]) sections(s *Sections) {
 	}
 	if s.Loading() {
 		p.item = keeper.Item
+	}
+}
+
+func (x *Index[T]) listItems(s *Sections, p *part[T]) {
+	var items []T
+	for position := 0; !s.Loading() && position < p.size; position++ {
+		items = append(items, p.item(position))
+	}
+	if Items(s, &items); s.Loading() && s.err == nil {
+		built, err := x.buildPart(context.Background(), items, p.roster)
+		*p = built
+		s.Fail(err)
 	}
 }
 

@@ -125,7 +125,8 @@ func (s *Sections) Label(label string) {
 }
 
 // Opaque notes state that cannot be listed, such as a user's own graph, so that
-// the structure is never saved without it.
+// the structure is never saved without it. An [Index] saves only the items of
+// such an engine, and builds it again when it is loaded.
 func (s *Sections) Opaque() { s.Fail(ErrOpaque) }
 
 // Size returns the bytes in the sections of f.
