@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/fuzzy/fuzzy/bench/harness"
 	"github.com/fuzzy/fuzzy/bench/pairs"
+	"github.com/fuzzy/fuzzy/bench/scores"
 )
 
 func suites() []harness.Suite {
@@ -11,6 +12,7 @@ func suites() []harness.Suite {
 		pairs.Suite(),
 
 		// Scores.
+		scores.Suite(),
 
 		// Metric indexes.
 
