@@ -14,9 +14,16 @@ import (
 // Batch stops at the first error from emit or when ctx is done. Its memory does
 // not grow with the number of queries.
 func (x *Index[T]) Batch(ctx context.Context, queries []T, l Limits, emit func(query int, found []Neighbor) error) error {
-	return x.each(ctx, len(queries), func(s *Searcher[T], dst []Neighbor, i int) ([]Neighbor, error) {
-		return s.Search(dst, queries[i], l)
-	}, emit)
+	done := 0
+	if planner, ok := x.current.Load().parts[0].engine.(Planner[T]); ok {
+		var err error
+		if done, err = x.plannedBatch(ctx, planner, queries, l, emit); err != nil {
+			return err
+		}
+	}
+	return x.each(ctx, len(queries)-done, func(s *Searcher[T], dst []Neighbor, i int) ([]Neighbor, error) {
+		return s.Search(dst, queries[done+i], l)
+	}, func(i int, found []Neighbor) error { return emit(done+i, found) })
 }
 
 // A Pair is two items that lie close together.
