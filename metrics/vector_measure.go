@@ -62,6 +62,7 @@ func packVectors[F, E Float](m space.Metric, items [][]F, lay func([]E, []F) []E
 }
 
 func (s *vectorStore[F, E]) Sections(sections *search.Sections) {
+	sections.Label(VectorMetric(s.metric).String())
 	search.Section(sections, &s.coords)
 	search.Value(sections, &s.dims)
 	search.Section(sections, &s.starts)

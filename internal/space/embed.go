@@ -10,6 +10,9 @@ import (
 
 // Finite reports whether no value is a NaN or an infinity.
 func Finite[F vector.Float](values []F) bool {
+	if len(values) >= 16 {
+		return vector.Key(vector.Absolutes, values, values, 0) == 0
+	}
 	var sum F
 	for _, x := range values {
 		sum += x * 0

@@ -8,14 +8,15 @@ import (
 
 var norms = []Norm{Squares, Absolutes, Greatest}
 
-// eachTier runs a test on the portable loops and on the assembly.
-func eachTier(t *testing.T, single, double func(*testing.T)) {
+// eachTier runs tests on the portable loops and on the assembly.
+func eachTier(t *testing.T, tests ...func(*testing.T)) {
 	was := useAVX2
 	defer func() { useAVX2 = was }()
 	for name, on := range map[string]bool{"portable": false, "active": was} {
 		useAVX2 = on
-		t.Run(name+"/float32", single)
-		t.Run(name+"/float64", double)
+		for _, test := range tests {
+			t.Run(name, test)
+		}
 	}
 }
 

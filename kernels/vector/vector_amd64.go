@@ -6,16 +6,97 @@ package vector
 func keysSquares32(query *float32, rows *float32, dims int, bound float64, out *float64, count int)
 
 //go:noescape
+func descendSquares32(walk *byte, bound uint32) int
+
+//go:noescape
 func keysAbsolutes32(query *float32, rows *float32, dims int, bound float64, out *float64, count int)
+
+//go:noescape
+func descendAbsolutes32(walk *byte, bound uint32) int
 
 //go:noescape
 func keysGreatest32(query *float32, rows *float32, dims int, bound float64, out *float64, count int)
 
 //go:noescape
+func descendGreatest32(walk *byte, bound uint32) int
+
+//go:noescape
+func mark32(values *float32, n int, cut float32, marks *byte, around *[2]float32) int
+
+//go:noescape
+func sift32(values *uint32, n int, marks *byte, spare *uint32)
+
+//go:noescape
+func extent32(columns *float32, stride int, dims int, n int, box *float32)
+
+//go:noescape
+func multiply32(panels *float32, starts *float32, count int, dims int, rows *float32, stride int, thresholds *float32, tile *float32) (at int)
+
+//go:noescape
+func overlapping32(pages *float32, refs *int32, dims int, list *int32, count int, box *float32, out *int32) int
+
+//go:noescape
+func leastGrowth32(page *float32, dims int, box *float32, pad float32, growths *float32) int
+
+//go:noescape
+func overlapGrowth32(page *float32, dims int, box *float32, lane int) float32
+
+//go:noescape
+func pageExtent32(page *float32, dims int, box *float32)
+
+//go:noescape
 func keysSquares64(query *float64, rows *float64, dims int, bound float64, out *float64, count int)
+
+//go:noescape
+func descendSquares64(walk *byte, bound uint32) int
 
 //go:noescape
 func keysAbsolutes64(query *float64, rows *float64, dims int, bound float64, out *float64, count int)
 
 //go:noescape
+func descendAbsolutes64(walk *byte, bound uint32) int
+
+//go:noescape
 func keysGreatest64(query *float64, rows *float64, dims int, bound float64, out *float64, count int)
+
+//go:noescape
+func descendGreatest64(walk *byte, bound uint32) int
+
+//go:noescape
+func mark64(values *float64, n int, cut float64, marks *byte, around *[2]float64) int
+
+//go:noescape
+func sift64(values *uint64, n int, marks *byte, spare *uint64)
+
+//go:noescape
+func extent64(columns *float64, stride int, dims int, n int, box *float64)
+
+//go:noescape
+func multiply64(panels *float64, starts *float64, count int, dims int, rows *float64, stride int, thresholds *float64, tile *float64) (at int)
+
+//go:noescape
+func overlapping64(pages *float64, refs *int32, dims int, list *int32, count int, box *float64, out *int32) int
+
+//go:noescape
+func leastGrowth64(page *float64, dims int, box *float64, pad float64, growths *float64) int
+
+//go:noescape
+func overlapGrowth64(page *float64, dims int, box *float64, lane int) float64
+
+//go:noescape
+func pageExtent64(page *float64, dims int, box *float64)
+
+//go:noescape
+func partialSquares(panels *float32, dims int, list *int32, count int, query *float32, bound float32, keys *[16]float32) (at int)
+
+//go:noescape
+func partialAbsolutes(panels *float32, dims int, list *int32, count int, query *float32, bound float32, keys *[16]float32) (at int)
+
+//go:noescape
+func partialGreatest(panels *float32, dims int, list *int32, count int, query *float32, bound float32, keys *[16]float32) (at int)
+
+//go:noescape
+func boxKeys(boxes *float32, groups int, query *[8]float32, keys *float32)
+
+//go:noescape
+func gaussian(columns *float64, stride int, dims int, n int, query *float64, scale float64, shift float64) float64

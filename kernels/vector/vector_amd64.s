@@ -2,6 +2,360 @@
 
 #include "textflag.h"
 
+DATA packs32<>+0(SB)/8, $0x0000000000000000
+DATA packs32<>+8(SB)/8, $0x0000000000000000
+DATA packs32<>+16(SB)/8, $0x0000000000000001
+DATA packs32<>+24(SB)/8, $0x0000000000000100
+DATA packs32<>+32(SB)/8, $0x0000000000000002
+DATA packs32<>+40(SB)/8, $0x0000000000000200
+DATA packs32<>+48(SB)/8, $0x0000000000000201
+DATA packs32<>+56(SB)/8, $0x0000000000020100
+DATA packs32<>+64(SB)/8, $0x0000000000000003
+DATA packs32<>+72(SB)/8, $0x0000000000000300
+DATA packs32<>+80(SB)/8, $0x0000000000000301
+DATA packs32<>+88(SB)/8, $0x0000000000030100
+DATA packs32<>+96(SB)/8, $0x0000000000000302
+DATA packs32<>+104(SB)/8, $0x0000000000030200
+DATA packs32<>+112(SB)/8, $0x0000000000030201
+DATA packs32<>+120(SB)/8, $0x0000000003020100
+DATA packs32<>+128(SB)/8, $0x0000000000000004
+DATA packs32<>+136(SB)/8, $0x0000000000000400
+DATA packs32<>+144(SB)/8, $0x0000000000000401
+DATA packs32<>+152(SB)/8, $0x0000000000040100
+DATA packs32<>+160(SB)/8, $0x0000000000000402
+DATA packs32<>+168(SB)/8, $0x0000000000040200
+DATA packs32<>+176(SB)/8, $0x0000000000040201
+DATA packs32<>+184(SB)/8, $0x0000000004020100
+DATA packs32<>+192(SB)/8, $0x0000000000000403
+DATA packs32<>+200(SB)/8, $0x0000000000040300
+DATA packs32<>+208(SB)/8, $0x0000000000040301
+DATA packs32<>+216(SB)/8, $0x0000000004030100
+DATA packs32<>+224(SB)/8, $0x0000000000040302
+DATA packs32<>+232(SB)/8, $0x0000000004030200
+DATA packs32<>+240(SB)/8, $0x0000000004030201
+DATA packs32<>+248(SB)/8, $0x0000000403020100
+DATA packs32<>+256(SB)/8, $0x0000000000000005
+DATA packs32<>+264(SB)/8, $0x0000000000000500
+DATA packs32<>+272(SB)/8, $0x0000000000000501
+DATA packs32<>+280(SB)/8, $0x0000000000050100
+DATA packs32<>+288(SB)/8, $0x0000000000000502
+DATA packs32<>+296(SB)/8, $0x0000000000050200
+DATA packs32<>+304(SB)/8, $0x0000000000050201
+DATA packs32<>+312(SB)/8, $0x0000000005020100
+DATA packs32<>+320(SB)/8, $0x0000000000000503
+DATA packs32<>+328(SB)/8, $0x0000000000050300
+DATA packs32<>+336(SB)/8, $0x0000000000050301
+DATA packs32<>+344(SB)/8, $0x0000000005030100
+DATA packs32<>+352(SB)/8, $0x0000000000050302
+DATA packs32<>+360(SB)/8, $0x0000000005030200
+DATA packs32<>+368(SB)/8, $0x0000000005030201
+DATA packs32<>+376(SB)/8, $0x0000000503020100
+DATA packs32<>+384(SB)/8, $0x0000000000000504
+DATA packs32<>+392(SB)/8, $0x0000000000050400
+DATA packs32<>+400(SB)/8, $0x0000000000050401
+DATA packs32<>+408(SB)/8, $0x0000000005040100
+DATA packs32<>+416(SB)/8, $0x0000000000050402
+DATA packs32<>+424(SB)/8, $0x0000000005040200
+DATA packs32<>+432(SB)/8, $0x0000000005040201
+DATA packs32<>+440(SB)/8, $0x0000000504020100
+DATA packs32<>+448(SB)/8, $0x0000000000050403
+DATA packs32<>+456(SB)/8, $0x0000000005040300
+DATA packs32<>+464(SB)/8, $0x0000000005040301
+DATA packs32<>+472(SB)/8, $0x0000000504030100
+DATA packs32<>+480(SB)/8, $0x0000000005040302
+DATA packs32<>+488(SB)/8, $0x0000000504030200
+DATA packs32<>+496(SB)/8, $0x0000000504030201
+DATA packs32<>+504(SB)/8, $0x0000050403020100
+DATA packs32<>+512(SB)/8, $0x0000000000000006
+DATA packs32<>+520(SB)/8, $0x0000000000000600
+DATA packs32<>+528(SB)/8, $0x0000000000000601
+DATA packs32<>+536(SB)/8, $0x0000000000060100
+DATA packs32<>+544(SB)/8, $0x0000000000000602
+DATA packs32<>+552(SB)/8, $0x0000000000060200
+DATA packs32<>+560(SB)/8, $0x0000000000060201
+DATA packs32<>+568(SB)/8, $0x0000000006020100
+DATA packs32<>+576(SB)/8, $0x0000000000000603
+DATA packs32<>+584(SB)/8, $0x0000000000060300
+DATA packs32<>+592(SB)/8, $0x0000000000060301
+DATA packs32<>+600(SB)/8, $0x0000000006030100
+DATA packs32<>+608(SB)/8, $0x0000000000060302
+DATA packs32<>+616(SB)/8, $0x0000000006030200
+DATA packs32<>+624(SB)/8, $0x0000000006030201
+DATA packs32<>+632(SB)/8, $0x0000000603020100
+DATA packs32<>+640(SB)/8, $0x0000000000000604
+DATA packs32<>+648(SB)/8, $0x0000000000060400
+DATA packs32<>+656(SB)/8, $0x0000000000060401
+DATA packs32<>+664(SB)/8, $0x0000000006040100
+DATA packs32<>+672(SB)/8, $0x0000000000060402
+DATA packs32<>+680(SB)/8, $0x0000000006040200
+DATA packs32<>+688(SB)/8, $0x0000000006040201
+DATA packs32<>+696(SB)/8, $0x0000000604020100
+DATA packs32<>+704(SB)/8, $0x0000000000060403
+DATA packs32<>+712(SB)/8, $0x0000000006040300
+DATA packs32<>+720(SB)/8, $0x0000000006040301
+DATA packs32<>+728(SB)/8, $0x0000000604030100
+DATA packs32<>+736(SB)/8, $0x0000000006040302
+DATA packs32<>+744(SB)/8, $0x0000000604030200
+DATA packs32<>+752(SB)/8, $0x0000000604030201
+DATA packs32<>+760(SB)/8, $0x0000060403020100
+DATA packs32<>+768(SB)/8, $0x0000000000000605
+DATA packs32<>+776(SB)/8, $0x0000000000060500
+DATA packs32<>+784(SB)/8, $0x0000000000060501
+DATA packs32<>+792(SB)/8, $0x0000000006050100
+DATA packs32<>+800(SB)/8, $0x0000000000060502
+DATA packs32<>+808(SB)/8, $0x0000000006050200
+DATA packs32<>+816(SB)/8, $0x0000000006050201
+DATA packs32<>+824(SB)/8, $0x0000000605020100
+DATA packs32<>+832(SB)/8, $0x0000000000060503
+DATA packs32<>+840(SB)/8, $0x0000000006050300
+DATA packs32<>+848(SB)/8, $0x0000000006050301
+DATA packs32<>+856(SB)/8, $0x0000000605030100
+DATA packs32<>+864(SB)/8, $0x0000000006050302
+DATA packs32<>+872(SB)/8, $0x0000000605030200
+DATA packs32<>+880(SB)/8, $0x0000000605030201
+DATA packs32<>+888(SB)/8, $0x0000060503020100
+DATA packs32<>+896(SB)/8, $0x0000000000060504
+DATA packs32<>+904(SB)/8, $0x0000000006050400
+DATA packs32<>+912(SB)/8, $0x0000000006050401
+DATA packs32<>+920(SB)/8, $0x0000000605040100
+DATA packs32<>+928(SB)/8, $0x0000000006050402
+DATA packs32<>+936(SB)/8, $0x0000000605040200
+DATA packs32<>+944(SB)/8, $0x0000000605040201
+DATA packs32<>+952(SB)/8, $0x0000060504020100
+DATA packs32<>+960(SB)/8, $0x0000000006050403
+DATA packs32<>+968(SB)/8, $0x0000000605040300
+DATA packs32<>+976(SB)/8, $0x0000000605040301
+DATA packs32<>+984(SB)/8, $0x0000060504030100
+DATA packs32<>+992(SB)/8, $0x0000000605040302
+DATA packs32<>+1000(SB)/8, $0x0000060504030200
+DATA packs32<>+1008(SB)/8, $0x0000060504030201
+DATA packs32<>+1016(SB)/8, $0x0006050403020100
+DATA packs32<>+1024(SB)/8, $0x0000000000000007
+DATA packs32<>+1032(SB)/8, $0x0000000000000700
+DATA packs32<>+1040(SB)/8, $0x0000000000000701
+DATA packs32<>+1048(SB)/8, $0x0000000000070100
+DATA packs32<>+1056(SB)/8, $0x0000000000000702
+DATA packs32<>+1064(SB)/8, $0x0000000000070200
+DATA packs32<>+1072(SB)/8, $0x0000000000070201
+DATA packs32<>+1080(SB)/8, $0x0000000007020100
+DATA packs32<>+1088(SB)/8, $0x0000000000000703
+DATA packs32<>+1096(SB)/8, $0x0000000000070300
+DATA packs32<>+1104(SB)/8, $0x0000000000070301
+DATA packs32<>+1112(SB)/8, $0x0000000007030100
+DATA packs32<>+1120(SB)/8, $0x0000000000070302
+DATA packs32<>+1128(SB)/8, $0x0000000007030200
+DATA packs32<>+1136(SB)/8, $0x0000000007030201
+DATA packs32<>+1144(SB)/8, $0x0000000703020100
+DATA packs32<>+1152(SB)/8, $0x0000000000000704
+DATA packs32<>+1160(SB)/8, $0x0000000000070400
+DATA packs32<>+1168(SB)/8, $0x0000000000070401
+DATA packs32<>+1176(SB)/8, $0x0000000007040100
+DATA packs32<>+1184(SB)/8, $0x0000000000070402
+DATA packs32<>+1192(SB)/8, $0x0000000007040200
+DATA packs32<>+1200(SB)/8, $0x0000000007040201
+DATA packs32<>+1208(SB)/8, $0x0000000704020100
+DATA packs32<>+1216(SB)/8, $0x0000000000070403
+DATA packs32<>+1224(SB)/8, $0x0000000007040300
+DATA packs32<>+1232(SB)/8, $0x0000000007040301
+DATA packs32<>+1240(SB)/8, $0x0000000704030100
+DATA packs32<>+1248(SB)/8, $0x0000000007040302
+DATA packs32<>+1256(SB)/8, $0x0000000704030200
+DATA packs32<>+1264(SB)/8, $0x0000000704030201
+DATA packs32<>+1272(SB)/8, $0x0000070403020100
+DATA packs32<>+1280(SB)/8, $0x0000000000000705
+DATA packs32<>+1288(SB)/8, $0x0000000000070500
+DATA packs32<>+1296(SB)/8, $0x0000000000070501
+DATA packs32<>+1304(SB)/8, $0x0000000007050100
+DATA packs32<>+1312(SB)/8, $0x0000000000070502
+DATA packs32<>+1320(SB)/8, $0x0000000007050200
+DATA packs32<>+1328(SB)/8, $0x0000000007050201
+DATA packs32<>+1336(SB)/8, $0x0000000705020100
+DATA packs32<>+1344(SB)/8, $0x0000000000070503
+DATA packs32<>+1352(SB)/8, $0x0000000007050300
+DATA packs32<>+1360(SB)/8, $0x0000000007050301
+DATA packs32<>+1368(SB)/8, $0x0000000705030100
+DATA packs32<>+1376(SB)/8, $0x0000000007050302
+DATA packs32<>+1384(SB)/8, $0x0000000705030200
+DATA packs32<>+1392(SB)/8, $0x0000000705030201
+DATA packs32<>+1400(SB)/8, $0x0000070503020100
+DATA packs32<>+1408(SB)/8, $0x0000000000070504
+DATA packs32<>+1416(SB)/8, $0x0000000007050400
+DATA packs32<>+1424(SB)/8, $0x0000000007050401
+DATA packs32<>+1432(SB)/8, $0x0000000705040100
+DATA packs32<>+1440(SB)/8, $0x0000000007050402
+DATA packs32<>+1448(SB)/8, $0x0000000705040200
+DATA packs32<>+1456(SB)/8, $0x0000000705040201
+DATA packs32<>+1464(SB)/8, $0x0000070504020100
+DATA packs32<>+1472(SB)/8, $0x0000000007050403
+DATA packs32<>+1480(SB)/8, $0x0000000705040300
+DATA packs32<>+1488(SB)/8, $0x0000000705040301
+DATA packs32<>+1496(SB)/8, $0x0000070504030100
+DATA packs32<>+1504(SB)/8, $0x0000000705040302
+DATA packs32<>+1512(SB)/8, $0x0000070504030200
+DATA packs32<>+1520(SB)/8, $0x0000070504030201
+DATA packs32<>+1528(SB)/8, $0x0007050403020100
+DATA packs32<>+1536(SB)/8, $0x0000000000000706
+DATA packs32<>+1544(SB)/8, $0x0000000000070600
+DATA packs32<>+1552(SB)/8, $0x0000000000070601
+DATA packs32<>+1560(SB)/8, $0x0000000007060100
+DATA packs32<>+1568(SB)/8, $0x0000000000070602
+DATA packs32<>+1576(SB)/8, $0x0000000007060200
+DATA packs32<>+1584(SB)/8, $0x0000000007060201
+DATA packs32<>+1592(SB)/8, $0x0000000706020100
+DATA packs32<>+1600(SB)/8, $0x0000000000070603
+DATA packs32<>+1608(SB)/8, $0x0000000007060300
+DATA packs32<>+1616(SB)/8, $0x0000000007060301
+DATA packs32<>+1624(SB)/8, $0x0000000706030100
+DATA packs32<>+1632(SB)/8, $0x0000000007060302
+DATA packs32<>+1640(SB)/8, $0x0000000706030200
+DATA packs32<>+1648(SB)/8, $0x0000000706030201
+DATA packs32<>+1656(SB)/8, $0x0000070603020100
+DATA packs32<>+1664(SB)/8, $0x0000000000070604
+DATA packs32<>+1672(SB)/8, $0x0000000007060400
+DATA packs32<>+1680(SB)/8, $0x0000000007060401
+DATA packs32<>+1688(SB)/8, $0x0000000706040100
+DATA packs32<>+1696(SB)/8, $0x0000000007060402
+DATA packs32<>+1704(SB)/8, $0x0000000706040200
+DATA packs32<>+1712(SB)/8, $0x0000000706040201
+DATA packs32<>+1720(SB)/8, $0x0000070604020100
+DATA packs32<>+1728(SB)/8, $0x0000000007060403
+DATA packs32<>+1736(SB)/8, $0x0000000706040300
+DATA packs32<>+1744(SB)/8, $0x0000000706040301
+DATA packs32<>+1752(SB)/8, $0x0000070604030100
+DATA packs32<>+1760(SB)/8, $0x0000000706040302
+DATA packs32<>+1768(SB)/8, $0x0000070604030200
+DATA packs32<>+1776(SB)/8, $0x0000070604030201
+DATA packs32<>+1784(SB)/8, $0x0007060403020100
+DATA packs32<>+1792(SB)/8, $0x0000000000070605
+DATA packs32<>+1800(SB)/8, $0x0000000007060500
+DATA packs32<>+1808(SB)/8, $0x0000000007060501
+DATA packs32<>+1816(SB)/8, $0x0000000706050100
+DATA packs32<>+1824(SB)/8, $0x0000000007060502
+DATA packs32<>+1832(SB)/8, $0x0000000706050200
+DATA packs32<>+1840(SB)/8, $0x0000000706050201
+DATA packs32<>+1848(SB)/8, $0x0000070605020100
+DATA packs32<>+1856(SB)/8, $0x0000000007060503
+DATA packs32<>+1864(SB)/8, $0x0000000706050300
+DATA packs32<>+1872(SB)/8, $0x0000000706050301
+DATA packs32<>+1880(SB)/8, $0x0000070605030100
+DATA packs32<>+1888(SB)/8, $0x0000000706050302
+DATA packs32<>+1896(SB)/8, $0x0000070605030200
+DATA packs32<>+1904(SB)/8, $0x0000070605030201
+DATA packs32<>+1912(SB)/8, $0x0007060503020100
+DATA packs32<>+1920(SB)/8, $0x0000000007060504
+DATA packs32<>+1928(SB)/8, $0x0000000706050400
+DATA packs32<>+1936(SB)/8, $0x0000000706050401
+DATA packs32<>+1944(SB)/8, $0x0000070605040100
+DATA packs32<>+1952(SB)/8, $0x0000000706050402
+DATA packs32<>+1960(SB)/8, $0x0000070605040200
+DATA packs32<>+1968(SB)/8, $0x0000070605040201
+DATA packs32<>+1976(SB)/8, $0x0007060504020100
+DATA packs32<>+1984(SB)/8, $0x0000000706050403
+DATA packs32<>+1992(SB)/8, $0x0000070605040300
+DATA packs32<>+2000(SB)/8, $0x0000070605040301
+DATA packs32<>+2008(SB)/8, $0x0007060504030100
+DATA packs32<>+2016(SB)/8, $0x0000070605040302
+DATA packs32<>+2024(SB)/8, $0x0007060504030200
+DATA packs32<>+2032(SB)/8, $0x0007060504030201
+DATA packs32<>+2040(SB)/8, $0x0706050403020100
+GLOBL packs32<>(SB), RODATA|NOPTR, $2048
+
+DATA laneNumbers32<>+0(SB)/4, $0x00000000
+DATA laneNumbers32<>+4(SB)/4, $0x00000001
+DATA laneNumbers32<>+8(SB)/4, $0x00000002
+DATA laneNumbers32<>+12(SB)/4, $0x00000003
+DATA laneNumbers32<>+16(SB)/4, $0x00000004
+DATA laneNumbers32<>+20(SB)/4, $0x00000005
+DATA laneNumbers32<>+24(SB)/4, $0x00000006
+DATA laneNumbers32<>+28(SB)/4, $0x00000007
+DATA laneNumbers32<>+32(SB)/4, $0x00000008
+DATA laneNumbers32<>+36(SB)/4, $0x00000009
+DATA laneNumbers32<>+40(SB)/4, $0x0000000a
+DATA laneNumbers32<>+44(SB)/4, $0x0000000b
+DATA laneNumbers32<>+48(SB)/4, $0x0000000c
+DATA laneNumbers32<>+52(SB)/4, $0x0000000d
+DATA laneNumbers32<>+56(SB)/4, $0x0000000e
+DATA laneNumbers32<>+60(SB)/4, $0x0000000f
+DATA laneNumbers32<>+64(SB)/4, $0x00000010
+DATA laneNumbers32<>+68(SB)/4, $0x00000011
+DATA laneNumbers32<>+72(SB)/4, $0x00000012
+DATA laneNumbers32<>+76(SB)/4, $0x00000013
+DATA laneNumbers32<>+80(SB)/4, $0x00000014
+DATA laneNumbers32<>+84(SB)/4, $0x00000015
+DATA laneNumbers32<>+88(SB)/4, $0x00000016
+DATA laneNumbers32<>+92(SB)/4, $0x00000017
+DATA laneNumbers32<>+96(SB)/4, $0x00000018
+DATA laneNumbers32<>+100(SB)/4, $0x00000019
+DATA laneNumbers32<>+104(SB)/4, $0x0000001a
+DATA laneNumbers32<>+108(SB)/4, $0x0000001b
+DATA laneNumbers32<>+112(SB)/4, $0x0000001c
+DATA laneNumbers32<>+116(SB)/4, $0x0000001d
+DATA laneNumbers32<>+120(SB)/4, $0x0000001e
+DATA laneNumbers32<>+124(SB)/4, $0x0000001f
+GLOBL laneNumbers32<>(SB), RODATA|NOPTR, $128
+
+DATA packs64<>+0(SB)/8, $0x0000000000000000
+DATA packs64<>+8(SB)/8, $0x0000000000000100
+DATA packs64<>+16(SB)/8, $0x0000000000000302
+DATA packs64<>+24(SB)/8, $0x0000000003020100
+DATA packs64<>+32(SB)/8, $0x0000000000000504
+DATA packs64<>+40(SB)/8, $0x0000000005040100
+DATA packs64<>+48(SB)/8, $0x0000000005040302
+DATA packs64<>+56(SB)/8, $0x0000050403020100
+DATA packs64<>+64(SB)/8, $0x0000000000000706
+DATA packs64<>+72(SB)/8, $0x0000000007060100
+DATA packs64<>+80(SB)/8, $0x0000000007060302
+DATA packs64<>+88(SB)/8, $0x0000070603020100
+DATA packs64<>+96(SB)/8, $0x0000000007060504
+DATA packs64<>+104(SB)/8, $0x0000070605040100
+DATA packs64<>+112(SB)/8, $0x0000070605040302
+DATA packs64<>+120(SB)/8, $0x0706050403020100
+GLOBL packs64<>(SB), RODATA|NOPTR, $128
+
+DATA laneNumbers64<>+0(SB)/4, $0x00000000
+DATA laneNumbers64<>+4(SB)/4, $0x00000001
+DATA laneNumbers64<>+8(SB)/4, $0x00000004
+DATA laneNumbers64<>+12(SB)/4, $0x00000005
+DATA laneNumbers64<>+16(SB)/4, $0x00000002
+DATA laneNumbers64<>+20(SB)/4, $0x00000003
+DATA laneNumbers64<>+24(SB)/4, $0x00000006
+DATA laneNumbers64<>+28(SB)/4, $0x00000007
+DATA laneNumbers64<>+32(SB)/4, $0x00000008
+DATA laneNumbers64<>+36(SB)/4, $0x00000009
+DATA laneNumbers64<>+40(SB)/4, $0x0000000c
+DATA laneNumbers64<>+44(SB)/4, $0x0000000d
+DATA laneNumbers64<>+48(SB)/4, $0x0000000a
+DATA laneNumbers64<>+52(SB)/4, $0x0000000b
+DATA laneNumbers64<>+56(SB)/4, $0x0000000e
+DATA laneNumbers64<>+60(SB)/4, $0x0000000f
+DATA laneNumbers64<>+64(SB)/4, $0x00000010
+DATA laneNumbers64<>+68(SB)/4, $0x00000011
+DATA laneNumbers64<>+72(SB)/4, $0x00000014
+DATA laneNumbers64<>+76(SB)/4, $0x00000015
+DATA laneNumbers64<>+80(SB)/4, $0x00000012
+DATA laneNumbers64<>+84(SB)/4, $0x00000013
+DATA laneNumbers64<>+88(SB)/4, $0x00000016
+DATA laneNumbers64<>+92(SB)/4, $0x00000017
+DATA laneNumbers64<>+96(SB)/4, $0x00000018
+DATA laneNumbers64<>+100(SB)/4, $0x00000019
+DATA laneNumbers64<>+104(SB)/4, $0x0000001c
+DATA laneNumbers64<>+108(SB)/4, $0x0000001d
+DATA laneNumbers64<>+112(SB)/4, $0x0000001a
+DATA laneNumbers64<>+116(SB)/4, $0x0000001b
+DATA laneNumbers64<>+120(SB)/4, $0x0000001e
+DATA laneNumbers64<>+124(SB)/4, $0x0000001f
+GLOBL laneNumbers64<>(SB), RODATA|NOPTR, $128
+
+DATA onesThenZeros<>+0(SB)/8, $0xffffffffffffffff
+DATA onesThenZeros<>+8(SB)/8, $0xffffffffffffffff
+DATA onesThenZeros<>+16(SB)/8, $0xffffffffffffffff
+DATA onesThenZeros<>+24(SB)/8, $0xffffffffffffffff
+DATA onesThenZeros<>+32(SB)/8, $0x0000000000000000
+DATA onesThenZeros<>+40(SB)/8, $0x0000000000000000
+DATA onesThenZeros<>+48(SB)/8, $0x0000000000000000
+DATA onesThenZeros<>+56(SB)/8, $0x0000000000000000
+GLOBL onesThenZeros<>(SB), RODATA|NOPTR, $64
+
 // func keysSquares32(query *float32, rows *float32, dims int, bound float64, out *float64, count int)
 // Requires: AVX, AVX2, SSE2
 TEXT ·keysSquares32(SB), NOSPLIT, $0-48
@@ -101,6 +455,214 @@ store:
 	LEAQ   (CX)(DX*4), CX
 	DECQ   SI
 	JNE    row
+	VZEROUPPER
+	RET
+
+// func descendSquares32(walk *byte, bound uint32) int
+// Requires: AVX, AVX2, BMI, CMOV, FMA3, MMX+, POPCNT
+TEXT ·descendSquares32(SB), NOSPLIT, $136-24
+	MOVQ         walk+0(FP), AX
+	MOVL         bound+8(FP), CX
+	VBROADCASTSS bound+8(FP), Y0
+	VPCMPEQD     Y1, Y1, Y1
+	VPSRLD       $0x01, Y1, Y1
+	MOVQ         64(AX), DX
+	MOVQ         40(AX), BX
+	XORL         R8, R8
+	MOVQ         $0x00000100, 128(SP)
+
+pop:
+	TESTQ   DX, DX
+	JE      done
+	DECQ    DX
+	CMPL    (BX)(DX*8), CX
+	JHI     pop
+	MOVQ    8(AX), DI
+	MOVL    4(BX)(DX*8), SI
+	LEAQ    (DI)(SI*8), DI
+	MOVL    (DI), SI
+	MOVLQSX 4(DI), DI
+	TESTQ   DI, DI
+	JG      leaf
+
+	// A node: push the children within the bound, the nearest last.
+	NEGQ       DI
+	SHLQ       $0x03, SI
+	MOVQ       SI, R9
+	MOVQ       8(AX), R10
+	PREFETCHT0 (R10)(SI*8)
+	IMULQ      56(AX), R9
+	IMUL3Q     $0x00000008, R9, R9
+	ADDQ       (AX), R9
+	VXORPS     Y1, Y1, Y1
+	MOVQ       32(AX), R10
+	MOVQ       56(AX), R11
+
+side:
+	VBROADCASTSS (R10), Y2
+	VMAXPS       (R9), Y2, Y3
+	VMINPS       32(R9), Y3, Y3
+	VSUBPS       Y2, Y3, Y3
+	VFMADD231PS  Y3, Y3, Y1
+	ADDQ         $0x04, R10
+	ADDQ         $0x40, R9
+	DECQ         R11
+	JNE          side
+	XORL         R9, R9
+	DECL         DI
+	VMOVD        DI, X2
+	VPBROADCASTD X2, Y2
+	VMOVDQU      laneNumbers32<>+0(SB), Y3
+	VPSRLD       $0x05, Y1, Y1
+	VPSLLD       $0x05, Y1, Y1
+	VPCMPGTD     Y2, Y3, Y2
+	VPSRLD       $0x01, Y2, Y2
+	VPOR         Y3, Y1, Y1
+	VPOR         Y2, Y1, Y1
+	VMOVDQU      Y1, (SP)
+	VPCMPGTD     Y0, Y1, Y2
+	VMOVMSKPS    Y2, DI
+	ORL          DI, R9
+	XORL         $0x000000ff, R9
+	JE           pop
+	POPCNTL      R9, DI
+	ADDQ         DI, DX
+
+children:
+	TZCNTL       R9, DI
+	VBROADCASTSS (SP)(DI*4), Y2
+	MOVL         (SP)(DI*4), DI
+	VPCMPGTD     Y1, Y2, Y2
+	VMOVMSKPS    Y2, R10
+	POPCNTL      R10, R10
+	NEGQ         R10
+	ADDQ         DX, R10
+	MOVL         DI, -8(BX)(R10*8)
+	ANDL         $0x07, DI
+	ADDL         SI, DI
+	MOVL         DI, -4(BX)(R10*8)
+	BLSRL        R9, R9
+	JNE          children
+	JMP          pop
+
+leaf:
+	// A leaf: list the points within the bound, the nearest first.
+	MOVL       SI, 72(AX)
+	MOVL       DI, 76(AX)
+	XORL       R9, R9
+	CMPQ       DI, R9
+	CMOVQLT    R9, DI
+	MOVL       $0x00000020, R9
+	CMPQ       DI, R9
+	CMOVQGT    R9, DI
+	ADDQ       DI, 80(AX)
+	MOVQ       24(AX), R9
+	MOVQ       48(AX), R10
+	PREFETCHT0 (R9)(SI*4)
+	PREFETCHT0 64(R9)(SI*4)
+	MOVQ       16(AX), R9
+	LEAQ       (R9)(SI*4), R9
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	MOVQ       32(AX), SI
+	MOVQ       56(AX), R11
+
+column:
+	VBROADCASTSS (SI), Y5
+	VSUBPS       (R9), Y5, Y6
+	VFMADD231PS  Y6, Y6, Y1
+	VSUBPS       32(R9), Y5, Y6
+	VFMADD231PS  Y6, Y6, Y2
+	VSUBPS       64(R9), Y5, Y6
+	VFMADD231PS  Y6, Y6, Y3
+	VSUBPS       96(R9), Y5, Y5
+	VFMADD231PS  Y5, Y5, Y4
+	ADDQ         $0x04, SI
+	LEAQ         (R9)(R10*4), R9
+	DECQ         R11
+	JNE          column
+	XORL         SI, SI
+	DECL         DI
+	VMOVD        DI, X5
+	VPBROADCASTD X5, Y5
+	VMOVDQU      laneNumbers32<>+0(SB), Y6
+	VPSRLD       $0x05, Y1, Y1
+	VPSLLD       $0x05, Y1, Y1
+	VPCMPGTD     Y5, Y6, Y7
+	VPSRLD       $0x01, Y7, Y7
+	VPOR         Y6, Y1, Y1
+	VPOR         Y7, Y1, Y1
+	VMOVDQU      Y1, (SP)
+	VPCMPGTD     Y0, Y1, Y7
+	VMOVMSKPS    Y7, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers32<>+32(SB), Y6
+	VPSRLD       $0x05, Y2, Y2
+	VPSLLD       $0x05, Y2, Y2
+	VPCMPGTD     Y5, Y6, Y7
+	VPSRLD       $0x01, Y7, Y7
+	VPOR         Y6, Y2, Y2
+	VPOR         Y7, Y2, Y2
+	VMOVDQU      Y2, 32(SP)
+	VPCMPGTD     Y0, Y2, Y7
+	VMOVMSKPS    Y7, DI
+	SHLL         $0x08, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers32<>+64(SB), Y6
+	VPSRLD       $0x05, Y3, Y3
+	VPSLLD       $0x05, Y3, Y3
+	VPCMPGTD     Y5, Y6, Y7
+	VPSRLD       $0x01, Y7, Y7
+	VPOR         Y6, Y3, Y3
+	VPOR         Y7, Y3, Y3
+	VMOVDQU      Y3, 64(SP)
+	VPCMPGTD     Y0, Y3, Y7
+	VMOVMSKPS    Y7, DI
+	SHLL         $0x10, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers32<>+96(SB), Y6
+	VPSRLD       $0x05, Y4, Y4
+	VPSLLD       $0x05, Y4, Y4
+	VPCMPGTD     Y5, Y6, Y5
+	VPSRLD       $0x01, Y5, Y5
+	VPOR         Y6, Y4, Y4
+	VPOR         Y5, Y4, Y4
+	VMOVDQU      Y4, 96(SP)
+	VPCMPGTD     Y0, Y4, Y5
+	VMOVMSKPS    Y5, DI
+	SHLL         $0x18, DI
+	ORL          DI, SI
+	XORL         $0xffffffff, SI
+	JE           idle
+	POPCNTL      SI, R8
+
+points:
+	TZCNTL       SI, CX
+	VBROADCASTSS (SP)(CX*4), Y0
+	MOVL         (SP)(CX*4), CX
+	VPCMPGTD     Y1, Y0, Y5
+	VPCMPGTD     Y2, Y0, Y6
+	VPCMPGTD     Y3, Y0, Y7
+	VPCMPGTD     Y4, Y0, Y0
+	VPACKSSDW    Y6, Y5, Y5
+	VPACKSSDW    Y0, Y7, Y7
+	VPACKSSWB    Y7, Y5, Y5
+	VPMOVMSKB    Y5, BX
+	POPCNTL      BX, BX
+	MOVL         CX, 88(AX)(BX*4)
+	BLSRL        SI, SI
+	JNE          points
+	JMP          done
+
+idle:
+	DECQ 128(SP)
+	JNE  pop
+
+done:
+	MOVQ DX, 64(AX)
+	MOVQ R8, ret+16(FP)
 	VZEROUPPER
 	RET
 
@@ -206,6 +768,219 @@ store:
 	VZEROUPPER
 	RET
 
+// func descendAbsolutes32(walk *byte, bound uint32) int
+// Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
+TEXT ·descendAbsolutes32(SB), NOSPLIT, $136-24
+	MOVQ         walk+0(FP), AX
+	MOVL         bound+8(FP), CX
+	VBROADCASTSS bound+8(FP), Y0
+	VPCMPEQD     Y1, Y1, Y1
+	VPSRLD       $0x01, Y1, Y1
+	MOVQ         64(AX), DX
+	MOVQ         40(AX), BX
+	XORL         R8, R8
+	MOVQ         $0x00000100, 128(SP)
+
+pop:
+	TESTQ   DX, DX
+	JE      done
+	DECQ    DX
+	CMPL    (BX)(DX*8), CX
+	JHI     pop
+	MOVQ    8(AX), DI
+	MOVL    4(BX)(DX*8), SI
+	LEAQ    (DI)(SI*8), DI
+	MOVL    (DI), SI
+	MOVLQSX 4(DI), DI
+	TESTQ   DI, DI
+	JG      leaf
+
+	// A node: push the children within the bound, the nearest last.
+	NEGQ       DI
+	SHLQ       $0x03, SI
+	MOVQ       SI, R9
+	MOVQ       8(AX), R10
+	PREFETCHT0 (R10)(SI*8)
+	IMULQ      56(AX), R9
+	IMUL3Q     $0x00000008, R9, R9
+	ADDQ       (AX), R9
+	VXORPS     Y2, Y2, Y2
+	MOVQ       32(AX), R10
+	MOVQ       56(AX), R11
+
+side:
+	VBROADCASTSS (R10), Y3
+	VMAXPS       (R9), Y3, Y4
+	VMINPS       32(R9), Y4, Y4
+	VSUBPS       Y3, Y4, Y4
+	VANDPS       Y1, Y4, Y4
+	VADDPS       Y4, Y2, Y2
+	ADDQ         $0x04, R10
+	ADDQ         $0x40, R9
+	DECQ         R11
+	JNE          side
+	XORL         R9, R9
+	DECL         DI
+	VMOVD        DI, X3
+	VPBROADCASTD X3, Y3
+	VMOVDQU      laneNumbers32<>+0(SB), Y4
+	VPSRLD       $0x05, Y2, Y2
+	VPSLLD       $0x05, Y2, Y2
+	VPCMPGTD     Y3, Y4, Y3
+	VPSRLD       $0x01, Y3, Y3
+	VPOR         Y4, Y2, Y2
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      Y2, (SP)
+	VPCMPGTD     Y0, Y2, Y3
+	VMOVMSKPS    Y3, DI
+	ORL          DI, R9
+	XORL         $0x000000ff, R9
+	JE           pop
+	POPCNTL      R9, DI
+	ADDQ         DI, DX
+
+children:
+	TZCNTL       R9, DI
+	VBROADCASTSS (SP)(DI*4), Y3
+	MOVL         (SP)(DI*4), DI
+	VPCMPGTD     Y2, Y3, Y3
+	VMOVMSKPS    Y3, R10
+	POPCNTL      R10, R10
+	NEGQ         R10
+	ADDQ         DX, R10
+	MOVL         DI, -8(BX)(R10*8)
+	ANDL         $0x07, DI
+	ADDL         SI, DI
+	MOVL         DI, -4(BX)(R10*8)
+	BLSRL        R9, R9
+	JNE          children
+	JMP          pop
+
+leaf:
+	// A leaf: list the points within the bound, the nearest first.
+	MOVL       SI, 72(AX)
+	MOVL       DI, 76(AX)
+	XORL       R9, R9
+	CMPQ       DI, R9
+	CMOVQLT    R9, DI
+	MOVL       $0x00000020, R9
+	CMPQ       DI, R9
+	CMOVQGT    R9, DI
+	ADDQ       DI, 80(AX)
+	MOVQ       24(AX), R9
+	MOVQ       48(AX), R10
+	PREFETCHT0 (R9)(SI*4)
+	PREFETCHT0 64(R9)(SI*4)
+	MOVQ       16(AX), R9
+	LEAQ       (R9)(SI*4), R9
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	MOVQ       32(AX), SI
+	MOVQ       56(AX), R11
+
+column:
+	VBROADCASTSS (SI), Y6
+	VSUBPS       (R9), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VADDPS       Y7, Y2, Y2
+	VSUBPS       32(R9), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VADDPS       Y7, Y3, Y3
+	VSUBPS       64(R9), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VADDPS       Y7, Y4, Y4
+	VSUBPS       96(R9), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	ADDQ         $0x04, SI
+	LEAQ         (R9)(R10*4), R9
+	DECQ         R11
+	JNE          column
+	XORL         SI, SI
+	DECL         DI
+	VMOVD        DI, X6
+	VPBROADCASTD X6, Y6
+	VMOVDQU      laneNumbers32<>+0(SB), Y7
+	VPSRLD       $0x05, Y2, Y2
+	VPSLLD       $0x05, Y2, Y2
+	VPCMPGTD     Y6, Y7, Y8
+	VPSRLD       $0x01, Y8, Y8
+	VPOR         Y7, Y2, Y2
+	VPOR         Y8, Y2, Y2
+	VMOVDQU      Y2, (SP)
+	VPCMPGTD     Y0, Y2, Y8
+	VMOVMSKPS    Y8, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers32<>+32(SB), Y7
+	VPSRLD       $0x05, Y3, Y3
+	VPSLLD       $0x05, Y3, Y3
+	VPCMPGTD     Y6, Y7, Y8
+	VPSRLD       $0x01, Y8, Y8
+	VPOR         Y7, Y3, Y3
+	VPOR         Y8, Y3, Y3
+	VMOVDQU      Y3, 32(SP)
+	VPCMPGTD     Y0, Y3, Y8
+	VMOVMSKPS    Y8, DI
+	SHLL         $0x08, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers32<>+64(SB), Y7
+	VPSRLD       $0x05, Y4, Y4
+	VPSLLD       $0x05, Y4, Y4
+	VPCMPGTD     Y6, Y7, Y8
+	VPSRLD       $0x01, Y8, Y8
+	VPOR         Y7, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VMOVDQU      Y4, 64(SP)
+	VPCMPGTD     Y0, Y4, Y8
+	VMOVMSKPS    Y8, DI
+	SHLL         $0x10, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers32<>+96(SB), Y7
+	VPSRLD       $0x05, Y5, Y5
+	VPSLLD       $0x05, Y5, Y5
+	VPCMPGTD     Y6, Y7, Y6
+	VPSRLD       $0x01, Y6, Y6
+	VPOR         Y7, Y5, Y5
+	VPOR         Y6, Y5, Y5
+	VMOVDQU      Y5, 96(SP)
+	VPCMPGTD     Y0, Y5, Y6
+	VMOVMSKPS    Y6, DI
+	SHLL         $0x18, DI
+	ORL          DI, SI
+	XORL         $0xffffffff, SI
+	JE           idle
+	POPCNTL      SI, R8
+
+points:
+	TZCNTL       SI, CX
+	VBROADCASTSS (SP)(CX*4), Y0
+	MOVL         (SP)(CX*4), CX
+	VPCMPGTD     Y2, Y0, Y1
+	VPCMPGTD     Y3, Y0, Y6
+	VPCMPGTD     Y4, Y0, Y7
+	VPCMPGTD     Y5, Y0, Y0
+	VPACKSSDW    Y6, Y1, Y1
+	VPACKSSDW    Y0, Y7, Y7
+	VPACKSSWB    Y7, Y1, Y1
+	VPMOVMSKB    Y1, BX
+	POPCNTL      BX, BX
+	MOVL         CX, 88(AX)(BX*4)
+	BLSRL        SI, SI
+	JNE          points
+	JMP          done
+
+idle:
+	DECQ 128(SP)
+	JNE  pop
+
+done:
+	MOVQ DX, 64(AX)
+	MOVQ R8, ret+16(FP)
+	VZEROUPPER
+	RET
+
 // func keysGreatest32(query *float32, rows *float32, dims int, bound float64, out *float64, count int)
 // Requires: AVX, AVX2, SSE2
 TEXT ·keysGreatest32(SB), NOSPLIT, $0-48
@@ -308,6 +1083,768 @@ store:
 	VZEROUPPER
 	RET
 
+// func descendGreatest32(walk *byte, bound uint32) int
+// Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
+TEXT ·descendGreatest32(SB), NOSPLIT, $136-24
+	MOVQ         walk+0(FP), AX
+	MOVL         bound+8(FP), CX
+	VBROADCASTSS bound+8(FP), Y0
+	VPCMPEQD     Y1, Y1, Y1
+	VPSRLD       $0x01, Y1, Y1
+	MOVQ         64(AX), DX
+	MOVQ         40(AX), BX
+	XORL         R8, R8
+	MOVQ         $0x00000100, 128(SP)
+
+pop:
+	TESTQ   DX, DX
+	JE      done
+	DECQ    DX
+	CMPL    (BX)(DX*8), CX
+	JHI     pop
+	MOVQ    8(AX), DI
+	MOVL    4(BX)(DX*8), SI
+	LEAQ    (DI)(SI*8), DI
+	MOVL    (DI), SI
+	MOVLQSX 4(DI), DI
+	TESTQ   DI, DI
+	JG      leaf
+
+	// A node: push the children within the bound, the nearest last.
+	NEGQ       DI
+	SHLQ       $0x03, SI
+	MOVQ       SI, R9
+	MOVQ       8(AX), R10
+	PREFETCHT0 (R10)(SI*8)
+	IMULQ      56(AX), R9
+	IMUL3Q     $0x00000008, R9, R9
+	ADDQ       (AX), R9
+	VXORPS     Y2, Y2, Y2
+	MOVQ       32(AX), R10
+	MOVQ       56(AX), R11
+
+side:
+	VBROADCASTSS (R10), Y3
+	VMAXPS       (R9), Y3, Y4
+	VMINPS       32(R9), Y4, Y4
+	VSUBPS       Y3, Y4, Y4
+	VANDPS       Y1, Y4, Y4
+	VMAXPS       Y4, Y2, Y2
+	ADDQ         $0x04, R10
+	ADDQ         $0x40, R9
+	DECQ         R11
+	JNE          side
+	XORL         R9, R9
+	DECL         DI
+	VMOVD        DI, X3
+	VPBROADCASTD X3, Y3
+	VMOVDQU      laneNumbers32<>+0(SB), Y4
+	VPSRLD       $0x05, Y2, Y2
+	VPSLLD       $0x05, Y2, Y2
+	VPCMPGTD     Y3, Y4, Y3
+	VPSRLD       $0x01, Y3, Y3
+	VPOR         Y4, Y2, Y2
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      Y2, (SP)
+	VPCMPGTD     Y0, Y2, Y3
+	VMOVMSKPS    Y3, DI
+	ORL          DI, R9
+	XORL         $0x000000ff, R9
+	JE           pop
+	POPCNTL      R9, DI
+	ADDQ         DI, DX
+
+children:
+	TZCNTL       R9, DI
+	VBROADCASTSS (SP)(DI*4), Y3
+	MOVL         (SP)(DI*4), DI
+	VPCMPGTD     Y2, Y3, Y3
+	VMOVMSKPS    Y3, R10
+	POPCNTL      R10, R10
+	NEGQ         R10
+	ADDQ         DX, R10
+	MOVL         DI, -8(BX)(R10*8)
+	ANDL         $0x07, DI
+	ADDL         SI, DI
+	MOVL         DI, -4(BX)(R10*8)
+	BLSRL        R9, R9
+	JNE          children
+	JMP          pop
+
+leaf:
+	// A leaf: list the points within the bound, the nearest first.
+	MOVL       SI, 72(AX)
+	MOVL       DI, 76(AX)
+	XORL       R9, R9
+	CMPQ       DI, R9
+	CMOVQLT    R9, DI
+	MOVL       $0x00000020, R9
+	CMPQ       DI, R9
+	CMOVQGT    R9, DI
+	ADDQ       DI, 80(AX)
+	MOVQ       24(AX), R9
+	MOVQ       48(AX), R10
+	PREFETCHT0 (R9)(SI*4)
+	PREFETCHT0 64(R9)(SI*4)
+	MOVQ       16(AX), R9
+	LEAQ       (R9)(SI*4), R9
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	MOVQ       32(AX), SI
+	MOVQ       56(AX), R11
+
+column:
+	VBROADCASTSS (SI), Y6
+	VSUBPS       (R9), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VMAXPS       Y7, Y2, Y2
+	VSUBPS       32(R9), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VMAXPS       Y7, Y3, Y3
+	VSUBPS       64(R9), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VMAXPS       Y7, Y4, Y4
+	VSUBPS       96(R9), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VMAXPS       Y6, Y5, Y5
+	ADDQ         $0x04, SI
+	LEAQ         (R9)(R10*4), R9
+	DECQ         R11
+	JNE          column
+	XORL         SI, SI
+	DECL         DI
+	VMOVD        DI, X6
+	VPBROADCASTD X6, Y6
+	VMOVDQU      laneNumbers32<>+0(SB), Y7
+	VPSRLD       $0x05, Y2, Y2
+	VPSLLD       $0x05, Y2, Y2
+	VPCMPGTD     Y6, Y7, Y8
+	VPSRLD       $0x01, Y8, Y8
+	VPOR         Y7, Y2, Y2
+	VPOR         Y8, Y2, Y2
+	VMOVDQU      Y2, (SP)
+	VPCMPGTD     Y0, Y2, Y8
+	VMOVMSKPS    Y8, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers32<>+32(SB), Y7
+	VPSRLD       $0x05, Y3, Y3
+	VPSLLD       $0x05, Y3, Y3
+	VPCMPGTD     Y6, Y7, Y8
+	VPSRLD       $0x01, Y8, Y8
+	VPOR         Y7, Y3, Y3
+	VPOR         Y8, Y3, Y3
+	VMOVDQU      Y3, 32(SP)
+	VPCMPGTD     Y0, Y3, Y8
+	VMOVMSKPS    Y8, DI
+	SHLL         $0x08, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers32<>+64(SB), Y7
+	VPSRLD       $0x05, Y4, Y4
+	VPSLLD       $0x05, Y4, Y4
+	VPCMPGTD     Y6, Y7, Y8
+	VPSRLD       $0x01, Y8, Y8
+	VPOR         Y7, Y4, Y4
+	VPOR         Y8, Y4, Y4
+	VMOVDQU      Y4, 64(SP)
+	VPCMPGTD     Y0, Y4, Y8
+	VMOVMSKPS    Y8, DI
+	SHLL         $0x10, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers32<>+96(SB), Y7
+	VPSRLD       $0x05, Y5, Y5
+	VPSLLD       $0x05, Y5, Y5
+	VPCMPGTD     Y6, Y7, Y6
+	VPSRLD       $0x01, Y6, Y6
+	VPOR         Y7, Y5, Y5
+	VPOR         Y6, Y5, Y5
+	VMOVDQU      Y5, 96(SP)
+	VPCMPGTD     Y0, Y5, Y6
+	VMOVMSKPS    Y6, DI
+	SHLL         $0x18, DI
+	ORL          DI, SI
+	XORL         $0xffffffff, SI
+	JE           idle
+	POPCNTL      SI, R8
+
+points:
+	TZCNTL       SI, CX
+	VBROADCASTSS (SP)(CX*4), Y0
+	MOVL         (SP)(CX*4), CX
+	VPCMPGTD     Y2, Y0, Y1
+	VPCMPGTD     Y3, Y0, Y6
+	VPCMPGTD     Y4, Y0, Y7
+	VPCMPGTD     Y5, Y0, Y0
+	VPACKSSDW    Y6, Y1, Y1
+	VPACKSSDW    Y0, Y7, Y7
+	VPACKSSWB    Y7, Y1, Y1
+	VPMOVMSKB    Y1, BX
+	POPCNTL      BX, BX
+	MOVL         CX, 88(AX)(BX*4)
+	BLSRL        SI, SI
+	JNE          points
+	JMP          done
+
+idle:
+	DECQ 128(SP)
+	JNE  pop
+
+done:
+	MOVQ DX, 64(AX)
+	MOVQ R8, ret+16(FP)
+	VZEROUPPER
+	RET
+
+// func mark32(values *float32, n int, cut float32, marks *byte, around *[2]float32) int
+// Requires: AVX, BMI2, CMOV, POPCNT
+TEXT ·mark32(SB), NOSPLIT, $0-48
+	MOVQ         values+0(FP), AX
+	MOVQ         n+8(FP), CX
+	MOVQ         marks+24(FP), DX
+	MOVQ         around+32(FP), BX
+	VBROADCASTSS cut+16(FP), Y0
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS 4(BX), Y2
+	VBROADCASTSS (BX), Y3
+	VBROADCASTSS 4(BX), Y4
+	XORL         SI, SI
+
+eights:
+	CMPQ      CX, $0x08
+	JLE       last
+	VMOVUPS   (AX), Y5
+	VCMPPS    $0x12, Y0, Y5, Y6
+	VBLENDVPS Y6, Y5, Y1, Y7
+	VMAXPS    Y7, Y3, Y3
+	VBLENDVPS Y6, Y2, Y5, Y7
+	VMINPS    Y7, Y4, Y4
+	VMOVMSKPS Y6, DI
+	MOVB      DI, (DX)
+	POPCNTL   DI, DI
+	ADDQ      DI, SI
+	INCQ      DX
+	ADDQ      $0x20, AX
+	SUBQ      $0x08, CX
+	JMP       eights
+
+last:
+	VBROADCASTSS (AX), Y5
+	LEAQ         (CX), DI
+	XORL         R8, R8
+	CMPQ         DI, R8
+	CMOVQLT      R8, DI
+	MOVL         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	NEGQ         DI
+	LEAQ         onesThenZeros<>+0(SB), R8
+	VMOVUPS      32(R8)(DI*4), Y6
+	VBLENDVPS    Y6, (AX), Y5, Y5
+	VCMPPS       $0x12, Y0, Y5, Y0
+	VBLENDVPS    Y0, Y5, Y1, Y1
+	VMAXPS       Y1, Y3, Y3
+	VBLENDVPS    Y0, Y2, Y5, Y1
+	VMINPS       Y1, Y4, Y4
+	VMOVMSKPS    Y0, DI
+	BZHIQ        CX, DI, DI
+	MOVB         DI, (DX)
+	POPCNTL      DI, DI
+	ADDQ         DI, SI
+	VPERM2F128   $0x01, Y3, Y3, Y0
+	VMAXPS       Y0, Y3, Y3
+	VPERMILPS    $0x4e, Y3, Y0
+	VMAXPS       Y0, Y3, Y3
+	VPERMILPS    $0xb1, Y3, Y0
+	VMAXPS       Y0, Y3, Y3
+	VPERM2F128   $0x01, Y4, Y4, Y0
+	VMINPS       Y0, Y4, Y4
+	VPERMILPS    $0x4e, Y4, Y0
+	VMINPS       Y0, Y4, Y4
+	VPERMILPS    $0xb1, Y4, Y0
+	VMINPS       Y0, Y4, Y4
+	VMOVSS       X3, (BX)
+	VMOVSS       X4, 4(BX)
+	MOVQ         SI, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func sift32(values *uint32, n int, marks *byte, spare *uint32)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·sift32(SB), NOSPLIT, $0-32
+	MOVQ values+0(FP), AX
+	MOVQ n+8(FP), CX
+	MOVQ marks+16(FP), DX
+	MOVQ spare+24(FP), BX
+	MOVQ AX, SI
+	LEAQ packs32<>+0(SB), DI
+
+eights:
+	CMPQ      CX, $0x08
+	JL        last
+	MOVBQZX   (DX), R8
+	VMOVDQU   (AX), Y0
+	VPMOVZXBD (DI)(R8*8), Y1
+	VPERMD    Y0, Y1, Y1
+	VMOVDQU   Y1, (SI)
+	POPCNTQ   R8, R9
+	LEAQ      (SI)(R9*4), SI
+	XORQ      $0x000000ff, R8
+	VPMOVZXBD (DI)(R8*8), Y1
+	VPERMD    Y0, Y1, Y1
+	VMOVDQU   Y1, (BX)
+	POPCNTQ   R8, R8
+	LEAQ      (BX)(R8*4), BX
+	INCQ      DX
+	ADDQ      $0x20, AX
+	SUBQ      $0x08, CX
+	JMP       eights
+
+last:
+	TESTQ   CX, CX
+	JE      done
+	MOVBQZX (DX), R8
+
+ones:
+	MOVQ   R8, DX
+	VMOVSS (AX), X0
+	VMOVSS X0, (SI)
+	VMOVSS X0, (BX)
+	ANDQ   $0x01, DX
+	LEAQ   (SI)(DX*4), SI
+	XORQ   $0x01, DX
+	LEAQ   (BX)(DX*4), BX
+	SHRQ   $0x01, R8
+	ADDQ   $0x04, AX
+	DECQ   CX
+	JNE    ones
+
+done:
+	VZEROUPPER
+	RET
+
+// func extent32(columns *float32, stride int, dims int, n int, box *float32)
+// Requires: AVX
+TEXT ·extent32(SB), NOSPLIT, $0-40
+	MOVQ    columns+0(FP), AX
+	MOVQ    stride+8(FP), CX
+	MOVQ    dims+16(FP), DX
+	MOVQ    n+24(FP), BX
+	MOVQ    box+32(FP), SI
+	MOVQ    BX, DI
+	DECQ    BX
+	ANDQ    $-8, BX
+	SUBQ    BX, DI
+	NEGQ    DI
+	LEAQ    onesThenZeros<>+0(SB), R8
+	VMOVUPS 32(R8)(DI*4), Y0
+	MOVQ    DX, DI
+
+column:
+	VBROADCASTSS (AX), Y1
+	XORL         R8, R8
+	VBLENDVPS    Y0, (AX)(BX*4), Y1, Y1
+	VMOVAPS      Y1, Y2
+	JMP          test
+
+lanes:
+	VMOVUPS (AX)(R8*4), Y3
+	VMINPS  Y3, Y1, Y1
+	VMAXPS  Y3, Y2, Y2
+	ADDQ    $0x08, R8
+
+test:
+	CMPQ       R8, BX
+	JL         lanes
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VMINPS     Y3, Y1, Y1
+	VPERMILPS  $0x4e, Y1, Y3
+	VMINPS     Y3, Y1, Y1
+	VPERMILPS  $0xb1, Y1, Y3
+	VMINPS     Y3, Y1, Y1
+	VPERM2F128 $0x01, Y2, Y2, Y3
+	VMAXPS     Y3, Y2, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VMAXPS     Y3, Y2, Y2
+	VPERMILPS  $0xb1, Y2, Y3
+	VMAXPS     Y3, Y2, Y2
+	VMOVSS     X1, (SI)
+	VMOVSS     X2, (SI)(DX*4)
+	ADDQ       $0x04, SI
+	LEAQ       (AX)(CX*4), AX
+	DECQ       DI
+	JNE        column
+	VZEROUPPER
+	RET
+
+// func multiply32(panels *float32, starts *float32, count int, dims int, rows *float32, stride int, thresholds *float32, tile *float32) (at int)
+// Requires: AVX, FMA3
+TEXT ·multiply32(SB), NOSPLIT, $0-72
+	MOVQ   panels+0(FP), AX
+	MOVQ   starts+8(FP), CX
+	MOVQ   stride+40(FP), DX
+	MOVQ   thresholds+48(FP), BX
+	XORL   SI, SI
+	IMUL3Q $0x00000004, DX, DX
+
+panel:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS (CX), Y6
+	VMOVUPS 32(CX), Y7
+	VMOVUPS (CX), Y8
+	VMOVUPS 32(CX), Y9
+	VMOVUPS (CX), Y10
+	VMOVUPS 32(CX), Y11
+	MOVQ    rows+32(FP), DI
+	LEAQ    (DI)(DX*2), R8
+	ADDQ    DX, R8
+	MOVQ    dims+24(FP), R9
+
+dimension:
+	VMOVUPS      (AX), Y12
+	VMOVUPS      32(AX), Y13
+	VBROADCASTSS (DI), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (DI)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (DI)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R8), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (R8)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R8)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         $0x40, AX
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R8
+	DECQ         R9
+	JNE          dimension
+	VXORPS       Y12, Y12, Y12
+	VMINPS       Y0, Y1, Y13
+	VBROADCASTSS (BX), Y14
+	VCMPPS       $0x12, Y14, Y13, Y13
+	VORPS        Y13, Y12, Y12
+	VMINPS       Y2, Y3, Y13
+	VBROADCASTSS 4(BX), Y14
+	VCMPPS       $0x12, Y14, Y13, Y13
+	VORPS        Y13, Y12, Y12
+	VMINPS       Y4, Y5, Y13
+	VBROADCASTSS 8(BX), Y14
+	VCMPPS       $0x12, Y14, Y13, Y13
+	VORPS        Y13, Y12, Y12
+	VMINPS       Y6, Y7, Y13
+	VBROADCASTSS 12(BX), Y14
+	VCMPPS       $0x12, Y14, Y13, Y13
+	VORPS        Y13, Y12, Y12
+	VMINPS       Y8, Y9, Y13
+	VBROADCASTSS 16(BX), Y14
+	VCMPPS       $0x12, Y14, Y13, Y13
+	VORPS        Y13, Y12, Y12
+	VMINPS       Y10, Y11, Y13
+	VBROADCASTSS 20(BX), Y14
+	VCMPPS       $0x12, Y14, Y13, Y13
+	VORPS        Y13, Y12, Y12
+	VMOVMSKPS    Y12, DI
+	TESTL        DI, DI
+	JNE          store
+	ADDQ         $0x40, CX
+	INCQ         SI
+	CMPQ         SI, count+16(FP)
+	JL           panel
+
+store:
+	MOVQ    tile+56(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
+	VMOVUPS Y7, 224(AX)
+	VMOVUPS Y8, 256(AX)
+	VMOVUPS Y9, 288(AX)
+	VMOVUPS Y10, 320(AX)
+	VMOVUPS Y11, 352(AX)
+	MOVQ    SI, at+64(FP)
+	VZEROUPPER
+	RET
+
+// func overlapping32(pages *float32, refs *int32, dims int, list *int32, count int, box *float32, out *int32) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·overlapping32(SB), NOSPLIT, $0-64
+	MOVQ list+24(FP), AX
+	MOVQ out+48(FP), CX
+	LEAQ packs32<>+0(SB), DX
+	MOVQ count+32(FP), BX
+
+page:
+	MOVQ     refs+8(FP), DI
+	MOVL     (AX), SI
+	SHLQ     $0x06, SI
+	ADDQ     SI, DI
+	VMOVDQU  (DI), Y0
+	VMOVDQU  32(DI), Y1
+	IMULQ    dims+16(FP), SI
+	IMUL3Q   $0x00000002, SI, SI
+	ADDQ     pages+0(FP), SI
+	VPCMPEQD Y2, Y2, Y2
+	VPCMPEQD Y3, Y3, Y3
+	MOVQ     box+40(FP), DI
+	MOVQ     dims+16(FP), R8
+	MOVQ     R8, R9
+
+side:
+	VBROADCASTSS (DI), Y4
+	VBROADCASTSS (DI)(R8*4), Y5
+	VCMPPS       $0x1d, (SI), Y5, Y6
+	VANDPS       Y6, Y2, Y2
+	VCMPPS       $0x12, 64(SI), Y4, Y6
+	VANDPS       Y6, Y2, Y2
+	VCMPPS       $0x1d, 32(SI), Y5, Y5
+	VANDPS       Y5, Y3, Y3
+	VCMPPS       $0x12, 96(SI), Y4, Y5
+	VANDPS       Y5, Y3, Y3
+	ADDQ         $0x04, DI
+	ADDQ         $0x00000080, SI
+	DECQ         R9
+	JNE          side
+	XORL         SI, SI
+	VMOVMSKPS    Y2, DI
+	ORL          DI, SI
+	VMOVMSKPS    Y3, DI
+	SHLL         $0x08, DI
+	ORL          DI, SI
+	MOVBLZX      SI, DI
+	SHRQ         $0x08, SI
+	VPMOVZXBD    (DX)(DI*8), Y2
+	VPERMD       Y0, Y2, Y2
+	VMOVDQU      Y2, (CX)
+	POPCNTQ      DI, DI
+	LEAQ         (CX)(DI*4), CX
+	VPMOVZXBD    (DX)(SI*8), Y0
+	VPERMD       Y1, Y0, Y0
+	VMOVDQU      Y0, (CX)
+	POPCNTQ      SI, SI
+	LEAQ         (CX)(SI*4), CX
+	ADDQ         $0x04, AX
+	DECQ         BX
+	JNE          page
+	SUBQ         out+48(FP), CX
+	SHRQ         $0x02, CX
+	MOVQ         CX, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func leastGrowth32(page *float32, dims int, box *float32, pad float32, growths *float32) int
+// Requires: AVX, AVX2
+TEXT ·leastGrowth32(SB), NOSPLIT, $0-48
+	MOVQ         page+0(FP), AX
+	VBROADCASTSS pad+24(FP), Y0
+	VPCMPEQD     Y1, Y1, Y1
+	VPSLLD       $0x19, Y1, Y1
+	VPSRLD       $0x02, Y1, Y1
+	VPCMPEQD     Y2, Y2, Y2
+	VPSLLD       $0x19, Y2, Y2
+	VPSRLD       $0x02, Y2, Y2
+	VPCMPEQD     Y3, Y3, Y3
+	VPSLLD       $0x19, Y3, Y3
+	VPSRLD       $0x02, Y3, Y3
+	VPCMPEQD     Y4, Y4, Y4
+	VPSLLD       $0x19, Y4, Y4
+	VPSRLD       $0x02, Y4, Y4
+	MOVQ         box+16(FP), CX
+	MOVQ         dims+8(FP), DX
+	MOVQ         DX, BX
+
+side:
+	VBROADCASTSS (CX), Y5
+	VBROADCASTSS (CX)(DX*4), Y6
+	VMOVUPS      64(AX), Y8
+	VSUBPS       (AX), Y8, Y8
+	VADDPS       Y0, Y8, Y8
+	VMULPS       Y8, Y1, Y1
+	VMINPS       (AX), Y5, Y7
+	VMAXPS       64(AX), Y6, Y8
+	VSUBPS       Y7, Y8, Y8
+	VADDPS       Y0, Y8, Y8
+	VMULPS       Y8, Y3, Y3
+	VMOVUPS      96(AX), Y7
+	VSUBPS       32(AX), Y7, Y7
+	VADDPS       Y0, Y7, Y7
+	VMULPS       Y7, Y2, Y2
+	VMINPS       32(AX), Y5, Y5
+	VMAXPS       96(AX), Y6, Y7
+	VSUBPS       Y5, Y7, Y7
+	VADDPS       Y0, Y7, Y7
+	VMULPS       Y7, Y4, Y4
+	ADDQ         $0x04, CX
+	ADDQ         $0x00000080, AX
+	DECQ         BX
+	JNE          side
+	MOVQ         growths+32(FP), AX
+	VSUBPS       Y1, Y3, Y3
+	VMOVUPS      Y3, (AX)
+	VSUBPS       Y2, Y4, Y4
+	VMOVUPS      Y4, 32(AX)
+	VPCMPEQD     Y0, Y0, Y0
+	VPSLLD       $0x18, Y0, Y0
+	VPSRLD       $0x01, Y0, Y0
+	VMINPS       Y0, Y3, Y0
+	VMINPS       Y0, Y4, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y5
+	VMINPS       Y5, Y0, Y0
+	VPERMILPS    $0x4e, Y0, Y5
+	VMINPS       Y5, Y0, Y0
+	VPERMILPS    $0xb1, Y0, Y5
+	VMINPS       Y5, Y0, Y0
+	VCMPPS       $0x00, Y0, Y3, Y3
+	VCMPPS       $0x00, Y0, Y4, Y4
+	VPCMPEQD     Y0, Y0, Y0
+	VBLENDVPS    Y3, Y1, Y0, Y1
+	VBLENDVPS    Y4, Y2, Y0, Y2
+	VPCMPEQD     Y0, Y0, Y0
+	VPSLLD       $0x18, Y0, Y0
+	VPSRLD       $0x01, Y0, Y0
+	VMINPS       Y0, Y1, Y0
+	VMINPS       Y0, Y2, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y3
+	VMINPS       Y3, Y0, Y0
+	VPERMILPS    $0x4e, Y0, Y3
+	VMINPS       Y3, Y0, Y0
+	VPERMILPS    $0xb1, Y0, Y3
+	VMINPS       Y3, Y0, Y0
+	VCMPPS       $0x00, Y0, Y1, Y1
+	VCMPPS       $0x00, Y0, Y2, Y2
+	XORL         AX, AX
+	VMOVMSKPS    Y1, CX
+	ORL          CX, AX
+	VMOVMSKPS    Y2, CX
+	SHLL         $0x08, CX
+	ORL          CX, AX
+	MOVQ         AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func overlapGrowth32(page *float32, dims int, box *float32, lane int) float32
+// Requires: AVX, AVX2, SSE
+TEXT ·overlapGrowth32(SB), NOSPLIT, $0-36
+	MOVQ     page+0(FP), AX
+	MOVQ     lane+24(FP), CX
+	VXORPS   Y0, Y0, Y0
+	VPCMPEQD Y1, Y1, Y1
+	VPSLLD   $0x19, Y1, Y1
+	VPSRLD   $0x02, Y1, Y1
+	VPCMPEQD Y2, Y2, Y2
+	VPSLLD   $0x19, Y2, Y2
+	VPSRLD   $0x02, Y2, Y2
+	VPCMPEQD Y3, Y3, Y3
+	VPSLLD   $0x19, Y3, Y3
+	VPSRLD   $0x02, Y3, Y3
+	VPCMPEQD Y4, Y4, Y4
+	VPSLLD   $0x19, Y4, Y4
+	VPSRLD   $0x02, Y4, Y4
+	MOVQ     box+16(FP), DX
+	MOVQ     dims+8(FP), BX
+	MOVQ     BX, SI
+
+side:
+	VBROADCASTSS (DX), Y5
+	VBROADCASTSS (DX)(BX*4), Y6
+	VBROADCASTSS (AX)(CX*4), Y7
+	VBROADCASTSS 64(AX)(CX*4), Y8
+	VMINPS       Y7, Y5, Y5
+	VMAXPS       Y8, Y6, Y6
+	VMAXPS       (AX), Y7, Y9
+	VMINPS       64(AX), Y8, Y10
+	VSUBPS       Y9, Y10, Y10
+	VMAXPS       Y0, Y10, Y10
+	VMULPS       Y10, Y1, Y1
+	VMAXPS       (AX), Y5, Y9
+	VMINPS       64(AX), Y6, Y10
+	VSUBPS       Y9, Y10, Y10
+	VMAXPS       Y0, Y10, Y10
+	VMULPS       Y10, Y3, Y3
+	VMAXPS       32(AX), Y7, Y7
+	VMINPS       96(AX), Y8, Y8
+	VSUBPS       Y7, Y8, Y8
+	VMAXPS       Y0, Y8, Y8
+	VMULPS       Y8, Y2, Y2
+	VMAXPS       32(AX), Y5, Y5
+	VMINPS       96(AX), Y6, Y6
+	VSUBPS       Y5, Y6, Y6
+	VMAXPS       Y0, Y6, Y6
+	VMULPS       Y6, Y4, Y4
+	ADDQ         $0x04, DX
+	ADDQ         $0x00000080, AX
+	DECQ         SI
+	JNE          side
+	VSUBPS       Y1, Y3, Y3
+	VADDPS       Y3, Y0, Y0
+	VSUBPS       Y2, Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	VPERMILPS    $0x4e, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	VPERMILPS    $0xb1, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	MOVSS        X0, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func pageExtent32(page *float32, dims int, box *float32)
+// Requires: AVX
+TEXT ·pageExtent32(SB), NOSPLIT, $0-24
+	MOVQ page+0(FP), AX
+	MOVQ dims+8(FP), CX
+	MOVQ box+16(FP), DX
+	MOVQ CX, BX
+
+side:
+	VBROADCASTSS (AX), Y0
+	VBROADCASTSS 64(AX), Y1
+	VMOVUPS      (AX), Y2
+	VMINPS       Y0, Y2, Y0
+	VMOVUPS      64(AX), Y2
+	VMAXPS       Y1, Y2, Y1
+	VMOVUPS      32(AX), Y2
+	VMINPS       Y0, Y2, Y0
+	VMOVUPS      96(AX), Y2
+	VMAXPS       Y1, Y2, Y1
+	VPERM2F128   $0x01, Y0, Y0, Y2
+	VMINPS       Y2, Y0, Y0
+	VPERMILPS    $0x4e, Y0, Y2
+	VMINPS       Y2, Y0, Y0
+	VPERMILPS    $0xb1, Y0, Y2
+	VMINPS       Y2, Y0, Y0
+	VPERM2F128   $0x01, Y1, Y1, Y2
+	VMAXPS       Y2, Y1, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VMAXPS       Y2, Y1, Y1
+	VPERMILPS    $0xb1, Y1, Y2
+	VMAXPS       Y2, Y1, Y1
+	VMOVSS       X0, (DX)
+	VMOVSS       X1, (DX)(CX*4)
+	ADDQ         $0x04, DX
+	ADDQ         $0x00000080, AX
+	DECQ         BX
+	JNE          side
+	VZEROUPPER
+	RET
+
 // func keysSquares64(query *float64, rows *float64, dims int, bound float64, out *float64, count int)
 // Requires: AVX, AVX2, SSE2
 TEXT ·keysSquares64(SB), NOSPLIT, $0-48
@@ -400,6 +1937,236 @@ store:
 	LEAQ   (CX)(DX*8), CX
 	DECQ   SI
 	JNE    row
+	VZEROUPPER
+	RET
+
+// func descendSquares64(walk *byte, bound uint32) int
+// Requires: AVX, AVX2, BMI, CMOV, FMA3, MMX+, POPCNT
+TEXT ·descendSquares64(SB), NOSPLIT, $136-24
+	MOVQ         walk+0(FP), AX
+	MOVL         bound+8(FP), CX
+	VBROADCASTSS bound+8(FP), Y0
+	VPCMPEQD     Y1, Y1, Y1
+	VPSRLQ       $0x01, Y1, Y1
+	MOVQ         64(AX), DX
+	MOVQ         40(AX), BX
+	XORL         R8, R8
+	MOVQ         $0x00000100, 128(SP)
+
+pop:
+	TESTQ   DX, DX
+	JE      done
+	DECQ    DX
+	CMPL    (BX)(DX*8), CX
+	JHI     pop
+	MOVQ    8(AX), DI
+	MOVL    4(BX)(DX*8), SI
+	LEAQ    (DI)(SI*8), DI
+	MOVL    (DI), SI
+	MOVLQSX 4(DI), DI
+	TESTQ   DI, DI
+	JG      leaf
+
+	// A node: push the children within the bound, the nearest last.
+	NEGQ       DI
+	SHLQ       $0x03, SI
+	MOVQ       SI, R9
+	MOVQ       8(AX), R10
+	PREFETCHT0 (R10)(SI*8)
+	IMULQ      56(AX), R9
+	IMUL3Q     $0x00000010, R9, R9
+	ADDQ       (AX), R9
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	MOVQ       32(AX), R10
+	MOVQ       56(AX), R11
+
+side:
+	VBROADCASTSD (R10), Y3
+	VMAXPD       (R9), Y3, Y4
+	VMINPD       64(R9), Y4, Y4
+	VSUBPD       Y3, Y4, Y4
+	VFMADD231PD  Y4, Y4, Y1
+	VMAXPD       32(R9), Y3, Y4
+	VMINPD       96(R9), Y4, Y4
+	VSUBPD       Y3, Y4, Y4
+	VFMADD231PD  Y4, Y4, Y2
+	ADDQ         $0x08, R10
+	ADDQ         $0x80, R9
+	DECQ         R11
+	JNE          side
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	XORL         R9, R9
+	DECL         DI
+	VMOVD        DI, X2
+	VPBROADCASTD X2, Y2
+	VMOVDQU      laneNumbers64<>+0(SB), Y3
+	VPSRLD       $0x05, Y1, Y1
+	VPSLLD       $0x05, Y1, Y1
+	VPCMPGTD     Y2, Y3, Y2
+	VPSRLD       $0x01, Y2, Y2
+	VPOR         Y3, Y1, Y1
+	VPOR         Y2, Y1, Y1
+	VMOVDQU      Y1, (SP)
+	VPCMPGTD     Y0, Y1, Y2
+	VMOVMSKPS    Y2, DI
+	ORL          DI, R9
+	XORL         $0x000000ff, R9
+	JE           pop
+	POPCNTL      R9, DI
+	ADDQ         DI, DX
+
+children:
+	TZCNTL       R9, DI
+	VBROADCASTSS (SP)(DI*4), Y2
+	MOVL         (SP)(DI*4), DI
+	VPCMPGTD     Y1, Y2, Y2
+	VMOVMSKPS    Y2, R10
+	POPCNTL      R10, R10
+	NEGQ         R10
+	ADDQ         DX, R10
+	MOVL         DI, -8(BX)(R10*8)
+	ANDL         $0x07, DI
+	ADDL         SI, DI
+	MOVL         DI, -4(BX)(R10*8)
+	BLSRL        R9, R9
+	JNE          children
+	JMP          pop
+
+leaf:
+	// A leaf: list the points within the bound, the nearest first.
+	MOVL       SI, 72(AX)
+	MOVL       DI, 76(AX)
+	XORL       R9, R9
+	CMPQ       DI, R9
+	CMOVQLT    R9, DI
+	MOVL       $0x00000020, R9
+	CMPQ       DI, R9
+	CMOVQGT    R9, DI
+	ADDQ       DI, 80(AX)
+	MOVQ       24(AX), R9
+	MOVQ       48(AX), R10
+	PREFETCHT0 (R9)(SI*4)
+	PREFETCHT0 64(R9)(SI*4)
+	MOVQ       16(AX), R9
+	LEAQ       (R9)(SI*8), R9
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	MOVQ       32(AX), SI
+	MOVQ       56(AX), R11
+
+column:
+	VBROADCASTSD (SI), Y9
+	VSUBPD       (R9), Y9, Y10
+	VFMADD231PD  Y10, Y10, Y1
+	VSUBPD       32(R9), Y9, Y10
+	VFMADD231PD  Y10, Y10, Y2
+	VSUBPD       64(R9), Y9, Y10
+	VFMADD231PD  Y10, Y10, Y3
+	VSUBPD       96(R9), Y9, Y10
+	VFMADD231PD  Y10, Y10, Y4
+	VSUBPD       128(R9), Y9, Y10
+	VFMADD231PD  Y10, Y10, Y5
+	VSUBPD       160(R9), Y9, Y10
+	VFMADD231PD  Y10, Y10, Y6
+	VSUBPD       192(R9), Y9, Y10
+	VFMADD231PD  Y10, Y10, Y7
+	VSUBPD       224(R9), Y9, Y9
+	VFMADD231PD  Y9, Y9, Y8
+	ADDQ         $0x08, SI
+	LEAQ         (R9)(R10*8), R9
+	DECQ         R11
+	JNE          column
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	XORL         SI, SI
+	DECL         DI
+	VMOVD        DI, X2
+	VPBROADCASTD X2, Y2
+	VMOVDQU      laneNumbers64<>+0(SB), Y4
+	VPSRLD       $0x05, Y1, Y1
+	VPSLLD       $0x05, Y1, Y1
+	VPCMPGTD     Y2, Y4, Y6
+	VPSRLD       $0x01, Y6, Y6
+	VPOR         Y4, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VMOVDQU      Y1, (SP)
+	VPCMPGTD     Y0, Y1, Y6
+	VMOVMSKPS    Y6, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers64<>+32(SB), Y4
+	VPSRLD       $0x05, Y3, Y3
+	VPSLLD       $0x05, Y3, Y3
+	VPCMPGTD     Y2, Y4, Y6
+	VPSRLD       $0x01, Y6, Y6
+	VPOR         Y4, Y3, Y3
+	VPOR         Y6, Y3, Y3
+	VMOVDQU      Y3, 32(SP)
+	VPCMPGTD     Y0, Y3, Y6
+	VMOVMSKPS    Y6, DI
+	SHLL         $0x08, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers64<>+64(SB), Y4
+	VPSRLD       $0x05, Y5, Y5
+	VPSLLD       $0x05, Y5, Y5
+	VPCMPGTD     Y2, Y4, Y6
+	VPSRLD       $0x01, Y6, Y6
+	VPOR         Y4, Y5, Y5
+	VPOR         Y6, Y5, Y5
+	VMOVDQU      Y5, 64(SP)
+	VPCMPGTD     Y0, Y5, Y6
+	VMOVMSKPS    Y6, DI
+	SHLL         $0x10, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers64<>+96(SB), Y4
+	VPSRLD       $0x05, Y7, Y7
+	VPSLLD       $0x05, Y7, Y7
+	VPCMPGTD     Y2, Y4, Y2
+	VPSRLD       $0x01, Y2, Y2
+	VPOR         Y4, Y7, Y7
+	VPOR         Y2, Y7, Y7
+	VMOVDQU      Y7, 96(SP)
+	VPCMPGTD     Y0, Y7, Y2
+	VMOVMSKPS    Y2, DI
+	SHLL         $0x18, DI
+	ORL          DI, SI
+	XORL         $0xffffffff, SI
+	JE           idle
+	POPCNTL      SI, R8
+
+points:
+	TZCNTL       SI, CX
+	VBROADCASTSS (SP)(CX*4), Y0
+	MOVL         (SP)(CX*4), CX
+	VPCMPGTD     Y1, Y0, Y2
+	VPCMPGTD     Y3, Y0, Y4
+	VPCMPGTD     Y5, Y0, Y6
+	VPCMPGTD     Y7, Y0, Y0
+	VPACKSSDW    Y4, Y2, Y2
+	VPACKSSDW    Y0, Y6, Y6
+	VPACKSSWB    Y6, Y2, Y2
+	VPMOVMSKB    Y2, BX
+	POPCNTL      BX, BX
+	MOVL         CX, 88(AX)(BX*4)
+	BLSRL        SI, SI
+	JNE          points
+	JMP          done
+
+idle:
+	DECQ 128(SP)
+	JNE  pop
+
+done:
+	MOVQ DX, 64(AX)
+	MOVQ R8, ret+16(FP)
 	VZEROUPPER
 	RET
 
@@ -498,6 +2265,246 @@ store:
 	VZEROUPPER
 	RET
 
+// func descendAbsolutes64(walk *byte, bound uint32) int
+// Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
+TEXT ·descendAbsolutes64(SB), NOSPLIT, $136-24
+	MOVQ         walk+0(FP), AX
+	MOVL         bound+8(FP), CX
+	VBROADCASTSS bound+8(FP), Y0
+	VPCMPEQD     Y1, Y1, Y1
+	VPSRLQ       $0x01, Y1, Y1
+	MOVQ         64(AX), DX
+	MOVQ         40(AX), BX
+	XORL         R8, R8
+	MOVQ         $0x00000100, 128(SP)
+
+pop:
+	TESTQ   DX, DX
+	JE      done
+	DECQ    DX
+	CMPL    (BX)(DX*8), CX
+	JHI     pop
+	MOVQ    8(AX), DI
+	MOVL    4(BX)(DX*8), SI
+	LEAQ    (DI)(SI*8), DI
+	MOVL    (DI), SI
+	MOVLQSX 4(DI), DI
+	TESTQ   DI, DI
+	JG      leaf
+
+	// A node: push the children within the bound, the nearest last.
+	NEGQ       DI
+	SHLQ       $0x03, SI
+	MOVQ       SI, R9
+	MOVQ       8(AX), R10
+	PREFETCHT0 (R10)(SI*8)
+	IMULQ      56(AX), R9
+	IMUL3Q     $0x00000010, R9, R9
+	ADDQ       (AX), R9
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       32(AX), R10
+	MOVQ       56(AX), R11
+
+side:
+	VBROADCASTSD (R10), Y4
+	VMAXPD       (R9), Y4, Y5
+	VMINPD       64(R9), Y5, Y5
+	VSUBPD       Y4, Y5, Y5
+	VANDPS       Y1, Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VMAXPD       32(R9), Y4, Y5
+	VMINPD       96(R9), Y5, Y5
+	VSUBPD       Y4, Y5, Y5
+	VANDPS       Y1, Y5, Y5
+	VADDPD       Y5, Y3, Y3
+	ADDQ         $0x08, R10
+	ADDQ         $0x80, R9
+	DECQ         R11
+	JNE          side
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	XORL         R9, R9
+	DECL         DI
+	VMOVD        DI, X3
+	VPBROADCASTD X3, Y3
+	VMOVDQU      laneNumbers64<>+0(SB), Y4
+	VPSRLD       $0x05, Y2, Y2
+	VPSLLD       $0x05, Y2, Y2
+	VPCMPGTD     Y3, Y4, Y3
+	VPSRLD       $0x01, Y3, Y3
+	VPOR         Y4, Y2, Y2
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      Y2, (SP)
+	VPCMPGTD     Y0, Y2, Y3
+	VMOVMSKPS    Y3, DI
+	ORL          DI, R9
+	XORL         $0x000000ff, R9
+	JE           pop
+	POPCNTL      R9, DI
+	ADDQ         DI, DX
+
+children:
+	TZCNTL       R9, DI
+	VBROADCASTSS (SP)(DI*4), Y3
+	MOVL         (SP)(DI*4), DI
+	VPCMPGTD     Y2, Y3, Y3
+	VMOVMSKPS    Y3, R10
+	POPCNTL      R10, R10
+	NEGQ         R10
+	ADDQ         DX, R10
+	MOVL         DI, -8(BX)(R10*8)
+	ANDL         $0x07, DI
+	ADDL         SI, DI
+	MOVL         DI, -4(BX)(R10*8)
+	BLSRL        R9, R9
+	JNE          children
+	JMP          pop
+
+leaf:
+	// A leaf: list the points within the bound, the nearest first.
+	MOVL       SI, 72(AX)
+	MOVL       DI, 76(AX)
+	XORL       R9, R9
+	CMPQ       DI, R9
+	CMOVQLT    R9, DI
+	MOVL       $0x00000020, R9
+	CMPQ       DI, R9
+	CMOVQGT    R9, DI
+	ADDQ       DI, 80(AX)
+	MOVQ       24(AX), R9
+	MOVQ       48(AX), R10
+	PREFETCHT0 (R9)(SI*4)
+	PREFETCHT0 64(R9)(SI*4)
+	MOVQ       16(AX), R9
+	LEAQ       (R9)(SI*8), R9
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	MOVQ       32(AX), SI
+	MOVQ       56(AX), R11
+
+column:
+	VBROADCASTSD (SI), Y10
+	VSUBPD       (R9), Y10, Y11
+	VANDPS       Y1, Y11, Y11
+	VADDPD       Y11, Y2, Y2
+	VSUBPD       32(R9), Y10, Y11
+	VANDPS       Y1, Y11, Y11
+	VADDPD       Y11, Y3, Y3
+	VSUBPD       64(R9), Y10, Y11
+	VANDPS       Y1, Y11, Y11
+	VADDPD       Y11, Y4, Y4
+	VSUBPD       96(R9), Y10, Y11
+	VANDPS       Y1, Y11, Y11
+	VADDPD       Y11, Y5, Y5
+	VSUBPD       128(R9), Y10, Y11
+	VANDPS       Y1, Y11, Y11
+	VADDPD       Y11, Y6, Y6
+	VSUBPD       160(R9), Y10, Y11
+	VANDPS       Y1, Y11, Y11
+	VADDPD       Y11, Y7, Y7
+	VSUBPD       192(R9), Y10, Y11
+	VANDPS       Y1, Y11, Y11
+	VADDPD       Y11, Y8, Y8
+	VSUBPD       224(R9), Y10, Y10
+	VANDPS       Y1, Y10, Y10
+	VADDPD       Y10, Y9, Y9
+	ADDQ         $0x08, SI
+	LEAQ         (R9)(R10*8), R9
+	DECQ         R11
+	JNE          column
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VSHUFPS      $0xdd, Y7, Y6, Y6
+	VSHUFPS      $0xdd, Y9, Y8, Y8
+	XORL         SI, SI
+	DECL         DI
+	VMOVD        DI, X3
+	VPBROADCASTD X3, Y3
+	VMOVDQU      laneNumbers64<>+0(SB), Y5
+	VPSRLD       $0x05, Y2, Y2
+	VPSLLD       $0x05, Y2, Y2
+	VPCMPGTD     Y3, Y5, Y7
+	VPSRLD       $0x01, Y7, Y7
+	VPOR         Y5, Y2, Y2
+	VPOR         Y7, Y2, Y2
+	VMOVDQU      Y2, (SP)
+	VPCMPGTD     Y0, Y2, Y7
+	VMOVMSKPS    Y7, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers64<>+32(SB), Y5
+	VPSRLD       $0x05, Y4, Y4
+	VPSLLD       $0x05, Y4, Y4
+	VPCMPGTD     Y3, Y5, Y7
+	VPSRLD       $0x01, Y7, Y7
+	VPOR         Y5, Y4, Y4
+	VPOR         Y7, Y4, Y4
+	VMOVDQU      Y4, 32(SP)
+	VPCMPGTD     Y0, Y4, Y7
+	VMOVMSKPS    Y7, DI
+	SHLL         $0x08, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers64<>+64(SB), Y5
+	VPSRLD       $0x05, Y6, Y6
+	VPSLLD       $0x05, Y6, Y6
+	VPCMPGTD     Y3, Y5, Y7
+	VPSRLD       $0x01, Y7, Y7
+	VPOR         Y5, Y6, Y6
+	VPOR         Y7, Y6, Y6
+	VMOVDQU      Y6, 64(SP)
+	VPCMPGTD     Y0, Y6, Y7
+	VMOVMSKPS    Y7, DI
+	SHLL         $0x10, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers64<>+96(SB), Y5
+	VPSRLD       $0x05, Y8, Y8
+	VPSLLD       $0x05, Y8, Y8
+	VPCMPGTD     Y3, Y5, Y3
+	VPSRLD       $0x01, Y3, Y3
+	VPOR         Y5, Y8, Y8
+	VPOR         Y3, Y8, Y8
+	VMOVDQU      Y8, 96(SP)
+	VPCMPGTD     Y0, Y8, Y3
+	VMOVMSKPS    Y3, DI
+	SHLL         $0x18, DI
+	ORL          DI, SI
+	XORL         $0xffffffff, SI
+	JE           idle
+	POPCNTL      SI, R8
+
+points:
+	TZCNTL       SI, CX
+	VBROADCASTSS (SP)(CX*4), Y0
+	MOVL         (SP)(CX*4), CX
+	VPCMPGTD     Y2, Y0, Y1
+	VPCMPGTD     Y4, Y0, Y3
+	VPCMPGTD     Y6, Y0, Y5
+	VPCMPGTD     Y8, Y0, Y0
+	VPACKSSDW    Y3, Y1, Y1
+	VPACKSSDW    Y0, Y5, Y5
+	VPACKSSWB    Y5, Y1, Y1
+	VPMOVMSKB    Y1, BX
+	POPCNTL      BX, BX
+	MOVL         CX, 88(AX)(BX*4)
+	BLSRL        SI, SI
+	JNE          points
+	JMP          done
+
+idle:
+	DECQ 128(SP)
+	JNE  pop
+
+done:
+	MOVQ DX, 64(AX)
+	MOVQ R8, ret+16(FP)
+	VZEROUPPER
+	RET
+
 // func keysGreatest64(query *float64, rows *float64, dims int, bound float64, out *float64, count int)
 // Requires: AVX, AVX2, SSE2
 TEXT ·keysGreatest64(SB), NOSPLIT, $0-48
@@ -590,5 +2597,1607 @@ store:
 	LEAQ   (CX)(DX*8), CX
 	DECQ   SI
 	JNE    row
+	VZEROUPPER
+	RET
+
+// func descendGreatest64(walk *byte, bound uint32) int
+// Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
+TEXT ·descendGreatest64(SB), NOSPLIT, $136-24
+	MOVQ         walk+0(FP), AX
+	MOVL         bound+8(FP), CX
+	VBROADCASTSS bound+8(FP), Y0
+	VPCMPEQD     Y1, Y1, Y1
+	VPSRLQ       $0x01, Y1, Y1
+	MOVQ         64(AX), DX
+	MOVQ         40(AX), BX
+	XORL         R8, R8
+	MOVQ         $0x00000100, 128(SP)
+
+pop:
+	TESTQ   DX, DX
+	JE      done
+	DECQ    DX
+	CMPL    (BX)(DX*8), CX
+	JHI     pop
+	MOVQ    8(AX), DI
+	MOVL    4(BX)(DX*8), SI
+	LEAQ    (DI)(SI*8), DI
+	MOVL    (DI), SI
+	MOVLQSX 4(DI), DI
+	TESTQ   DI, DI
+	JG      leaf
+
+	// A node: push the children within the bound, the nearest last.
+	NEGQ       DI
+	SHLQ       $0x03, SI
+	MOVQ       SI, R9
+	MOVQ       8(AX), R10
+	PREFETCHT0 (R10)(SI*8)
+	IMULQ      56(AX), R9
+	IMUL3Q     $0x00000010, R9, R9
+	ADDQ       (AX), R9
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       32(AX), R10
+	MOVQ       56(AX), R11
+
+side:
+	VBROADCASTSD (R10), Y4
+	VMAXPD       (R9), Y4, Y5
+	VMINPD       64(R9), Y5, Y5
+	VSUBPD       Y4, Y5, Y5
+	VANDPS       Y1, Y5, Y5
+	VMAXPD       Y5, Y2, Y2
+	VMAXPD       32(R9), Y4, Y5
+	VMINPD       96(R9), Y5, Y5
+	VSUBPD       Y4, Y5, Y5
+	VANDPS       Y1, Y5, Y5
+	VMAXPD       Y5, Y3, Y3
+	ADDQ         $0x08, R10
+	ADDQ         $0x80, R9
+	DECQ         R11
+	JNE          side
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	XORL         R9, R9
+	DECL         DI
+	VMOVD        DI, X3
+	VPBROADCASTD X3, Y3
+	VMOVDQU      laneNumbers64<>+0(SB), Y4
+	VPSRLD       $0x05, Y2, Y2
+	VPSLLD       $0x05, Y2, Y2
+	VPCMPGTD     Y3, Y4, Y3
+	VPSRLD       $0x01, Y3, Y3
+	VPOR         Y4, Y2, Y2
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      Y2, (SP)
+	VPCMPGTD     Y0, Y2, Y3
+	VMOVMSKPS    Y3, DI
+	ORL          DI, R9
+	XORL         $0x000000ff, R9
+	JE           pop
+	POPCNTL      R9, DI
+	ADDQ         DI, DX
+
+children:
+	TZCNTL       R9, DI
+	VBROADCASTSS (SP)(DI*4), Y3
+	MOVL         (SP)(DI*4), DI
+	VPCMPGTD     Y2, Y3, Y3
+	VMOVMSKPS    Y3, R10
+	POPCNTL      R10, R10
+	NEGQ         R10
+	ADDQ         DX, R10
+	MOVL         DI, -8(BX)(R10*8)
+	ANDL         $0x07, DI
+	ADDL         SI, DI
+	MOVL         DI, -4(BX)(R10*8)
+	BLSRL        R9, R9
+	JNE          children
+	JMP          pop
+
+leaf:
+	// A leaf: list the points within the bound, the nearest first.
+	MOVL       SI, 72(AX)
+	MOVL       DI, 76(AX)
+	XORL       R9, R9
+	CMPQ       DI, R9
+	CMOVQLT    R9, DI
+	MOVL       $0x00000020, R9
+	CMPQ       DI, R9
+	CMOVQGT    R9, DI
+	ADDQ       DI, 80(AX)
+	MOVQ       24(AX), R9
+	MOVQ       48(AX), R10
+	PREFETCHT0 (R9)(SI*4)
+	PREFETCHT0 64(R9)(SI*4)
+	MOVQ       16(AX), R9
+	LEAQ       (R9)(SI*8), R9
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	MOVQ       32(AX), SI
+	MOVQ       56(AX), R11
+
+column:
+	VBROADCASTSD (SI), Y10
+	VSUBPD       (R9), Y10, Y11
+	VANDPS       Y1, Y11, Y11
+	VMAXPD       Y11, Y2, Y2
+	VSUBPD       32(R9), Y10, Y11
+	VANDPS       Y1, Y11, Y11
+	VMAXPD       Y11, Y3, Y3
+	VSUBPD       64(R9), Y10, Y11
+	VANDPS       Y1, Y11, Y11
+	VMAXPD       Y11, Y4, Y4
+	VSUBPD       96(R9), Y10, Y11
+	VANDPS       Y1, Y11, Y11
+	VMAXPD       Y11, Y5, Y5
+	VSUBPD       128(R9), Y10, Y11
+	VANDPS       Y1, Y11, Y11
+	VMAXPD       Y11, Y6, Y6
+	VSUBPD       160(R9), Y10, Y11
+	VANDPS       Y1, Y11, Y11
+	VMAXPD       Y11, Y7, Y7
+	VSUBPD       192(R9), Y10, Y11
+	VANDPS       Y1, Y11, Y11
+	VMAXPD       Y11, Y8, Y8
+	VSUBPD       224(R9), Y10, Y10
+	VANDPS       Y1, Y10, Y10
+	VMAXPD       Y10, Y9, Y9
+	ADDQ         $0x08, SI
+	LEAQ         (R9)(R10*8), R9
+	DECQ         R11
+	JNE          column
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VSHUFPS      $0xdd, Y7, Y6, Y6
+	VSHUFPS      $0xdd, Y9, Y8, Y8
+	XORL         SI, SI
+	DECL         DI
+	VMOVD        DI, X3
+	VPBROADCASTD X3, Y3
+	VMOVDQU      laneNumbers64<>+0(SB), Y5
+	VPSRLD       $0x05, Y2, Y2
+	VPSLLD       $0x05, Y2, Y2
+	VPCMPGTD     Y3, Y5, Y7
+	VPSRLD       $0x01, Y7, Y7
+	VPOR         Y5, Y2, Y2
+	VPOR         Y7, Y2, Y2
+	VMOVDQU      Y2, (SP)
+	VPCMPGTD     Y0, Y2, Y7
+	VMOVMSKPS    Y7, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers64<>+32(SB), Y5
+	VPSRLD       $0x05, Y4, Y4
+	VPSLLD       $0x05, Y4, Y4
+	VPCMPGTD     Y3, Y5, Y7
+	VPSRLD       $0x01, Y7, Y7
+	VPOR         Y5, Y4, Y4
+	VPOR         Y7, Y4, Y4
+	VMOVDQU      Y4, 32(SP)
+	VPCMPGTD     Y0, Y4, Y7
+	VMOVMSKPS    Y7, DI
+	SHLL         $0x08, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers64<>+64(SB), Y5
+	VPSRLD       $0x05, Y6, Y6
+	VPSLLD       $0x05, Y6, Y6
+	VPCMPGTD     Y3, Y5, Y7
+	VPSRLD       $0x01, Y7, Y7
+	VPOR         Y5, Y6, Y6
+	VPOR         Y7, Y6, Y6
+	VMOVDQU      Y6, 64(SP)
+	VPCMPGTD     Y0, Y6, Y7
+	VMOVMSKPS    Y7, DI
+	SHLL         $0x10, DI
+	ORL          DI, SI
+	VMOVDQU      laneNumbers64<>+96(SB), Y5
+	VPSRLD       $0x05, Y8, Y8
+	VPSLLD       $0x05, Y8, Y8
+	VPCMPGTD     Y3, Y5, Y3
+	VPSRLD       $0x01, Y3, Y3
+	VPOR         Y5, Y8, Y8
+	VPOR         Y3, Y8, Y8
+	VMOVDQU      Y8, 96(SP)
+	VPCMPGTD     Y0, Y8, Y3
+	VMOVMSKPS    Y3, DI
+	SHLL         $0x18, DI
+	ORL          DI, SI
+	XORL         $0xffffffff, SI
+	JE           idle
+	POPCNTL      SI, R8
+
+points:
+	TZCNTL       SI, CX
+	VBROADCASTSS (SP)(CX*4), Y0
+	MOVL         (SP)(CX*4), CX
+	VPCMPGTD     Y2, Y0, Y1
+	VPCMPGTD     Y4, Y0, Y3
+	VPCMPGTD     Y6, Y0, Y5
+	VPCMPGTD     Y8, Y0, Y0
+	VPACKSSDW    Y3, Y1, Y1
+	VPACKSSDW    Y0, Y5, Y5
+	VPACKSSWB    Y5, Y1, Y1
+	VPMOVMSKB    Y1, BX
+	POPCNTL      BX, BX
+	MOVL         CX, 88(AX)(BX*4)
+	BLSRL        SI, SI
+	JNE          points
+	JMP          done
+
+idle:
+	DECQ 128(SP)
+	JNE  pop
+
+done:
+	MOVQ DX, 64(AX)
+	MOVQ R8, ret+16(FP)
+	VZEROUPPER
+	RET
+
+// func mark64(values *float64, n int, cut float64, marks *byte, around *[2]float64) int
+// Requires: AVX, BMI2, CMOV, POPCNT
+TEXT ·mark64(SB), NOSPLIT, $0-48
+	MOVQ         values+0(FP), AX
+	MOVQ         n+8(FP), CX
+	MOVQ         marks+24(FP), DX
+	MOVQ         around+32(FP), BX
+	VBROADCASTSD cut+16(FP), Y0
+	VBROADCASTSD (BX), Y1
+	VBROADCASTSD 8(BX), Y2
+	VBROADCASTSD (BX), Y3
+	VBROADCASTSD 8(BX), Y4
+	XORL         SI, SI
+
+eights:
+	CMPQ      CX, $0x08
+	JLE       last
+	VMOVUPS   (AX), Y5
+	VCMPPD    $0x12, Y0, Y5, Y6
+	VBLENDVPD Y6, Y5, Y1, Y7
+	VMAXPD    Y7, Y3, Y3
+	VBLENDVPD Y6, Y2, Y5, Y7
+	VMINPD    Y7, Y4, Y4
+	VMOVMSKPD Y6, DI
+	VMOVUPS   32(AX), Y5
+	VCMPPD    $0x12, Y0, Y5, Y6
+	VBLENDVPD Y6, Y5, Y1, Y7
+	VMAXPD    Y7, Y3, Y3
+	VBLENDVPD Y6, Y2, Y5, Y7
+	VMINPD    Y7, Y4, Y4
+	VMOVMSKPD Y6, R8
+	SHLL      $0x04, R8
+	ORL       R8, DI
+	MOVB      DI, (DX)
+	POPCNTL   DI, DI
+	ADDQ      DI, SI
+	INCQ      DX
+	ADDQ      $0x40, AX
+	SUBQ      $0x08, CX
+	JMP       eights
+
+last:
+	VBROADCASTSD (AX), Y5
+	LEAQ         (CX), DI
+	XORL         R8, R8
+	CMPQ         DI, R8
+	CMOVQLT      R8, DI
+	MOVL         $0x00000004, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	NEGQ         DI
+	LEAQ         onesThenZeros<>+0(SB), R8
+	VMOVUPS      32(R8)(DI*8), Y6
+	VBLENDVPD    Y6, (AX), Y5, Y6
+	VCMPPD       $0x12, Y0, Y6, Y7
+	VBLENDVPD    Y7, Y6, Y1, Y8
+	VMAXPD       Y8, Y3, Y3
+	VBLENDVPD    Y7, Y2, Y6, Y8
+	VMINPD       Y8, Y4, Y4
+	VMOVMSKPD    Y7, DI
+	LEAQ         -4(CX), R8
+	XORL         R9, R9
+	CMPQ         R8, R9
+	CMOVQLT      R9, R8
+	MOVL         $0x00000004, R9
+	CMPQ         R8, R9
+	CMOVQGT      R9, R8
+	NEGQ         R8
+	LEAQ         onesThenZeros<>+0(SB), R9
+	VMOVUPS      32(R9)(R8*8), Y6
+	VBLENDVPD    Y6, 32(AX), Y5, Y5
+	VCMPPD       $0x12, Y0, Y5, Y0
+	VBLENDVPD    Y0, Y5, Y1, Y1
+	VMAXPD       Y1, Y3, Y3
+	VBLENDVPD    Y0, Y2, Y5, Y1
+	VMINPD       Y1, Y4, Y4
+	VMOVMSKPD    Y0, AX
+	SHLL         $0x04, AX
+	ORL          AX, DI
+	BZHIQ        CX, DI, DI
+	MOVB         DI, (DX)
+	POPCNTL      DI, DI
+	ADDQ         DI, SI
+	VPERM2F128   $0x01, Y3, Y3, Y0
+	VMAXPD       Y0, Y3, Y3
+	VPERMILPS    $0x4e, Y3, Y0
+	VMAXPD       Y0, Y3, Y3
+	VPERM2F128   $0x01, Y4, Y4, Y0
+	VMINPD       Y0, Y4, Y4
+	VPERMILPS    $0x4e, Y4, Y0
+	VMINPD       Y0, Y4, Y4
+	VMOVSD       X3, (BX)
+	VMOVSD       X4, 8(BX)
+	MOVQ         SI, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func sift64(values *uint64, n int, marks *byte, spare *uint64)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·sift64(SB), NOSPLIT, $0-32
+	MOVQ values+0(FP), AX
+	MOVQ n+8(FP), CX
+	MOVQ marks+16(FP), DX
+	MOVQ spare+24(FP), BX
+	MOVQ AX, SI
+	LEAQ packs64<>+0(SB), DI
+
+eights:
+	CMPQ      CX, $0x08
+	JL        last
+	MOVBQZX   (DX), R8
+	MOVQ      R8, R9
+	VMOVDQU   (AX), Y0
+	ANDQ      $0x0000000f, R9
+	VPMOVZXBD (DI)(R9*8), Y1
+	VPERMD    Y0, Y1, Y1
+	VMOVDQU   Y1, (SI)
+	POPCNTQ   R9, R10
+	LEAQ      (SI)(R10*8), SI
+	XORQ      $0x0000000f, R9
+	VPMOVZXBD (DI)(R9*8), Y1
+	VPERMD    Y0, Y1, Y1
+	VMOVDQU   Y1, (BX)
+	POPCNTQ   R9, R9
+	LEAQ      (BX)(R9*8), BX
+	VMOVDQU   32(AX), Y0
+	SHRQ      $0x04, R8
+	VPMOVZXBD (DI)(R8*8), Y1
+	VPERMD    Y0, Y1, Y1
+	VMOVDQU   Y1, (SI)
+	POPCNTQ   R8, R9
+	LEAQ      (SI)(R9*8), SI
+	XORQ      $0x0000000f, R8
+	VPMOVZXBD (DI)(R8*8), Y1
+	VPERMD    Y0, Y1, Y1
+	VMOVDQU   Y1, (BX)
+	POPCNTQ   R8, R8
+	LEAQ      (BX)(R8*8), BX
+	INCQ      DX
+	ADDQ      $0x40, AX
+	SUBQ      $0x08, CX
+	JMP       eights
+
+last:
+	TESTQ   CX, CX
+	JE      done
+	MOVBQZX (DX), R8
+
+ones:
+	MOVQ   R8, DX
+	VMOVSD (AX), X0
+	VMOVSD X0, (SI)
+	VMOVSD X0, (BX)
+	ANDQ   $0x01, DX
+	LEAQ   (SI)(DX*8), SI
+	XORQ   $0x01, DX
+	LEAQ   (BX)(DX*8), BX
+	SHRQ   $0x01, R8
+	ADDQ   $0x08, AX
+	DECQ   CX
+	JNE    ones
+
+done:
+	VZEROUPPER
+	RET
+
+// func extent64(columns *float64, stride int, dims int, n int, box *float64)
+// Requires: AVX
+TEXT ·extent64(SB), NOSPLIT, $0-40
+	MOVQ    columns+0(FP), AX
+	MOVQ    stride+8(FP), CX
+	MOVQ    dims+16(FP), DX
+	MOVQ    n+24(FP), BX
+	MOVQ    box+32(FP), SI
+	MOVQ    BX, DI
+	DECQ    BX
+	ANDQ    $-4, BX
+	SUBQ    BX, DI
+	NEGQ    DI
+	LEAQ    onesThenZeros<>+0(SB), R8
+	VMOVUPS 32(R8)(DI*8), Y0
+	MOVQ    DX, DI
+
+column:
+	VBROADCASTSD (AX), Y1
+	XORL         R8, R8
+	VBLENDVPD    Y0, (AX)(BX*8), Y1, Y1
+	VMOVAPS      Y1, Y2
+	JMP          test
+
+lanes:
+	VMOVUPS (AX)(R8*8), Y3
+	VMINPD  Y3, Y1, Y1
+	VMAXPD  Y3, Y2, Y2
+	ADDQ    $0x04, R8
+
+test:
+	CMPQ       R8, BX
+	JL         lanes
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VMINPD     Y3, Y1, Y1
+	VPERMILPS  $0x4e, Y1, Y3
+	VMINPD     Y3, Y1, Y1
+	VPERM2F128 $0x01, Y2, Y2, Y3
+	VMAXPD     Y3, Y2, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VMAXPD     Y3, Y2, Y2
+	VMOVSD     X1, (SI)
+	VMOVSD     X2, (SI)(DX*8)
+	ADDQ       $0x08, SI
+	LEAQ       (AX)(CX*8), AX
+	DECQ       DI
+	JNE        column
+	VZEROUPPER
+	RET
+
+// func multiply64(panels *float64, starts *float64, count int, dims int, rows *float64, stride int, thresholds *float64, tile *float64) (at int)
+// Requires: AVX, FMA3
+TEXT ·multiply64(SB), NOSPLIT, $0-72
+	MOVQ   panels+0(FP), AX
+	MOVQ   starts+8(FP), CX
+	MOVQ   stride+40(FP), DX
+	MOVQ   thresholds+48(FP), BX
+	XORL   SI, SI
+	IMUL3Q $0x00000008, DX, DX
+
+panel:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS (CX), Y6
+	VMOVUPS 32(CX), Y7
+	VMOVUPS (CX), Y8
+	VMOVUPS 32(CX), Y9
+	VMOVUPS (CX), Y10
+	VMOVUPS 32(CX), Y11
+	MOVQ    rows+32(FP), DI
+	LEAQ    (DI)(DX*2), R8
+	ADDQ    DX, R8
+	MOVQ    dims+24(FP), R9
+
+dimension:
+	VMOVUPS      (AX), Y12
+	VMOVUPS      32(AX), Y13
+	VBROADCASTSD (DI), Y14
+	VFMADD231PD  Y12, Y14, Y0
+	VFMADD231PD  Y13, Y14, Y1
+	VBROADCASTSD (DI)(DX*1), Y14
+	VFMADD231PD  Y12, Y14, Y2
+	VFMADD231PD  Y13, Y14, Y3
+	VBROADCASTSD (DI)(DX*2), Y14
+	VFMADD231PD  Y12, Y14, Y4
+	VFMADD231PD  Y13, Y14, Y5
+	VBROADCASTSD (R8), Y14
+	VFMADD231PD  Y12, Y14, Y6
+	VFMADD231PD  Y13, Y14, Y7
+	VBROADCASTSD (R8)(DX*1), Y14
+	VFMADD231PD  Y12, Y14, Y8
+	VFMADD231PD  Y13, Y14, Y9
+	VBROADCASTSD (R8)(DX*2), Y14
+	VFMADD231PD  Y12, Y14, Y10
+	VFMADD231PD  Y13, Y14, Y11
+	ADDQ         $0x40, AX
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, R8
+	DECQ         R9
+	JNE          dimension
+	VXORPS       Y12, Y12, Y12
+	VMINPD       Y0, Y1, Y13
+	VBROADCASTSD (BX), Y14
+	VCMPPD       $0x12, Y14, Y13, Y13
+	VORPS        Y13, Y12, Y12
+	VMINPD       Y2, Y3, Y13
+	VBROADCASTSD 8(BX), Y14
+	VCMPPD       $0x12, Y14, Y13, Y13
+	VORPS        Y13, Y12, Y12
+	VMINPD       Y4, Y5, Y13
+	VBROADCASTSD 16(BX), Y14
+	VCMPPD       $0x12, Y14, Y13, Y13
+	VORPS        Y13, Y12, Y12
+	VMINPD       Y6, Y7, Y13
+	VBROADCASTSD 24(BX), Y14
+	VCMPPD       $0x12, Y14, Y13, Y13
+	VORPS        Y13, Y12, Y12
+	VMINPD       Y8, Y9, Y13
+	VBROADCASTSD 32(BX), Y14
+	VCMPPD       $0x12, Y14, Y13, Y13
+	VORPS        Y13, Y12, Y12
+	VMINPD       Y10, Y11, Y13
+	VBROADCASTSD 40(BX), Y14
+	VCMPPD       $0x12, Y14, Y13, Y13
+	VORPS        Y13, Y12, Y12
+	VMOVMSKPS    Y12, DI
+	TESTL        DI, DI
+	JNE          store
+	ADDQ         $0x40, CX
+	INCQ         SI
+	CMPQ         SI, count+16(FP)
+	JL           panel
+
+store:
+	MOVQ    tile+56(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
+	VMOVUPS Y7, 224(AX)
+	VMOVUPS Y8, 256(AX)
+	VMOVUPS Y9, 288(AX)
+	VMOVUPS Y10, 320(AX)
+	VMOVUPS Y11, 352(AX)
+	MOVQ    SI, at+64(FP)
+	VZEROUPPER
+	RET
+
+// func overlapping64(pages *float64, refs *int32, dims int, list *int32, count int, box *float64, out *int32) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·overlapping64(SB), NOSPLIT, $0-64
+	MOVQ list+24(FP), AX
+	MOVQ out+48(FP), CX
+	LEAQ packs32<>+0(SB), DX
+	MOVQ count+32(FP), BX
+
+page:
+	MOVQ     refs+8(FP), DI
+	MOVL     (AX), SI
+	SHLQ     $0x06, SI
+	ADDQ     SI, DI
+	VMOVDQU  (DI), Y0
+	VMOVDQU  32(DI), Y1
+	IMULQ    dims+16(FP), SI
+	IMUL3Q   $0x00000004, SI, SI
+	ADDQ     pages+0(FP), SI
+	VPCMPEQD Y2, Y2, Y2
+	VPCMPEQD Y3, Y3, Y3
+	VPCMPEQD Y4, Y4, Y4
+	VPCMPEQD Y5, Y5, Y5
+	MOVQ     box+40(FP), DI
+	MOVQ     dims+16(FP), R8
+	MOVQ     R8, R9
+
+side:
+	VBROADCASTSD (DI), Y6
+	VBROADCASTSD (DI)(R8*8), Y7
+	VCMPPD       $0x1d, (SI), Y7, Y8
+	VANDPS       Y8, Y2, Y2
+	VCMPPD       $0x12, 128(SI), Y6, Y8
+	VANDPS       Y8, Y2, Y2
+	VCMPPD       $0x1d, 32(SI), Y7, Y8
+	VANDPS       Y8, Y3, Y3
+	VCMPPD       $0x12, 160(SI), Y6, Y8
+	VANDPS       Y8, Y3, Y3
+	VCMPPD       $0x1d, 64(SI), Y7, Y8
+	VANDPS       Y8, Y4, Y4
+	VCMPPD       $0x12, 192(SI), Y6, Y8
+	VANDPS       Y8, Y4, Y4
+	VCMPPD       $0x1d, 96(SI), Y7, Y7
+	VANDPS       Y7, Y5, Y5
+	VCMPPD       $0x12, 224(SI), Y6, Y7
+	VANDPS       Y7, Y5, Y5
+	ADDQ         $0x08, DI
+	ADDQ         $0x00000100, SI
+	DECQ         R9
+	JNE          side
+	XORL         SI, SI
+	VMOVMSKPD    Y2, DI
+	ORL          DI, SI
+	VMOVMSKPD    Y3, DI
+	SHLL         $0x04, DI
+	ORL          DI, SI
+	VMOVMSKPD    Y4, DI
+	SHLL         $0x08, DI
+	ORL          DI, SI
+	VMOVMSKPD    Y5, DI
+	SHLL         $0x0c, DI
+	ORL          DI, SI
+	MOVBLZX      SI, DI
+	SHRQ         $0x08, SI
+	VPMOVZXBD    (DX)(DI*8), Y2
+	VPERMD       Y0, Y2, Y2
+	VMOVDQU      Y2, (CX)
+	POPCNTQ      DI, DI
+	LEAQ         (CX)(DI*4), CX
+	VPMOVZXBD    (DX)(SI*8), Y0
+	VPERMD       Y1, Y0, Y0
+	VMOVDQU      Y0, (CX)
+	POPCNTQ      SI, SI
+	LEAQ         (CX)(SI*4), CX
+	ADDQ         $0x04, AX
+	DECQ         BX
+	JNE          page
+	SUBQ         out+48(FP), CX
+	SHRQ         $0x02, CX
+	MOVQ         CX, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func leastGrowth64(page *float64, dims int, box *float64, pad float64, growths *float64) int
+// Requires: AVX, AVX2
+TEXT ·leastGrowth64(SB), NOSPLIT, $0-48
+	MOVQ         page+0(FP), AX
+	VBROADCASTSD pad+24(FP), Y0
+	VPCMPEQD     Y1, Y1, Y1
+	VPSLLQ       $0x36, Y1, Y1
+	VPSRLQ       $0x02, Y1, Y1
+	VPCMPEQD     Y2, Y2, Y2
+	VPSLLQ       $0x36, Y2, Y2
+	VPSRLQ       $0x02, Y2, Y2
+	VPCMPEQD     Y3, Y3, Y3
+	VPSLLQ       $0x36, Y3, Y3
+	VPSRLQ       $0x02, Y3, Y3
+	VPCMPEQD     Y4, Y4, Y4
+	VPSLLQ       $0x36, Y4, Y4
+	VPSRLQ       $0x02, Y4, Y4
+	VPCMPEQD     Y5, Y5, Y5
+	VPSLLQ       $0x36, Y5, Y5
+	VPSRLQ       $0x02, Y5, Y5
+	VPCMPEQD     Y6, Y6, Y6
+	VPSLLQ       $0x36, Y6, Y6
+	VPSRLQ       $0x02, Y6, Y6
+	VPCMPEQD     Y7, Y7, Y7
+	VPSLLQ       $0x36, Y7, Y7
+	VPSRLQ       $0x02, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y8
+	VPSLLQ       $0x36, Y8, Y8
+	VPSRLQ       $0x02, Y8, Y8
+	MOVQ         box+16(FP), CX
+	MOVQ         dims+8(FP), DX
+	MOVQ         DX, BX
+
+side:
+	VBROADCASTSD (CX), Y9
+	VBROADCASTSD (CX)(DX*8), Y10
+	VMOVUPS      128(AX), Y12
+	VSUBPD       (AX), Y12, Y12
+	VADDPD       Y0, Y12, Y12
+	VMULPD       Y12, Y1, Y1
+	VMINPD       (AX), Y9, Y11
+	VMAXPD       128(AX), Y10, Y12
+	VSUBPD       Y11, Y12, Y12
+	VADDPD       Y0, Y12, Y12
+	VMULPD       Y12, Y5, Y5
+	VMOVUPS      160(AX), Y12
+	VSUBPD       32(AX), Y12, Y12
+	VADDPD       Y0, Y12, Y12
+	VMULPD       Y12, Y2, Y2
+	VMINPD       32(AX), Y9, Y11
+	VMAXPD       160(AX), Y10, Y12
+	VSUBPD       Y11, Y12, Y12
+	VADDPD       Y0, Y12, Y12
+	VMULPD       Y12, Y6, Y6
+	VMOVUPS      192(AX), Y12
+	VSUBPD       64(AX), Y12, Y12
+	VADDPD       Y0, Y12, Y12
+	VMULPD       Y12, Y3, Y3
+	VMINPD       64(AX), Y9, Y11
+	VMAXPD       192(AX), Y10, Y12
+	VSUBPD       Y11, Y12, Y12
+	VADDPD       Y0, Y12, Y12
+	VMULPD       Y12, Y7, Y7
+	VMOVUPS      224(AX), Y11
+	VSUBPD       96(AX), Y11, Y11
+	VADDPD       Y0, Y11, Y11
+	VMULPD       Y11, Y4, Y4
+	VMINPD       96(AX), Y9, Y9
+	VMAXPD       224(AX), Y10, Y11
+	VSUBPD       Y9, Y11, Y11
+	VADDPD       Y0, Y11, Y11
+	VMULPD       Y11, Y8, Y8
+	ADDQ         $0x08, CX
+	ADDQ         $0x00000100, AX
+	DECQ         BX
+	JNE          side
+	MOVQ         growths+32(FP), AX
+	VSUBPD       Y1, Y5, Y5
+	VMOVUPS      Y5, (AX)
+	VSUBPD       Y2, Y6, Y6
+	VMOVUPS      Y6, 32(AX)
+	VSUBPD       Y3, Y7, Y7
+	VMOVUPS      Y7, 64(AX)
+	VSUBPD       Y4, Y8, Y8
+	VMOVUPS      Y8, 96(AX)
+	VPCMPEQD     Y0, Y0, Y0
+	VPSLLQ       $0x35, Y0, Y0
+	VPSRLQ       $0x01, Y0, Y0
+	VMINPD       Y0, Y5, Y0
+	VMINPD       Y0, Y6, Y0
+	VMINPD       Y0, Y7, Y0
+	VMINPD       Y0, Y8, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y9
+	VMINPD       Y9, Y0, Y0
+	VPERMILPS    $0x4e, Y0, Y9
+	VMINPD       Y9, Y0, Y0
+	VCMPPD       $0x00, Y0, Y5, Y5
+	VCMPPD       $0x00, Y0, Y6, Y6
+	VCMPPD       $0x00, Y0, Y7, Y7
+	VCMPPD       $0x00, Y0, Y8, Y8
+	VPCMPEQD     Y0, Y0, Y0
+	VBLENDVPD    Y5, Y1, Y0, Y1
+	VBLENDVPD    Y6, Y2, Y0, Y2
+	VBLENDVPD    Y7, Y3, Y0, Y3
+	VBLENDVPD    Y8, Y4, Y0, Y4
+	VPCMPEQD     Y0, Y0, Y0
+	VPSLLQ       $0x35, Y0, Y0
+	VPSRLQ       $0x01, Y0, Y0
+	VMINPD       Y0, Y1, Y0
+	VMINPD       Y0, Y2, Y0
+	VMINPD       Y0, Y3, Y0
+	VMINPD       Y0, Y4, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y5
+	VMINPD       Y5, Y0, Y0
+	VPERMILPS    $0x4e, Y0, Y5
+	VMINPD       Y5, Y0, Y0
+	VCMPPD       $0x00, Y0, Y1, Y1
+	VCMPPD       $0x00, Y0, Y2, Y2
+	VCMPPD       $0x00, Y0, Y3, Y3
+	VCMPPD       $0x00, Y0, Y4, Y4
+	XORL         AX, AX
+	VMOVMSKPD    Y1, CX
+	ORL          CX, AX
+	VMOVMSKPD    Y2, CX
+	SHLL         $0x04, CX
+	ORL          CX, AX
+	VMOVMSKPD    Y3, CX
+	SHLL         $0x08, CX
+	ORL          CX, AX
+	VMOVMSKPD    Y4, CX
+	SHLL         $0x0c, CX
+	ORL          CX, AX
+	MOVQ         AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func overlapGrowth64(page *float64, dims int, box *float64, lane int) float64
+// Requires: AVX, AVX2, SSE2
+TEXT ·overlapGrowth64(SB), NOSPLIT, $0-40
+	MOVQ     page+0(FP), AX
+	MOVQ     lane+24(FP), CX
+	VXORPS   Y0, Y0, Y0
+	VPCMPEQD Y1, Y1, Y1
+	VPSLLQ   $0x36, Y1, Y1
+	VPSRLQ   $0x02, Y1, Y1
+	VPCMPEQD Y2, Y2, Y2
+	VPSLLQ   $0x36, Y2, Y2
+	VPSRLQ   $0x02, Y2, Y2
+	VPCMPEQD Y3, Y3, Y3
+	VPSLLQ   $0x36, Y3, Y3
+	VPSRLQ   $0x02, Y3, Y3
+	VPCMPEQD Y4, Y4, Y4
+	VPSLLQ   $0x36, Y4, Y4
+	VPSRLQ   $0x02, Y4, Y4
+	VPCMPEQD Y5, Y5, Y5
+	VPSLLQ   $0x36, Y5, Y5
+	VPSRLQ   $0x02, Y5, Y5
+	VPCMPEQD Y6, Y6, Y6
+	VPSLLQ   $0x36, Y6, Y6
+	VPSRLQ   $0x02, Y6, Y6
+	VPCMPEQD Y7, Y7, Y7
+	VPSLLQ   $0x36, Y7, Y7
+	VPSRLQ   $0x02, Y7, Y7
+	VPCMPEQD Y8, Y8, Y8
+	VPSLLQ   $0x36, Y8, Y8
+	VPSRLQ   $0x02, Y8, Y8
+	MOVQ     box+16(FP), DX
+	MOVQ     dims+8(FP), BX
+	MOVQ     BX, SI
+
+side:
+	VBROADCASTSD (DX), Y9
+	VBROADCASTSD (DX)(BX*8), Y10
+	VBROADCASTSD (AX)(CX*8), Y11
+	VBROADCASTSD 128(AX)(CX*8), Y12
+	VMINPD       Y11, Y9, Y9
+	VMAXPD       Y12, Y10, Y10
+	VMAXPD       (AX), Y11, Y13
+	VMINPD       128(AX), Y12, Y14
+	VSUBPD       Y13, Y14, Y14
+	VMAXPD       Y0, Y14, Y14
+	VMULPD       Y14, Y1, Y1
+	VMAXPD       (AX), Y9, Y13
+	VMINPD       128(AX), Y10, Y14
+	VSUBPD       Y13, Y14, Y14
+	VMAXPD       Y0, Y14, Y14
+	VMULPD       Y14, Y5, Y5
+	VMAXPD       32(AX), Y11, Y13
+	VMINPD       160(AX), Y12, Y14
+	VSUBPD       Y13, Y14, Y14
+	VMAXPD       Y0, Y14, Y14
+	VMULPD       Y14, Y2, Y2
+	VMAXPD       32(AX), Y9, Y13
+	VMINPD       160(AX), Y10, Y14
+	VSUBPD       Y13, Y14, Y14
+	VMAXPD       Y0, Y14, Y14
+	VMULPD       Y14, Y6, Y6
+	VMAXPD       64(AX), Y11, Y13
+	VMINPD       192(AX), Y12, Y14
+	VSUBPD       Y13, Y14, Y14
+	VMAXPD       Y0, Y14, Y14
+	VMULPD       Y14, Y3, Y3
+	VMAXPD       64(AX), Y9, Y13
+	VMINPD       192(AX), Y10, Y14
+	VSUBPD       Y13, Y14, Y14
+	VMAXPD       Y0, Y14, Y14
+	VMULPD       Y14, Y7, Y7
+	VMAXPD       96(AX), Y11, Y11
+	VMINPD       224(AX), Y12, Y12
+	VSUBPD       Y11, Y12, Y12
+	VMAXPD       Y0, Y12, Y12
+	VMULPD       Y12, Y4, Y4
+	VMAXPD       96(AX), Y9, Y9
+	VMINPD       224(AX), Y10, Y10
+	VSUBPD       Y9, Y10, Y10
+	VMAXPD       Y0, Y10, Y10
+	VMULPD       Y10, Y8, Y8
+	ADDQ         $0x08, DX
+	ADDQ         $0x00000100, AX
+	DECQ         SI
+	JNE          side
+	VSUBPD       Y1, Y5, Y5
+	VADDPD       Y5, Y0, Y0
+	VSUBPD       Y2, Y6, Y6
+	VADDPD       Y6, Y0, Y0
+	VSUBPD       Y3, Y7, Y7
+	VADDPD       Y7, Y0, Y0
+	VSUBPD       Y4, Y8, Y8
+	VADDPD       Y8, Y0, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VADDPD       Y1, Y0, Y0
+	VPERMILPS    $0x4e, Y0, Y1
+	VADDPD       Y1, Y0, Y0
+	MOVSD        X0, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func pageExtent64(page *float64, dims int, box *float64)
+// Requires: AVX
+TEXT ·pageExtent64(SB), NOSPLIT, $0-24
+	MOVQ page+0(FP), AX
+	MOVQ dims+8(FP), CX
+	MOVQ box+16(FP), DX
+	MOVQ CX, BX
+
+side:
+	VBROADCASTSD (AX), Y0
+	VBROADCASTSD 128(AX), Y1
+	VMOVUPS      (AX), Y2
+	VMINPD       Y0, Y2, Y0
+	VMOVUPS      128(AX), Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPS      32(AX), Y2
+	VMINPD       Y0, Y2, Y0
+	VMOVUPS      160(AX), Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPS      64(AX), Y2
+	VMINPD       Y0, Y2, Y0
+	VMOVUPS      192(AX), Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPS      96(AX), Y2
+	VMINPD       Y0, Y2, Y0
+	VMOVUPS      224(AX), Y2
+	VMAXPD       Y1, Y2, Y1
+	VPERM2F128   $0x01, Y0, Y0, Y2
+	VMINPD       Y2, Y0, Y0
+	VPERMILPS    $0x4e, Y0, Y2
+	VMINPD       Y2, Y0, Y0
+	VPERM2F128   $0x01, Y1, Y1, Y2
+	VMAXPD       Y2, Y1, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VMAXPD       Y2, Y1, Y1
+	VMOVSD       X0, (DX)
+	VMOVSD       X1, (DX)(CX*8)
+	ADDQ         $0x08, DX
+	ADDQ         $0x00000100, AX
+	DECQ         BX
+	JNE          side
+	VZEROUPPER
+	RET
+
+// func partialSquares(panels *float32, dims int, list *int32, count int, query *float32, bound float32, keys *[16]float32) (at int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·partialSquares(SB), NOSPLIT, $0-64
+	MOVQ         panels+0(FP), AX
+	MOVQ         dims+8(FP), CX
+	MOVQ         list+16(FP), DX
+	MOVQ         count+24(FP), BX
+	MOVQ         query+32(FP), SI
+	VBROADCASTSS bound+40(FP), Y0
+	VPCMPEQD     Y1, Y1, Y1
+	VPSRLD       $0x01, Y1, Y1
+	XORL         DI, DI
+
+panel:
+	LEAQ       2(DI), R8
+	CMPQ       R8, BX
+	CMOVQGE    DI, R8
+	MOVL       (DX)(R8*4), R8
+	IMULQ      CX, R8
+	SHLQ       $0x06, R8
+	ADDQ       AX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	PREFETCHT0 256(R8)
+	PREFETCHT0 320(R8)
+	PREFETCHT0 384(R8)
+	PREFETCHT0 448(R8)
+	PREFETCHT0 512(R8)
+	PREFETCHT0 576(R8)
+	PREFETCHT0 640(R8)
+	PREFETCHT0 704(R8)
+	PREFETCHT0 768(R8)
+	PREFETCHT0 832(R8)
+	PREFETCHT0 896(R8)
+	PREFETCHT0 960(R8)
+	MOVL       (DX)(DI*4), R8
+	IMULQ      CX, R8
+	SHLQ       $0x06, R8
+	ADDQ       AX, R8
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	XORL       R9, R9
+
+stage:
+	VBROADCASTSS (SI)(R9*4), Y5
+	VSUBPS       (R8), Y5, Y6
+	VFMADD231PS  Y6, Y6, Y1
+	VSUBPS       32(R8), Y5, Y5
+	VFMADD231PS  Y5, Y5, Y2
+	VBROADCASTSS 4(SI)(R9*4), Y5
+	VSUBPS       64(R8), Y5, Y6
+	VFMADD231PS  Y6, Y6, Y3
+	VSUBPS       96(R8), Y5, Y5
+	VFMADD231PS  Y5, Y5, Y4
+	VBROADCASTSS 8(SI)(R9*4), Y5
+	VSUBPS       128(R8), Y5, Y6
+	VFMADD231PS  Y6, Y6, Y1
+	VSUBPS       160(R8), Y5, Y5
+	VFMADD231PS  Y5, Y5, Y2
+	VBROADCASTSS 12(SI)(R9*4), Y5
+	VSUBPS       192(R8), Y5, Y6
+	VFMADD231PS  Y6, Y6, Y3
+	VSUBPS       224(R8), Y5, Y5
+	VFMADD231PS  Y5, Y5, Y4
+	VBROADCASTSS 16(SI)(R9*4), Y5
+	VSUBPS       256(R8), Y5, Y6
+	VFMADD231PS  Y6, Y6, Y1
+	VSUBPS       288(R8), Y5, Y5
+	VFMADD231PS  Y5, Y5, Y2
+	VBROADCASTSS 20(SI)(R9*4), Y5
+	VSUBPS       320(R8), Y5, Y6
+	VFMADD231PS  Y6, Y6, Y3
+	VSUBPS       352(R8), Y5, Y5
+	VFMADD231PS  Y5, Y5, Y4
+	VBROADCASTSS 24(SI)(R9*4), Y5
+	VSUBPS       384(R8), Y5, Y6
+	VFMADD231PS  Y6, Y6, Y1
+	VSUBPS       416(R8), Y5, Y5
+	VFMADD231PS  Y5, Y5, Y2
+	VBROADCASTSS 28(SI)(R9*4), Y5
+	VSUBPS       448(R8), Y5, Y6
+	VFMADD231PS  Y6, Y6, Y3
+	VSUBPS       480(R8), Y5, Y5
+	VFMADD231PS  Y5, Y5, Y4
+	VADDPS       Y3, Y1, Y5
+	VADDPS       Y4, Y2, Y6
+	VMINPS       Y5, Y6, Y7
+	VCMPPS       $0x12, Y0, Y7, Y7
+	VMOVMSKPS    Y7, R10
+	TESTL        R10, R10
+	JE           next
+	ADDQ         $0x00000200, R8
+	ADDQ         $0x08, R9
+	CMPQ         R9, CX
+	JL           stage
+	MOVQ         keys+48(FP), AX
+	VMOVUPS      Y5, (AX)
+	VMOVUPS      Y6, 32(AX)
+	JMP          done
+
+next:
+	INCQ DI
+	CMPQ DI, BX
+	JL   panel
+
+done:
+	MOVQ DI, at+56(FP)
+	VZEROUPPER
+	RET
+
+// func partialAbsolutes(panels *float32, dims int, list *int32, count int, query *float32, bound float32, keys *[16]float32) (at int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·partialAbsolutes(SB), NOSPLIT, $0-64
+	MOVQ         panels+0(FP), AX
+	MOVQ         dims+8(FP), CX
+	MOVQ         list+16(FP), DX
+	MOVQ         count+24(FP), BX
+	MOVQ         query+32(FP), SI
+	VBROADCASTSS bound+40(FP), Y0
+	VPCMPEQD     Y1, Y1, Y1
+	VPSRLD       $0x01, Y1, Y1
+	XORL         DI, DI
+
+panel:
+	LEAQ       2(DI), R8
+	CMPQ       R8, BX
+	CMOVQGE    DI, R8
+	MOVL       (DX)(R8*4), R8
+	IMULQ      CX, R8
+	SHLQ       $0x06, R8
+	ADDQ       AX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	PREFETCHT0 256(R8)
+	PREFETCHT0 320(R8)
+	PREFETCHT0 384(R8)
+	PREFETCHT0 448(R8)
+	PREFETCHT0 512(R8)
+	PREFETCHT0 576(R8)
+	PREFETCHT0 640(R8)
+	PREFETCHT0 704(R8)
+	PREFETCHT0 768(R8)
+	PREFETCHT0 832(R8)
+	PREFETCHT0 896(R8)
+	PREFETCHT0 960(R8)
+	MOVL       (DX)(DI*4), R8
+	IMULQ      CX, R8
+	SHLQ       $0x06, R8
+	ADDQ       AX, R8
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	XORL       R9, R9
+
+stage:
+	VBROADCASTSS (SI)(R9*4), Y6
+	VSUBPS       (R8), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VADDPS       Y7, Y2, Y2
+	VSUBPS       32(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VADDPS       Y6, Y3, Y3
+	VBROADCASTSS 4(SI)(R9*4), Y6
+	VSUBPS       64(R8), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VADDPS       Y7, Y4, Y4
+	VSUBPS       96(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS 8(SI)(R9*4), Y6
+	VSUBPS       128(R8), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VADDPS       Y7, Y2, Y2
+	VSUBPS       160(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VADDPS       Y6, Y3, Y3
+	VBROADCASTSS 12(SI)(R9*4), Y6
+	VSUBPS       192(R8), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VADDPS       Y7, Y4, Y4
+	VSUBPS       224(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS 16(SI)(R9*4), Y6
+	VSUBPS       256(R8), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VADDPS       Y7, Y2, Y2
+	VSUBPS       288(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VADDPS       Y6, Y3, Y3
+	VBROADCASTSS 20(SI)(R9*4), Y6
+	VSUBPS       320(R8), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VADDPS       Y7, Y4, Y4
+	VSUBPS       352(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS 24(SI)(R9*4), Y6
+	VSUBPS       384(R8), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VADDPS       Y7, Y2, Y2
+	VSUBPS       416(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VADDPS       Y6, Y3, Y3
+	VBROADCASTSS 28(SI)(R9*4), Y6
+	VSUBPS       448(R8), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VADDPS       Y7, Y4, Y4
+	VSUBPS       480(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y4, Y2, Y6
+	VADDPS       Y5, Y3, Y7
+	VMINPS       Y6, Y7, Y8
+	VCMPPS       $0x12, Y0, Y8, Y8
+	VMOVMSKPS    Y8, R10
+	TESTL        R10, R10
+	JE           next
+	ADDQ         $0x00000200, R8
+	ADDQ         $0x08, R9
+	CMPQ         R9, CX
+	JL           stage
+	MOVQ         keys+48(FP), AX
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	JMP          done
+
+next:
+	INCQ DI
+	CMPQ DI, BX
+	JL   panel
+
+done:
+	MOVQ DI, at+56(FP)
+	VZEROUPPER
+	RET
+
+// func partialGreatest(panels *float32, dims int, list *int32, count int, query *float32, bound float32, keys *[16]float32) (at int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·partialGreatest(SB), NOSPLIT, $0-64
+	MOVQ         panels+0(FP), AX
+	MOVQ         dims+8(FP), CX
+	MOVQ         list+16(FP), DX
+	MOVQ         count+24(FP), BX
+	MOVQ         query+32(FP), SI
+	VBROADCASTSS bound+40(FP), Y0
+	VPCMPEQD     Y1, Y1, Y1
+	VPSRLD       $0x01, Y1, Y1
+	XORL         DI, DI
+
+panel:
+	LEAQ       2(DI), R8
+	CMPQ       R8, BX
+	CMOVQGE    DI, R8
+	MOVL       (DX)(R8*4), R8
+	IMULQ      CX, R8
+	SHLQ       $0x06, R8
+	ADDQ       AX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	PREFETCHT0 256(R8)
+	PREFETCHT0 320(R8)
+	PREFETCHT0 384(R8)
+	PREFETCHT0 448(R8)
+	PREFETCHT0 512(R8)
+	PREFETCHT0 576(R8)
+	PREFETCHT0 640(R8)
+	PREFETCHT0 704(R8)
+	PREFETCHT0 768(R8)
+	PREFETCHT0 832(R8)
+	PREFETCHT0 896(R8)
+	PREFETCHT0 960(R8)
+	MOVL       (DX)(DI*4), R8
+	IMULQ      CX, R8
+	SHLQ       $0x06, R8
+	ADDQ       AX, R8
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	XORL       R9, R9
+
+stage:
+	VBROADCASTSS (SI)(R9*4), Y6
+	VSUBPS       (R8), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VMAXPS       Y7, Y2, Y2
+	VSUBPS       32(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VMAXPS       Y6, Y3, Y3
+	VBROADCASTSS 4(SI)(R9*4), Y6
+	VSUBPS       64(R8), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VMAXPS       Y7, Y4, Y4
+	VSUBPS       96(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VMAXPS       Y6, Y5, Y5
+	VBROADCASTSS 8(SI)(R9*4), Y6
+	VSUBPS       128(R8), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VMAXPS       Y7, Y2, Y2
+	VSUBPS       160(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VMAXPS       Y6, Y3, Y3
+	VBROADCASTSS 12(SI)(R9*4), Y6
+	VSUBPS       192(R8), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VMAXPS       Y7, Y4, Y4
+	VSUBPS       224(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VMAXPS       Y6, Y5, Y5
+	VBROADCASTSS 16(SI)(R9*4), Y6
+	VSUBPS       256(R8), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VMAXPS       Y7, Y2, Y2
+	VSUBPS       288(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VMAXPS       Y6, Y3, Y3
+	VBROADCASTSS 20(SI)(R9*4), Y6
+	VSUBPS       320(R8), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VMAXPS       Y7, Y4, Y4
+	VSUBPS       352(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VMAXPS       Y6, Y5, Y5
+	VBROADCASTSS 24(SI)(R9*4), Y6
+	VSUBPS       384(R8), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VMAXPS       Y7, Y2, Y2
+	VSUBPS       416(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VMAXPS       Y6, Y3, Y3
+	VBROADCASTSS 28(SI)(R9*4), Y6
+	VSUBPS       448(R8), Y6, Y7
+	VANDPS       Y1, Y7, Y7
+	VMAXPS       Y7, Y4, Y4
+	VSUBPS       480(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VMAXPS       Y6, Y5, Y5
+	VMAXPS       Y4, Y2, Y6
+	VMAXPS       Y5, Y3, Y7
+	VMINPS       Y6, Y7, Y8
+	VCMPPS       $0x12, Y0, Y8, Y8
+	VMOVMSKPS    Y8, R10
+	TESTL        R10, R10
+	JE           next
+	ADDQ         $0x00000200, R8
+	ADDQ         $0x08, R9
+	CMPQ         R9, CX
+	JL           stage
+	MOVQ         keys+48(FP), AX
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	JMP          done
+
+next:
+	INCQ DI
+	CMPQ DI, BX
+	JL   panel
+
+done:
+	MOVQ DI, at+56(FP)
+	VZEROUPPER
+	RET
+
+// func boxKeys(boxes *float32, groups int, query *[8]float32, keys *float32)
+// Requires: AVX, FMA3
+TEXT ·boxKeys(SB), NOSPLIT, $0-32
+	MOVQ         boxes+0(FP), AX
+	MOVQ         query+16(FP), CX
+	MOVQ         keys+24(FP), DX
+	VBROADCASTSS (CX), Y0
+	VBROADCASTSS 4(CX), Y1
+	VBROADCASTSS 8(CX), Y2
+	VBROADCASTSS 12(CX), Y3
+	VBROADCASTSS 16(CX), Y4
+	VBROADCASTSS 20(CX), Y5
+	VBROADCASTSS 24(CX), Y6
+	VBROADCASTSS 28(CX), Y7
+	MOVQ         groups+8(FP), CX
+
+group:
+	VXORPS      Y8, Y8, Y8
+	VMAXPS      (AX), Y0, Y9
+	VMINPS      32(AX), Y9, Y9
+	VSUBPS      Y0, Y9, Y9
+	VFMADD231PS Y9, Y9, Y8
+	VMAXPS      64(AX), Y1, Y9
+	VMINPS      96(AX), Y9, Y9
+	VSUBPS      Y1, Y9, Y9
+	VFMADD231PS Y9, Y9, Y8
+	VMAXPS      128(AX), Y2, Y9
+	VMINPS      160(AX), Y9, Y9
+	VSUBPS      Y2, Y9, Y9
+	VFMADD231PS Y9, Y9, Y8
+	VMAXPS      192(AX), Y3, Y9
+	VMINPS      224(AX), Y9, Y9
+	VSUBPS      Y3, Y9, Y9
+	VFMADD231PS Y9, Y9, Y8
+	VMAXPS      256(AX), Y4, Y9
+	VMINPS      288(AX), Y9, Y9
+	VSUBPS      Y4, Y9, Y9
+	VFMADD231PS Y9, Y9, Y8
+	VMAXPS      320(AX), Y5, Y9
+	VMINPS      352(AX), Y9, Y9
+	VSUBPS      Y5, Y9, Y9
+	VFMADD231PS Y9, Y9, Y8
+	VMAXPS      384(AX), Y6, Y9
+	VMINPS      416(AX), Y9, Y9
+	VSUBPS      Y6, Y9, Y9
+	VFMADD231PS Y9, Y9, Y8
+	VMAXPS      448(AX), Y7, Y9
+	VMINPS      480(AX), Y9, Y9
+	VSUBPS      Y7, Y9, Y9
+	VFMADD231PS Y9, Y9, Y8
+	VMOVUPS     Y8, (DX)
+	ADDQ        $0x00000200, AX
+	ADDQ        $0x20, DX
+	DECQ        CX
+	JNE         group
+	VZEROUPPER
+	RET
+
+DATA exponentials<>+0(SB)/8, $0xc08ff80000000000
+DATA exponentials<>+8(SB)/8, $0xc08ff80000000000
+DATA exponentials<>+16(SB)/8, $0xc08ff80000000000
+DATA exponentials<>+24(SB)/8, $0xc08ff80000000000
+DATA exponentials<>+32(SB)/8, $0x43380000000003ff
+DATA exponentials<>+40(SB)/8, $0x43380000000003ff
+DATA exponentials<>+48(SB)/8, $0x43380000000003ff
+DATA exponentials<>+56(SB)/8, $0x43380000000003ff
+DATA exponentials<>+64(SB)/8, $0x3ff0000000000000
+DATA exponentials<>+72(SB)/8, $0x3ff0000000000000
+DATA exponentials<>+80(SB)/8, $0x3ff0000000000000
+DATA exponentials<>+88(SB)/8, $0x3ff0000000000000
+DATA exponentials<>+96(SB)/8, $0x3fe62e42fefa39ef
+DATA exponentials<>+104(SB)/8, $0x3fe62e42fefa39ef
+DATA exponentials<>+112(SB)/8, $0x3fe62e42fefa39ef
+DATA exponentials<>+120(SB)/8, $0x3fe62e42fefa39ef
+DATA exponentials<>+128(SB)/8, $0x3fcebfbdff82c58e
+DATA exponentials<>+136(SB)/8, $0x3fcebfbdff82c58e
+DATA exponentials<>+144(SB)/8, $0x3fcebfbdff82c58e
+DATA exponentials<>+152(SB)/8, $0x3fcebfbdff82c58e
+DATA exponentials<>+160(SB)/8, $0x3fac6b08d704a0be
+DATA exponentials<>+168(SB)/8, $0x3fac6b08d704a0be
+DATA exponentials<>+176(SB)/8, $0x3fac6b08d704a0be
+DATA exponentials<>+184(SB)/8, $0x3fac6b08d704a0be
+DATA exponentials<>+192(SB)/8, $0x3f83b2ab6fba4e76
+DATA exponentials<>+200(SB)/8, $0x3f83b2ab6fba4e76
+DATA exponentials<>+208(SB)/8, $0x3f83b2ab6fba4e76
+DATA exponentials<>+216(SB)/8, $0x3f83b2ab6fba4e76
+DATA exponentials<>+224(SB)/8, $0x3f55d87fe78a672f
+DATA exponentials<>+232(SB)/8, $0x3f55d87fe78a672f
+DATA exponentials<>+240(SB)/8, $0x3f55d87fe78a672f
+DATA exponentials<>+248(SB)/8, $0x3f55d87fe78a672f
+DATA exponentials<>+256(SB)/8, $0x3f2430912f86c785
+DATA exponentials<>+264(SB)/8, $0x3f2430912f86c785
+DATA exponentials<>+272(SB)/8, $0x3f2430912f86c785
+DATA exponentials<>+280(SB)/8, $0x3f2430912f86c785
+DATA exponentials<>+288(SB)/8, $0x3eeffcbfc588b0c2
+DATA exponentials<>+296(SB)/8, $0x3eeffcbfc588b0c2
+DATA exponentials<>+304(SB)/8, $0x3eeffcbfc588b0c2
+DATA exponentials<>+312(SB)/8, $0x3eeffcbfc588b0c2
+DATA exponentials<>+320(SB)/8, $0x3eb62c0223a5c821
+DATA exponentials<>+328(SB)/8, $0x3eb62c0223a5c821
+DATA exponentials<>+336(SB)/8, $0x3eb62c0223a5c821
+DATA exponentials<>+344(SB)/8, $0x3eb62c0223a5c821
+DATA exponentials<>+352(SB)/8, $0x3e7b5253d395e7c0
+DATA exponentials<>+360(SB)/8, $0x3e7b5253d395e7c0
+DATA exponentials<>+368(SB)/8, $0x3e7b5253d395e7c0
+DATA exponentials<>+376(SB)/8, $0x3e7b5253d395e7c0
+DATA exponentials<>+384(SB)/8, $0x3e3e4cf5158b8ec5
+DATA exponentials<>+392(SB)/8, $0x3e3e4cf5158b8ec5
+DATA exponentials<>+400(SB)/8, $0x3e3e4cf5158b8ec5
+DATA exponentials<>+408(SB)/8, $0x3e3e4cf5158b8ec5
+DATA exponentials<>+416(SB)/8, $0x3dfe8cac7351bb20
+DATA exponentials<>+424(SB)/8, $0x3dfe8cac7351bb20
+DATA exponentials<>+432(SB)/8, $0x3dfe8cac7351bb20
+DATA exponentials<>+440(SB)/8, $0x3dfe8cac7351bb20
+GLOBL exponentials<>(SB), RODATA|NOPTR, $448
+
+// func gaussian(columns *float64, stride int, dims int, n int, query *float64, scale float64, shift float64) float64
+// Requires: AVX, AVX2, CMOV, FMA3, SSE2
+TEXT ·gaussian(SB), NOSPLIT, $0-64
+	MOVQ   columns+0(FP), AX
+	MOVQ   stride+8(FP), CX
+	MOVQ   n+24(FP), DX
+	VXORPS Y0, Y0, Y0
+
+points:
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   AX, BX
+	MOVQ   query+32(FP), SI
+	MOVQ   dims+16(FP), DI
+
+column:
+	VBROADCASTSD (SI), Y5
+	VSUBPD       (BX), Y5, Y6
+	VFMADD231PD  Y6, Y6, Y1
+	VSUBPD       32(BX), Y5, Y6
+	VFMADD231PD  Y6, Y6, Y2
+	VSUBPD       64(BX), Y5, Y6
+	VFMADD231PD  Y6, Y6, Y3
+	VSUBPD       96(BX), Y5, Y5
+	VFMADD231PD  Y5, Y5, Y4
+	ADDQ         $0x08, SI
+	LEAQ         (BX)(CX*8), BX
+	DECQ         DI
+	JNE          column
+	VBROADCASTSD scale+40(FP), Y5
+	VBROADCASTSD shift+48(FP), Y6
+	VFNMADD213PD Y6, Y5, Y1
+	VMAXPD       exponentials<>+0(SB), Y1, Y1
+	VFNMADD213PD Y6, Y5, Y2
+	VMAXPD       exponentials<>+0(SB), Y2, Y2
+	VFNMADD213PD Y6, Y5, Y3
+	VMAXPD       exponentials<>+0(SB), Y3, Y3
+	VFNMADD213PD Y6, Y5, Y4
+	VMAXPD       exponentials<>+0(SB), Y4, Y4
+	CMPQ         DX, $0x10
+	JGE          full
+	VMOVUPD      exponentials<>+0(SB), Y5
+
+	// Lanes past the end count for nothing, from 0
+	LEAQ      (DX), BX
+	XORL      SI, SI
+	CMPQ      BX, SI
+	CMOVQLT   SI, BX
+	MOVL      $0x00000004, SI
+	CMPQ      BX, SI
+	CMOVQGT   SI, BX
+	NEGQ      BX
+	LEAQ      onesThenZeros<>+0(SB), SI
+	VMOVUPS   32(SI)(BX*8), Y6
+	VBLENDVPD Y6, Y1, Y5, Y1
+
+	// Lanes past the end count for nothing, from 4
+	LEAQ      -4(DX), BX
+	XORL      SI, SI
+	CMPQ      BX, SI
+	CMOVQLT   SI, BX
+	MOVL      $0x00000004, SI
+	CMPQ      BX, SI
+	CMOVQGT   SI, BX
+	NEGQ      BX
+	LEAQ      onesThenZeros<>+0(SB), SI
+	VMOVUPS   32(SI)(BX*8), Y6
+	VBLENDVPD Y6, Y2, Y5, Y2
+
+	// Lanes past the end count for nothing, from 8
+	LEAQ      -8(DX), BX
+	XORL      SI, SI
+	CMPQ      BX, SI
+	CMOVQLT   SI, BX
+	MOVL      $0x00000004, SI
+	CMPQ      BX, SI
+	CMOVQGT   SI, BX
+	NEGQ      BX
+	LEAQ      onesThenZeros<>+0(SB), SI
+	VMOVUPS   32(SI)(BX*8), Y6
+	VBLENDVPD Y6, Y3, Y5, Y3
+
+	// Lanes past the end count for nothing, from 12
+	LEAQ      -12(DX), BX
+	XORL      SI, SI
+	CMPQ      BX, SI
+	CMOVQLT   SI, BX
+	MOVL      $0x00000004, SI
+	CMPQ      BX, SI
+	CMOVQGT   SI, BX
+	NEGQ      BX
+	LEAQ      onesThenZeros<>+0(SB), SI
+	VMOVUPS   32(SI)(BX*8), Y6
+	VBLENDVPD Y6, Y4, Y5, Y4
+
+full:
+	VADDPD      exponentials<>+32(SB), Y1, Y5
+	VSUBPD      exponentials<>+32(SB), Y5, Y9
+	VSUBPD      Y9, Y1, Y1
+	VPSLLQ      $0x34, Y5, Y5
+	VMOVUPD     exponentials<>+416(SB), Y9
+	VADDPD      exponentials<>+32(SB), Y2, Y6
+	VSUBPD      exponentials<>+32(SB), Y6, Y10
+	VSUBPD      Y10, Y2, Y2
+	VPSLLQ      $0x34, Y6, Y6
+	VMOVUPD     exponentials<>+416(SB), Y10
+	VADDPD      exponentials<>+32(SB), Y3, Y7
+	VSUBPD      exponentials<>+32(SB), Y7, Y11
+	VSUBPD      Y11, Y3, Y3
+	VPSLLQ      $0x34, Y7, Y7
+	VMOVUPD     exponentials<>+416(SB), Y11
+	VADDPD      exponentials<>+32(SB), Y4, Y8
+	VSUBPD      exponentials<>+32(SB), Y8, Y12
+	VSUBPD      Y12, Y4, Y4
+	VPSLLQ      $0x34, Y8, Y8
+	VMOVUPD     exponentials<>+416(SB), Y12
+	VMOVUPD     exponentials<>+384(SB), Y13
+	VFMADD213PD Y13, Y1, Y9
+	VFMADD213PD Y13, Y2, Y10
+	VFMADD213PD Y13, Y3, Y11
+	VFMADD213PD Y13, Y4, Y12
+	VMOVUPD     exponentials<>+352(SB), Y13
+	VFMADD213PD Y13, Y1, Y9
+	VFMADD213PD Y13, Y2, Y10
+	VFMADD213PD Y13, Y3, Y11
+	VFMADD213PD Y13, Y4, Y12
+	VMOVUPD     exponentials<>+320(SB), Y13
+	VFMADD213PD Y13, Y1, Y9
+	VFMADD213PD Y13, Y2, Y10
+	VFMADD213PD Y13, Y3, Y11
+	VFMADD213PD Y13, Y4, Y12
+	VMOVUPD     exponentials<>+288(SB), Y13
+	VFMADD213PD Y13, Y1, Y9
+	VFMADD213PD Y13, Y2, Y10
+	VFMADD213PD Y13, Y3, Y11
+	VFMADD213PD Y13, Y4, Y12
+	VMOVUPD     exponentials<>+256(SB), Y13
+	VFMADD213PD Y13, Y1, Y9
+	VFMADD213PD Y13, Y2, Y10
+	VFMADD213PD Y13, Y3, Y11
+	VFMADD213PD Y13, Y4, Y12
+	VMOVUPD     exponentials<>+224(SB), Y13
+	VFMADD213PD Y13, Y1, Y9
+	VFMADD213PD Y13, Y2, Y10
+	VFMADD213PD Y13, Y3, Y11
+	VFMADD213PD Y13, Y4, Y12
+	VMOVUPD     exponentials<>+192(SB), Y13
+	VFMADD213PD Y13, Y1, Y9
+	VFMADD213PD Y13, Y2, Y10
+	VFMADD213PD Y13, Y3, Y11
+	VFMADD213PD Y13, Y4, Y12
+	VMOVUPD     exponentials<>+160(SB), Y13
+	VFMADD213PD Y13, Y1, Y9
+	VFMADD213PD Y13, Y2, Y10
+	VFMADD213PD Y13, Y3, Y11
+	VFMADD213PD Y13, Y4, Y12
+	VMOVUPD     exponentials<>+128(SB), Y13
+	VFMADD213PD Y13, Y1, Y9
+	VFMADD213PD Y13, Y2, Y10
+	VFMADD213PD Y13, Y3, Y11
+	VFMADD213PD Y13, Y4, Y12
+	VMOVUPD     exponentials<>+96(SB), Y13
+	VFMADD213PD Y13, Y1, Y9
+	VFMADD213PD Y13, Y2, Y10
+	VFMADD213PD Y13, Y3, Y11
+	VFMADD213PD Y13, Y4, Y12
+	VMOVUPD     exponentials<>+64(SB), Y13
+	VFMADD213PD Y13, Y1, Y9
+	VFMADD213PD Y13, Y2, Y10
+	VFMADD213PD Y13, Y3, Y11
+	VFMADD213PD Y13, Y4, Y12
+	VFMADD231PD Y5, Y9, Y0
+	VFMADD231PD Y6, Y10, Y0
+	VFMADD231PD Y7, Y11, Y0
+	VFMADD231PD Y8, Y12, Y0
+	ADDQ        $0x00000080, AX
+	SUBQ        $0x10, DX
+	JG          points
+	VPERM2F128  $0x01, Y0, Y0, Y1
+	VADDPD      Y1, Y0, Y0
+	VPERMILPS   $0x4e, Y0, Y1
+	VADDPD      Y1, Y0, Y0
+	MOVSD       X0, ret+56(FP)
 	VZEROUPPER
 	RET

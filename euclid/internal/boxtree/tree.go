@@ -1,0 +1,145 @@
+package boxtree
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/fuzzy/fuzzy/euclid"
+	"github.com/fuzzy/fuzzy/internal/space"
+	"github.com/fuzzy/fuzzy/kernels/vector"
+	"github.com/fuzzy/fuzzy/search"
+)
+
+// A Tree is a [search.Engine] over finite, embedded points.
+type Tree[F euclid.Float] struct {
+	vector.Tree[F]
+	metric space.Metric
+}
+
+// Sections implements [search.Flat].
+func (t *Tree[F]) Sections(s *search.Sections) {
+	search.Section(s, &t.Boxes)
+	search.Section(s, &t.Links)
+	search.Section(s, &t.Columns)
+	search.Section(s, &t.Order)
+	search.Value(s, &t.Dims)
+	search.Value(s, &t.Stride)
+	search.Value(s, &t.Height)
+}
+
+// Root returns the link to the root of a tree that has points.
+func (t *Tree[F]) Root() vector.Link { return t.Links[len(t.Links)-1] }
+
+// Child returns a node's link in a lane, and writes that child's box.
+func (t *Tree[F]) Child(node vector.Link, lane int, box euclid.Box[F]) vector.Link {
+	sides, dims := t.Boxes[int(node.First)*vector.Fanout*len(box)+lane:], box.Dims()
+	for dim := range dims {
+		box[dim], box[dims+dim] = sides[2*vector.Fanout*dim], sides[2*vector.Fanout*dim+vector.Fanout]
+	}
+	return t.Links[int(node.First)*vector.Fanout+lane]
+}
+
+// Get copies the point in a slot.
+func (t *Tree[F]) Get(slot int32, point []F) {
+	at := int64(slot)
+	for dim := range point {
+		point[dim] = t.Columns[at]
+		at += t.Stride
+	}
+}
+
+// Check implements [search.Checker].
+func (t *Tree[F]) Check() error {
+	if len(t.Order) == 0 {
+		return nil
+	}
+	seen := make([]bool, len(t.Order))
+	if err := t.check(t.Root(), nil, t.Height, seen); err != nil {
+		return err
+	}
+	if slices.Contains(seen, false) {
+		return errors.New("a point is in no leaf")
+	}
+	return nil
+}
+
+func (t *Tree[F]) check(link vector.Link, around []euclid.Box[F], height int64, seen []bool) error {
+	if height < 0 {
+		return errors.New("the tree is deeper than its height")
+	}
+	for lane := range int(-link.Count) {
+		box := make(euclid.Box[F], 2*t.Dims)
+		if err := t.check(t.Child(link, lane, box), append(around, box), height-1, seen); err != nil {
+			return err
+		}
+	}
+	point, previous := make([]F, t.Dims), make([]F, t.Dims)
+	for slot := link.First; slot < link.First+link.Count; slot++ {
+		t.Get(slot, point)
+		switch {
+		case seen[t.Order[slot]]:
+			return errors.New("a point is in two leaves")
+		case slices.ContainsFunc(around, func(box euclid.Box[F]) bool { return !box.Contains(point) }):
+			return errors.New("a point lies outside a box above it")
+		case link.Count > vector.LeafSize && slot > link.First && (!slices.Equal(point, previous) || t.Order[slot] < t.Order[slot-1]):
+			return errors.New("a large leaf is not equal points in order")
+		}
+		seen[t.Order[slot]] = true
+		point, previous = previous, point
+	}
+	return nil
+}
+
+// NewWalker implements [search.Engine], for a tree that has points.
+func (t *Tree[F]) NewWalker() search.Walker[[]F] {
+	return &walker[F]{t, vector.NewDescent(&t.Tree, t.metric.Norm()), make([]F, t.Dims)}
+}
+
+type walker[F euclid.Float] struct {
+	*Tree[F]
+	descent *vector.Descent[F]
+	point   []F
+}
+
+func (w *walker[F]) Walk(query []F, c *search.Collector) error {
+	c.SetOrder(w.Order)
+	w.descent.Reset(query)
+	reach := c.Reach()
+	bound := vector.RankOf[F](w.metric.Bound(reach), len(query))
+	for !w.descent.Done() {
+		leaf, hits := w.descent.Next(bound)
+		for _, hit := range hits {
+			if hit > bound {
+				break
+			}
+			slot := leaf.First + hit.Lane()
+			w.Get(slot, w.point)
+			distance := space.Exact(w.metric, query, w.point)
+			if leaf.Count <= vector.LeafSize {
+				c.Offer(slot, distance)
+			} else if hit.Lane() == 0 {
+				offerEqual(c, leaf, distance)
+			}
+			if c.Reach() != reach {
+				reach = c.Reach()
+				bound = vector.RankOf[F](w.metric.Bound(reach), len(query))
+			}
+		}
+	}
+	c.Spend(w.descent.Measured())
+	return nil
+}
+
+// offerEqual offers a leaf of equal points. They are in order of id, and so
+// only the first few that are admitted can be among the nearest.
+func offerEqual(c *search.Collector, leaf vector.Link, distance float64) {
+	offered := 0
+	for slot := leaf.First; slot < leaf.First+leaf.Count && distance <= c.Limit(); slot++ {
+		if c.Admits(slot) {
+			c.Offer(slot, distance)
+			if offered++; offered == c.Count() {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,125 @@
+// Package kdtree is the k-d tree: the fastest index for points in up to about
+// a dozen dimensions.
+//
+// Each node cuts the longest side of the least box around its points. A search
+// enters the nearest box first, and skips those beyond its limit. Equal points
+// share a leaf, however many there are.
+//
+// Friedman, Bentley and Finkel, "An algorithm for finding best matches in
+// logarithmic expected time", 1977; Maneewongvatana and Mount, "It's okay to be
+// skinny, if your friends are fat", 1999.
+package kdtree
+
+import (
+	"context"
+	"slices"
+
+	"github.com/fuzzy/fuzzy/euclid"
+	"github.com/fuzzy/fuzzy/euclid/internal/boxtree"
+	"github.com/fuzzy/fuzzy/euclid/internal/columns"
+	"github.com/fuzzy/fuzzy/euclid/internal/method"
+	"github.com/fuzzy/fuzzy/internal/space"
+	"github.com/fuzzy/fuzzy/metrics"
+	"github.com/fuzzy/fuzzy/search"
+)
+
+// A Split says where a node cuts its longest side.
+type Split uint8
+
+const (
+	// SlidingMidpoint cuts in the middle, or as near it as leaves points on
+	// both sides. It keeps boxes fat on clustered data. Where such cuts keep
+	// shedding only a few points, the tree turns to medians and stays shallow.
+	SlidingMidpoint Split = iota
+	// Median cuts into equal halves.
+	Median
+)
+
+// Options configure a tree. The zero value is the right default.
+type Options struct {
+	Split Split
+	// LeafSize is the most distinct points in a leaf, up to 32. 0 means 32.
+	LeafSize int
+}
+
+// New returns the method that indexes points in a k-d tree. Building fails with
+// a [*euclid.RowError] on a point that the metric cannot measure. So does a
+// search with such a query.
+func New[F euclid.Float](metric metrics.VectorMetric, options Options) search.Method[[]F] {
+	return method.New(metric, builder[F](options), builder[float64](options))
+}
+
+func builder[F euclid.Float](options Options) method.Builder[F] {
+	return func(ctx context.Context, in method.Input[F]) (search.Engine[[]F], error) {
+		return build(ctx, columns.FromRows(in.Dims, in.Rows), in.Metric, options, in.Threads)
+	}
+}
+
+func build[F euclid.Float](ctx context.Context, set *columns.Set[F], metric space.Metric, options Options, threads int) (*boxtree.Tree[F], error) {
+	return boxtree.Build(ctx, set, boxtree.Plan[F, patience]{
+		Metric: metric, Divide: divide[F], Root: options.patience(), LeafSize: options.LeafSize, Threads: threads,
+	})
+}
+
+// patience is how many more lopsided cuts may lie on the way to a leaf.
+type patience int32
+
+func (o Options) patience() patience {
+	if o.Split == Median {
+		return 0
+	}
+	return 24
+}
+
+type part = boxtree.Part[patience]
+
+func divide[F euclid.Float](c *columns.Cutter[F], whole part, box euclid.Box[F], parts []part) []part {
+	low, high, _ := cut(c, whole, box)
+	return append(parts, low, high)
+}
+
+func cut[F euclid.Float](c *columns.Cutter[F], whole part, box euclid.Box[F]) (low, high part, value F) {
+	left := whole.State
+	if left == 0 {
+		low.Span, high.Span, value = c.CutAt(whole.Span, box, whole.Len()/2)
+		return low, high, value
+	}
+	dim := box.Longest()
+	value = box.Middle(dim)
+	low.Span, high.Span = c.Cut(whole.Span, dim, value)
+	if 8*min(low.Len(), high.Len()) < whole.Len() {
+		left--
+	}
+	low.State, high.State = left, left
+	return low, high, value
+}
+
+// Regions returns the cells into which a tree with these options divides the
+// least box around the points.
+func Regions[F euclid.Float](points euclid.Points[F], options Options) ([]euclid.Region, error) {
+	leafSize, err := boxtree.LeafSize(options.LeafSize)
+	if err != nil {
+		return nil, err
+	}
+	if err := points.Check(); err != nil || points.Len() == 0 {
+		return nil, err
+	}
+	c := columns.FromPoints(points).NewCutter(points.Len())
+	var regions []euclid.Region
+	var visit func(whole part, cell euclid.Box[F], depth int)
+	visit = func(whole part, cell euclid.Box[F], depth int) {
+		box := c.Box(whole.Span)
+		dim := box.Longest()
+		leaf := whole.Len() <= leafSize || box.Side(dim) == 0
+		if regions = append(regions, cell.Region(depth, leaf)); leaf {
+			return
+		}
+		low, high, value := cut(c, whole, box)
+		lowCell, highCell := slices.Clone(cell), slices.Clone(cell)
+		lowCell.Max()[dim], highCell.Min()[dim] = value, value
+		visit(low, lowCell, depth+1)
+		visit(high, highCell, depth+1)
+	}
+	visit(part{Span: c.All(), State: options.patience()}, c.Box(c.All()), 0)
+	return regions, nil
+}
