@@ -17,6 +17,7 @@ func commands() []*cobra.Command {
 		// DNA.
 
 		// Geometry.
+		newGeoCommand(),
 
 		// Indexes.
 		newIndexCommand(),

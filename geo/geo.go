@@ -1,0 +1,191 @@
+// Package geo does the common jobs on points and boxes: nearest neighbours,
+// overlaps, density and fewer dimensions. It picks the structures under package
+// euclid for the caller.
+package geo
+
+import (
+	"context"
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/fuzzy/fuzzy"
+	"github.com/fuzzy/fuzzy/euclid"
+	"github.com/fuzzy/fuzzy/euclid/kdtree"
+	"github.com/fuzzy/fuzzy/euclid/orthtree"
+	"github.com/fuzzy/fuzzy/euclid/pca"
+	"github.com/fuzzy/fuzzy/euclid/rtree"
+	"github.com/fuzzy/fuzzy/euclid/scan"
+	"github.com/fuzzy/fuzzy/euclid/wspd"
+	"github.com/fuzzy/fuzzy/internal/space"
+	"github.com/fuzzy/fuzzy/metrics"
+	"github.com/fuzzy/fuzzy/search"
+)
+
+// Options say how to search points. The zero value is the right default.
+type Options struct {
+	// Metric is Euclidean by default.
+	Metric metrics.VectorMetric
+	// Index is "auto", which "" means too, or one of [IndexNames]. Every index
+	// but "sampling" gives the same answers.
+	Index string
+	// Queries is about how many the index will answer, which tells "auto" how
+	// much building is worth. 0 means many.
+	Queries int
+	// Threads is the most goroutines in use. 0 means one for each processor.
+	Threads int
+}
+
+// IndexNames returns the names that [Method] knows.
+func IndexNames() []string {
+	return append([]string{"scan", "kd", "orthtree", "rtree", "wspd", "partial", "pca", "lpca", "sampling"}, fuzzy.StructureNames()...)
+}
+
+// Method returns the index with the given name, in its default settings.
+func Method[F euclid.Float](name string, metric metrics.VectorMetric) (search.Method[[]F], error) {
+	switch name {
+	case "scan":
+		return search.Scan(metrics.Vectors[F](metric)), nil
+	case "kd":
+		return kdtree.New[F](metric, kdtree.Options{}), nil
+	case "orthtree":
+		return orthtree.New[F](metric, orthtree.Options{}), nil
+	case "rtree":
+		return rtree.New[F](metric), nil
+	case "wspd":
+		return wspd.New[F](metric), nil
+	case "partial":
+		return scan.Partial[F](metric), nil
+	case "pca":
+		return pca.New[F](metric, pca.Options{}), nil
+	case "lpca":
+		return pca.NewLocal[F](metric, pca.Options{}), nil
+	case "sampling":
+		return scan.Sampling[F](metric, scan.SamplingOptions{}), nil
+	}
+	if structure, ok := fuzzy.Structure(name); ok {
+		return search.Using(metrics.Vectors[F](metric), structure), nil
+	}
+	return nil, fmt.Errorf("no index of points is called %q; use auto, %s", name, strings.Join(IndexNames(), ", "))
+}
+
+// Choose returns the name of the index that the options ask for. For "auto" that
+// is the exact one that should be fastest on these points, building included.
+func Choose[F euclid.Float](ctx context.Context, points euclid.Points[F], o Options) (string, error) {
+	if o.Index != "" && o.Index != "auto" {
+		return o.Index, nil
+	}
+	fewer := func(queries int) bool { return o.Queries > 0 && o.Queries < queries }
+	norm := space.Metric(o.Metric).Norm()
+	switch {
+	// A tree prunes while it has enough levels to cut every axis about once.
+	case points.Dims <= max(4, bits.Len(uint(points.Len()))-7):
+		return "kd", nil
+	case fewer(16):
+		return "scan", nil
+	case norm != space.Euclidean.Norm() || fewer(256) || points.Len() < 16*min(points.Dims, 512):
+		return "partial", nil
+	}
+	suits, err := pca.Suits(ctx, sample(points, space.Metric(o.Metric)))
+	if suits {
+		return "pca", nil
+	}
+	return "partial", err
+}
+
+// sample returns some of the points, as the metric measures them.
+func sample[F euclid.Float](points euclid.Points[F], metric space.Metric) euclid.Points[float64] {
+	const size = 1024
+	some := euclid.Points[float64]{Dims: points.Dims}
+	for i := range min(size, points.Len()) {
+		point := euclid.Convert[float64](euclid.Points[F]{Coords: points.At(i * points.Len() / min(size, points.Len()))}).Coords
+		if metric == space.Angular {
+			point = space.Embed(metric, nil, point)
+		}
+		some.Coords = append(some.Coords, point...)
+	}
+	return some
+}
+
+// Check reports the first point that the metric cannot measure, as a
+// [*euclid.RowError].
+func Check[F euclid.Float](points euclid.Points[F], metric metrics.VectorMetric) error {
+	if err := points.Check(); err != nil || metric != metrics.Haversine {
+		return err
+	}
+	for i := range points.Len() {
+		if err := space.Check(space.Haversine, points.At(i)); err != nil {
+			return &euclid.RowError{Index: i, Err: err}
+		}
+	}
+	return nil
+}
+
+// NewIndex indexes points, whose ids are their positions. The caller must not
+// change them afterwards.
+func NewIndex[F euclid.Float](ctx context.Context, points euclid.Points[F], o Options) (*search.Index[[]F], error) {
+	if err := Check(points, o.Metric); err != nil {
+		return nil, err
+	}
+	name, err := Choose(ctx, points, o)
+	if err != nil {
+		return nil, err
+	}
+	method, err := Method[F](name, o.Metric)
+	if err != nil {
+		return nil, err
+	}
+	return search.Build(ctx, points.Rows(), method, search.Options{Threads: o.Threads})
+}
+
+// Emit receives the neighbours of each query in turn, by distance and then by
+// position, also if there are none. found is valid only during the call.
+type Emit = func(query int, found []search.Neighbor) error
+
+// Near finds the points within the limits of each query.
+func Near[F euclid.Float](ctx context.Context, points, queries euclid.Points[F], l search.Limits, o Options, emit Emit) error {
+	if err := Check(queries, o.Metric); err != nil {
+		return fmt.Errorf("queries: %w", err)
+	}
+	if points.Len() > 0 && queries.Len() > 0 && points.Dims != queries.Dims {
+		return fmt.Errorf("the queries have %d coordinates, but the points have %d", queries.Dims, points.Dims)
+	}
+	o.Queries = max(1, queries.Len())
+	index, err := NewIndex(ctx, points, o)
+	if err != nil {
+		return err
+	}
+	return index.Batch(ctx, queries.Rows(), l, emit)
+}
+
+// NearEachOther finds, for each point, the other points within the limits. An
+// equal point at another position counts as another.
+func NearEachOther[F euclid.Float](ctx context.Context, points euclid.Points[F], l search.Limits, o Options, emit Emit) error {
+	count := l.Count
+	if o.Index == "wspd" && o.Metric == metrics.Euclidean && count > 0 && count <= 64 && l.FirstID == 0 && l.Filter == nil {
+		return nearByPairs(ctx, points, l, o.Threads, emit)
+	}
+	if count > 0 {
+		l.Count = min(count, points.Len()) + 1
+	}
+	return Near(ctx, points, points, l, o, func(query int, found []search.Neighbor) error {
+		found = slices.DeleteFunc(found, func(n search.Neighbor) bool { return n.ID == query })
+		if count > 0 {
+			found = found[:min(count, len(found))]
+		}
+		return emit(query, found)
+	})
+}
+
+func nearByPairs[F euclid.Float](ctx context.Context, points euclid.Points[F], l search.Limits, threads int, emit Emit) error {
+	tree, err := wspd.Build(ctx, points, wspd.Options{LeafSize: 8})
+	if err != nil {
+		return err
+	}
+	all, err := tree.AllNearest(ctx, l.Count, search.Options{Threads: threads})
+	for query := 0; query < len(all) && err == nil; query++ {
+		err = emit(query, slices.DeleteFunc(all[query], func(n search.Neighbor) bool { return !(n.Distance <= l.Distance) }))
+	}
+	return err
+}
