@@ -20,6 +20,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/parallel"
 	"github.com/fuzzy/fuzzy/internal/pivots"
 	"github.com/fuzzy/fuzzy/kernels/bounds"
@@ -62,6 +63,11 @@ func (a AESA) Build(ctx context.Context, space *search.Space) (search.Tree, []in
 	}
 	random := pivots.NewRand(a.Seed)
 	survey := pivots.TakeSurvey(space, random)
+	if !a.Lazy && !survey.Bytes {
+		if err := fits[float32](space.Len(), space.Len(), a.MaxBytes); err != nil {
+			return nil, nil, err
+		}
+	}
 	order := foremost(pivots.Telling(space, random, openers), space.Len())
 	space = space.Subset(order, space.Len())
 	m := &matrix{table: table{rows: int32(len(order)), items: int32(len(order))}}
@@ -109,7 +115,7 @@ func fillMatrix[C bounds.Cell](ctx context.Context, cells *[]C, space *search.Sp
 	if err := fits[C](n, n, maxBytes); err != nil {
 		return err
 	}
-	all := make([]C, n*stride)
+	all := pages.Make[C](n * stride)
 	*cells = all
 	return parallel.For(ctx, (n+band-1)/band, space.Threads, func(run *parallel.Run) error {
 		row := make([]float32, n)

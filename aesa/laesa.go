@@ -61,7 +61,7 @@ type tableWalker[C bounds.Cell] struct {
 	windows   []bounds.Window[C] // of the pivots measured so far
 	bounds    []C
 	alive     []uint32
-	queue     pivots.Queue
+	agenda pivots.Agenda[C]
 	verifier  pivots.Verifier
 }
 
@@ -100,18 +100,19 @@ func (w *tableWalker[C]) walk(r *search.Ruler) {
 func (w *tableWalker[C]) nearestFirst(r *search.Ruler) {
 	w.measure(r, w.rows)
 	done, widest := float32(-1), r.Radius()
-	for _, share := range [...]float64{0.25, 0.5, 1} {
+	for _, share := range [...]float64{1.0 / 8, 1.0 / 3, 1} {
 		limit := pivots.Cell[C](min(share*widest, r.Radius()))
 		if float32(limit) <= done {
 			continue
 		}
 		w.sift(limit)
+w.agenda.Clear()
 		for slot := range pivots.Rows(w.alive) {
 			if bound := float32(w.bounds[slot]); bound > done {
-				w.queue.Push(bound, uint32(slot))
+				w.agenda.AddItem(bound, int32(slot))
 			}
 		}
-		pivots.Drain[C](&w.queue, r)
+		w.agenda.Next(r)
 		done = float32(limit)
 	}
 }

@@ -58,7 +58,7 @@ func (m *matrix) NewWalk() func(*search.Ruler) {
 type matrixWalker[C bounds.Cell] struct {
 	*matrix
 	candidates *bounds.Candidates[C]
-	queue      pivots.Queue
+	agenda pivots.Agenda[C]
 }
 
 // patience is how many pivots in a row may eliminate nothing before the rest
@@ -85,10 +85,11 @@ func (w *matrixWalker[C]) walk(r *search.Ruler) {
 			fruitless++
 		}
 	}
+	w.agenda.Clear()
 	for slot, bound := range w.candidates.All {
-		w.queue.Push(float32(bound), uint32(slot))
+		w.agenda.AddItem(float32(bound), slot)
 	}
-	pivots.Drain[C](&w.queue, r)
+	w.agenda.Next(r)
 }
 
 // row returns the distances from a slot, or nil if they cannot be stored.

@@ -31,7 +31,7 @@ type Survey struct {
 
 // TakeSurvey measures a few hundred pairs.
 func TakeSurvey(space *search.Space, random *rand.Rand) Survey {
-	const sources, each = 24, 20
+	const sources, each = 48, 15
 	sample := Sample(random, space.Len(), sources*(each+1))
 	subset, row := space.Subset(sample, 0), make([]float32, each)
 	var count, sum, squares, large float64
@@ -61,8 +61,14 @@ func (s Survey) Dimension() float64 {
 	return s.Mean * s.Mean / (2 * s.Variance)
 }
 
-// GlobalPivots returns how many repay in a tree of so many items.
-func (s Survey) GlobalPivots(items int) int { return int(min(3*s.Dimension(), 32, float64(items/64))) }
+// GlobalPivots returns how many repay in a tree of so many items, or -1 if none
+// do: in few dimensions, the pivots on the way to a leaf tell all there is.
+func (s Survey) GlobalPivots(items int) int {
+	if count := int(min(6*(s.Dimension()-4), 32, float64(items/64))); count > 0 {
+		return count
+	}
+	return -1
+}
 
 // FarthestFirst picks count items, or all if there are fewer: item 0, and then
 // always the one farthest from its nearest pick.

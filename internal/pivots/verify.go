@@ -71,16 +71,3 @@ func (v *Verifier) Flush(r *search.Ruler) {
 		v.spans = v.spans[:0]
 	}
 }
-
-// Drain measures the slots in a queue, least bound first, until the radius
-// rules out the rest.
-func Drain[C bounds.Cell](q *Queue, r *search.Ruler) {
-	for q.Len() > 0 {
-		bound, slot := q.Pop()
-		if bound > float32(Cell[C](r.Radius())) {
-			break
-		}
-		r.VerifyOne(int32(slot))
-	}
-	q.Clear()
-}

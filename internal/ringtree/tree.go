@@ -80,10 +80,7 @@ func Build(ctx context.Context, space *search.Space, options search.TreeOptions,
 		options.GlobalPivots = survey.GlobalPivots(space.Len())
 	}
 	if options.LeafSize <= 0 {
-		options.LeafSize = 128
-		if space.Traits.Lanes {
-			options.LeafSize = 512
-		}
+		options.LeafSize = leafSize(space, options.GlobalPivots > 0)
 	}
 	t := &tree{}
 	var order []int32
@@ -95,6 +92,19 @@ func Build(ctx context.Context, space *search.Space, options search.TreeOptions,
 		return err
 	})
 	return t, order, err
+}
+
+// leafSize is larger the less an item in a bucket costs beside a node: lanes
+// measure it cheaply, and global pivots mostly rule it out.
+func leafSize(space *search.Space, globalPivots bool) int {
+	size := 64
+	if space.Traits.Lanes {
+		size *= 4
+	}
+	if globalPivots {
+		size *= 8
+	}
+	return min(size, max(space.Len()/32, 16))
 }
 
 func layOut[C bounds.Cell](ctx context.Context, t *tree, cells *[]C, space *search.Space, options search.TreeOptions, rule Rule) ([]int32, error) {

@@ -28,12 +28,9 @@ type walker[C bounds.Cell] struct {
 	table     bounds.Table[C]
 
 	stack    []int32
-	queue    pivots.Queue
+	agenda pivots.Agenda[C]
 	verifier pivots.Verifier
 }
-
-// itemTask marks a task in the queue that is a slot, not a node.
-const itemTask = 1 << 31
 
 func newWalker[C bounds.Cell](t *tree, cells []C) *walker[C] {
 	width, rows := 0, 0
@@ -86,32 +83,23 @@ func (w *walker[C]) leftToRight() {
 }
 
 // bestFirst takes nodes, and without lanes single items too, by their lower
-// bounds, so it measures nothing that the final radius rules out.
+// bounds, so it measures next to nothing that the final radius rules out.
 func (w *walker[C]) bestFirst() {
-	w.queue.Clear()
-	w.queue.Push(0, 0)
-	for w.queue.Len() > 0 {
-		bound, task := w.queue.Pop()
-		limit := w.limit()
-		if bound > float32(limit) {
-			return
-		}
-		if task&itemTask != 0 {
-			w.ruler.VerifyOne(int32(task &^ itemTask))
-			continue
-		}
-		n := &w.nodes[task]
-		alive, first := w.enter(n, limit), uint32(n.rows.Start)
-		if n.kind == Leaf {
-			if w.ruler.Lanes() {
-				w.verifier.Add(w.ruler, n.rows.Start, alive)
-				w.verifier.Flush(w.ruler)
-				continue
+	w.agenda.Clear()
+	for bound, at, ok := float32(0), int32(0), true; ok; bound, at, ok = w.agenda.Next(w.ruler) {
+		n := &w.nodes[at]
+		switch alive := w.enter(n, w.limit()); {
+		case n.kind != Leaf:
+			for row := range pivots.Rows(alive) {
+				w.agenda.AddNode(max(bound, float32(w.bounds[row])), n.rows.Start+int32(row))
 			}
-			first |= itemTask
-		}
-		for row := range pivots.Rows(alive) {
-			w.queue.Push(max(bound, float32(w.bounds[row])), first+uint32(row))
+		case w.ruler.Lanes():
+			w.verifier.Add(w.ruler, n.rows.Start, alive)
+			w.verifier.Flush(w.ruler)
+		default:
+			for row := range pivots.Rows(alive) {
+				w.agenda.AddItem(max(bound, float32(w.bounds[row])), n.rows.Start+int32(row))
+			}
 		}
 	}
 }
