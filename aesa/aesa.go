@@ -47,9 +47,9 @@ type AESA struct {
 	Seed uint64
 }
 
-// openers is how many far-apart items every search starts with. Until a few
-// are measured, the bounds say too little about which item to take next.
-const openers = 4
+// openers is how many pivots are picked for searches to start with. While most
+// items are candidates, the bounds say too little about which to take next.
+const openers = 16
 
 // Build implements [search.Structure].
 func (a AESA) Build(ctx context.Context, space *search.Space) (search.Tree, []int32, error) {

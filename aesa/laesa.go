@@ -61,7 +61,7 @@ type tableWalker[C bounds.Cell] struct {
 	windows   []bounds.Window[C] // of the pivots measured so far
 	bounds    []C
 	alive     []uint32
-	agenda pivots.Agenda[C]
+	agenda    pivots.Agenda[C]
 	verifier  pivots.Verifier
 }
 
@@ -106,7 +106,7 @@ func (w *tableWalker[C]) nearestFirst(r *search.Ruler) {
 			continue
 		}
 		w.sift(limit)
-w.agenda.Clear()
+		w.agenda.Clear()
 		for slot := range pivots.Rows(w.alive) {
 			if bound := float32(w.bounds[slot]); bound > done {
 				w.agenda.AddItem(bound, int32(slot))

@@ -58,7 +58,7 @@ func (m *matrix) NewWalk() func(*search.Ruler) {
 type matrixWalker[C bounds.Cell] struct {
 	*matrix
 	candidates *bounds.Candidates[C]
-	agenda pivots.Agenda[C]
+	agenda     pivots.Agenda[C]
 }
 
 // patience is how many pivots in a row may eliminate nothing before the rest
@@ -68,8 +68,12 @@ const patience = 256
 func (w *matrixWalker[C]) walk(r *search.Ruler) {
 	w.candidates.Reset()
 	remain, next, fruitless := int(w.items), int32(0), 0
+	opening := min(openers, w.items)
+	if r.Shrinks() {
+		opening /= 4 // only a near item can shrink the radius
+	}
 	for step := int32(0); remain > 0 && fruitless < patience; step++ {
-		if step < min(openers, w.items) {
+		if step < opening && remain > int(w.items)/48 {
 			next = step
 		}
 		row := w.row(r, next)

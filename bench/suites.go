@@ -4,6 +4,7 @@ import (
 	"github.com/fuzzy/fuzzy/bench/harness"
 	"github.com/fuzzy/fuzzy/bench/pairs"
 	"github.com/fuzzy/fuzzy/bench/scores"
+	"github.com/fuzzy/fuzzy/bench/trees"
 )
 
 func suites() []harness.Suite {
@@ -15,6 +16,7 @@ func suites() []harness.Suite {
 		scores.Suite(),
 
 		// Metric indexes.
+		trees.Suite(),
 
 		// Spelling.
 

@@ -66,11 +66,7 @@ func (c checker[C]) node(at int32, above []int32) (slots []int32, err error) {
 func (c checker[C]) row(n *node, row int, columns, held []int32) error {
 	table := tableOf(n, c.cells)
 	for j, pivot := range columns {
-		low, high := table.Low[j*table.Rows+row], table.High[j*table.Rows+row]
-		if n.kind == Overlap {
-			// The shared items lie between the two rings.
-			low, high = min(low, table.High[0]), max(high, table.Low[1])
-		}
+		low, high := ringOf(n, table, j, row)
 		for _, slot := range held {
 			distance := c.space.Distance(pivot, slot)
 			if !pivots.Holds(low, high, distance) {

@@ -116,6 +116,10 @@ func Cuts(row []float32, parts int) (cuts []float32) {
 		sample[i] = row[i*len(row)/len(sample)]
 	}
 	slices.Sort(sample)
+	if len(row) > enough {
+		// However rare the ends are, they must be cut from a mass of ties.
+		sample[0], sample[enough-1] = slices.Min(row), slices.Max(row)
+	}
 	for ; parts > 1 && len(sample) > 0 && sample[0] < sample[len(sample)-1]; parts-- {
 		// The run of ties at the ideal place goes to the side that it upsets less.
 		ideal := len(sample) / parts

@@ -159,3 +159,50 @@ func (t *tree) descend(at int32, depth int, visit func(at int32, depth int)) {
 		}
 	}
 }
+
+// Regions implements [search.Divider].
+func (t *tree) Regions() []search.Region {
+	if len(t.Bytes) > 0 {
+		return regions(t, t.Bytes)
+	}
+	return regions(t, t.Floats)
+}
+
+func regions[C bounds.Cell](t *tree, cells []C) []search.Region {
+	all := make([]search.Region, len(t.nodes))
+	all[0].Parent = -1
+	for at := range t.nodes {
+		n, region := &t.nodes[at], &all[at]
+		for _, slot := range slotsOf(n.own) {
+			region.Pivots = append(region.Pivots, search.Ring{Centre: int(slot), Outer: float64(t.reaches[slot])})
+		}
+		table := tableOf(n, cells)
+		for i, row := range slotsOf(n.rows) {
+			if n.kind == Leaf {
+				region.Items = append(region.Items, int(row))
+				continue
+			}
+			child := &all[row]
+			child.Parent, child.Depth = at, region.Depth+1
+			for j, slot := range t.columns[n.columns.Start:n.columns.End] {
+				low, high := ringOf(n, table, int(n.globals)+j, i)
+				ring := search.Ring{Centre: int(slot), Inner: float64(low), Outer: float64(high)}
+				if bounds.IsByte[C]() && high == pivots.Cell[C](search.Far) {
+					ring.Outer = search.Far
+				}
+				child.Rings = append(child.Rings, ring)
+			}
+		}
+	}
+	return all
+}
+
+// ringOf returns the ring around a pivot that holds all the items of a row.
+func ringOf[C bounds.Cell](n *node, t bounds.Table[C], column, row int) (low, high C) {
+	low, high = t.Low[column*t.Rows+row], t.High[column*t.Rows+row]
+	if n.kind == Overlap {
+		// The shared items lie between the two rings.
+		return min(low, t.High[0]), max(high, t.Low[1])
+	}
+	return low, high
+}

@@ -28,7 +28,7 @@ type walker[C bounds.Cell] struct {
 	table     bounds.Table[C]
 
 	stack    []int32
-	agenda pivots.Agenda[C]
+	agenda   pivots.Agenda[C]
 	verifier pivots.Verifier
 }
 

@@ -1,0 +1,213 @@
+package fuzzy_test
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/fuzzy/fuzzy"
+	"github.com/fuzzy/fuzzy/internal/treetest"
+	"github.com/fuzzy/fuzzy/metrics"
+	"github.com/fuzzy/fuzzy/search"
+)
+
+// eachTree builds every metric tree on items.
+func eachTree[T any](t *testing.T, items []T, measure search.Measure[T], test func(t *testing.T, index *search.Index[T])) {
+	t.Helper()
+	for _, c := range fuzzy.Candidates(measure) {
+		if slices.Contains([]string{"scan", "aesa", "laesa"}, c.Name) {
+			continue
+		}
+		t.Run(c.Name, func(t *testing.T) {
+			index, err := search.Build(t.Context(), items, c, search.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			test(t, index)
+		})
+	}
+}
+
+func treeDepth[T any](index *search.Index[T]) (depth int) {
+	for _, region := range index.Regions() {
+		depth = max(depth, region.Depth)
+	}
+	return depth
+}
+
+func TestTreesOfEqualEntriesStayShallow(t *testing.T) {
+	entries := append(slices.Repeat([]string{"same"}, 27_000), "sane", "other")
+	eachTree(t, entries, metrics.Levenshtein, func(t *testing.T, index *search.Index[string]) {
+		if found, _ := index.Search(nil, "same", search.Within(0)); len(found) != 27_000 || treeDepth(index) > 20 {
+			t.Errorf("found %d, in a tree of depth %d", len(found), treeDepth(index))
+		}
+	})
+}
+
+func TestTreesOfEquidistantItemsStayShallow(t *testing.T) {
+	items := make([]int, 5000)
+	for i := range items {
+		items[i] = i
+	}
+	unequal := search.Func(func(a, b int) float64 { return min(math.Abs(float64(a-b)), 1) })
+	eachTree(t, items, unequal, func(t *testing.T, index *search.Index[int]) {
+		if found, _ := index.Search(nil, 77, search.Nearest(1)); found[0].ID != 77 || treeDepth(index) > 30 {
+			t.Errorf("found %v, in a tree of depth %d", found, treeDepth(index))
+		}
+	})
+}
+
+func TestTreesPruneAndAllocateNothing(t *testing.T) {
+	points := treetest.Points[float64](4000, 2)
+	eachTree(t, points[1:], metrics.Vectors[float64](metrics.Euclidean), func(t *testing.T, index *search.Index[[]float64]) {
+		searcher, found := index.NewSearcher(), make([]search.Neighbor, 0, 100)
+		for _, l := range []search.Limits{search.Within(0.02), search.Nearest(5)} {
+			if allocations := testing.AllocsPerRun(3, func() { found, _ = searcher.Search(found[:0], points[0], l) }); allocations > 0 {
+				t.Errorf("%+v: %v allocations", l, allocations)
+			}
+		}
+		searcher.Close()
+		if stats := index.Stats(); stats.Evaluations > 200*stats.Queries {
+			t.Errorf("%+v", stats)
+		}
+	})
+}
+
+func TestRegionsHoldTheirItems(t *testing.T) {
+	points := treetest.Points[float64](600, 2)
+	eachTree(t, points, metrics.Vectors[float64](metrics.Euclidean), func(t *testing.T, index *search.Index[[]float64]) {
+		regions, seen := index.Regions(), map[int]bool{}
+		for at, region := range regions {
+			for _, pivot := range region.Pivots {
+				seen[pivot.Centre] = true
+			}
+			for _, id := range region.Items {
+				seen[id] = true
+				for above := at; above >= 0; above = regions[above].Parent {
+					for _, ring := range slices.Concat(regions[above].Rings, regions[above].Pivots) {
+						if d := metrics.VectorDistance(metrics.Euclidean, points[id], points[ring.Centre]); d < ring.Inner-1e-6 || d > ring.Outer+1e-6 {
+							t.Fatalf("point %d is %v from the centre of %+v", id, d, ring)
+						}
+					}
+				}
+			}
+		}
+		if len(seen) != len(points) {
+			t.Errorf("the regions name %d of %d points", len(seen), len(points))
+		}
+	})
+}
+
+func TestCheckNoticesAChangedMetric(t *testing.T) {
+	points, stretch := treetest.Points[float64](300, 1), 1.0
+	measure := search.Func(func(a, b []float64) float64 { return stretch * math.Abs(a[0]-b[0]) })
+	for _, c := range fuzzy.Candidates(measure)[1:] {
+		stretch = 1
+		index, err := search.Build(t.Context(), points, c, search.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if stretch = 1.01; index.Check() == nil {
+			t.Errorf("%s passed its check", c.Name)
+		}
+	}
+}
+
+func TestTrialsAgreeWithAndWithoutKernels(t *testing.T) {
+	words := treetest.Words(600)
+	var want fuzzy.Trial
+	for i, c := range append(fuzzy.Candidates(fuzzy.Opaque(metrics.OSA)), fuzzy.Candidates(metrics.OSA)...) {
+		got, err := fuzzy.Try(t.Context(), words[20:], words[:20], c, search.Within(1), search.Options{})
+		if i == 0 {
+			if want = got; got.Distances != 580 || got.Matches == 0 {
+				t.Errorf("the scan gave %+v", got)
+			}
+		}
+		if err != nil || got.Digest != want.Digest || got.Matches != want.Matches || got.Bytes == 0 {
+			t.Errorf("%s gave %+v and error %v; the scan gave %+v", c.Name, got, err, want)
+		}
+	}
+	if other, _ := fuzzy.Try(t.Context(), words[20:], words[:20], search.Scan(metrics.OSA), search.Within(2), search.Options{}); other.Digest == want.Digest {
+		t.Error("other answers have the same digest")
+	}
+	if _, err := fuzzy.Try(t.Context(), words, nil, fuzzy.Candidates(fuzzy.Opaque(metrics.Jaro))[1], search.Within(0), search.Options{}); !errors.Is(err, search.ErrNotMetric) {
+		t.Errorf("an opaque score gave error %v", err)
+	}
+}
+
+func TestChooseScansWhereNoIndexCanRepay(t *testing.T) {
+	words := treetest.Words(2000)
+	for name, c := range map[string]struct {
+		words    []string
+		measure  search.Measure[string]
+		workload fuzzy.Workload
+	}{
+		"a score":     {words, metrics.JaroWinkler, fuzzy.Workload{}},
+		"few items":   {words[:20], metrics.Levenshtein, fuzzy.Workload{}},
+		"few queries": {words, metrics.Levenshtein, fuzzy.Workload{Queries: 3}},
+	} {
+		if got, err := fuzzy.Choose(t.Context(), c.words, c.measure, c.workload); err != nil || got.Name != "scan" {
+			t.Errorf("%s: chose %s, with error %v", name, got.Name, err)
+		}
+	}
+	if _, err := fuzzy.Choose(t.Context(), words, metrics.Levenshtein, fuzzy.Workload{Limits: &search.Limits{Count: -1}}); err == nil {
+		t.Error("bad limits were accepted")
+	}
+}
+
+func TestChooseIndexesPointsInThePlane(t *testing.T) {
+	// A tree is hundreds of times faster here, so no clock can turn the choice.
+	points := treetest.Points[float64](50_000, 2)
+	plane := search.Func(func(a, b []float64) float64 { return math.Hypot(a[0]-b[0], a[1]-b[1]) })
+	if got, err := fuzzy.Choose(t.Context(), points, plane, fuzzy.Workload{}); err != nil || got.Name == "scan" {
+		t.Errorf("chose %s, with error %v", got.Name, err)
+	}
+}
+
+func TestDimensionsGrowWithTheSpace(t *testing.T) {
+	var last fuzzy.Dimensions
+	for _, dimensions := range []int{1, 3, 8} {
+		got, err := fuzzy.EstimateDimensions(t.Context(), treetest.Points[float64](3000, dimensions), metrics.Vectors[float64](metrics.Euclidean), search.Options{})
+		if perAxis := got.Intrinsic / float64(dimensions); err != nil || got.Expansion <= last.Expansion || got.Doubling <= last.Doubling || perAxis < 0.8 || perAxis > 1.8 {
+			t.Errorf("%d dimensions: %+v and error %v, after %+v", dimensions, got, err, last)
+		}
+		last = got
+	}
+	for _, words := range [][]string{nil, {"a"}, {"a", "a", "a"}} {
+		if got, err := fuzzy.EstimateDimensions(t.Context(), words, metrics.OSA, search.Options{}); err != nil || got != (fuzzy.Dimensions{Expansion: 1, Doubling: 1}) {
+			t.Errorf("%q: %+v and error %v", words, got, err)
+		}
+	}
+}
+
+func TestCheckMetricFindsEachKindOfFlaw(t *testing.T) {
+	points := treetest.Points[float64](500, 1)
+	on := func(f func(gap float64) float64) search.Measure[[]float64] {
+		return search.Func(func(a, b []float64) float64 { return f(a[0] - b[0]) })
+	}
+	for name, c := range map[string]struct {
+		measure search.Measure[[]float64]
+		items   int
+	}{
+		"negative":   {on(func(gap float64) float64 { return gap }), 2},
+		"NaN":        {on(func(gap float64) float64 { return math.Abs(gap * gap / gap) }), 1},
+		"never 0":    {on(func(gap float64) float64 { return math.Abs(gap) + 1 }), 1},
+		"asymmetric": {on(func(gap float64) float64 { return max(gap, -2*gap) }), 2},
+		"squared":    {on(func(gap float64) float64 { return gap * gap }), 3},
+	} {
+		var violation *fuzzy.Violation
+		if err := fuzzy.CheckMetric(t.Context(), points, c.measure); !errors.As(err, &violation) || len(violation.Items) != c.items {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	words := treetest.Words(3000)
+	if fuzzy.CheckMetric(t.Context(), words, metrics.OSA) == nil {
+		t.Error("OSA passed for a metric")
+	}
+	rounded := on(func(gap float64) float64 { return float64(float32(math.Abs(gap))) })
+	if err := errors.Join(fuzzy.CheckMetric(t.Context(), words, metrics.Damerau), fuzzy.CheckMetric(t.Context(), words, metrics.Hamming),
+		fuzzy.CheckMetric(t.Context(), points, rounded), fuzzy.CheckMetric(t.Context(), nil, rounded)); err != nil {
+		t.Error(err)
+	}
+}
