@@ -1,7 +1,6 @@
 package fuzzy
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -96,34 +95,4 @@ func (o Options) engine() (search.Method[string], error) {
 		return search.Using(o.Metric, structure), nil
 	}
 	return nil, fmt.Errorf("the index %s does not serve %v; use auto", name, o.Metric)
-}
-
-// A foldedMethod folds entries and queries on their way to an engine, so that
-// the index around it keeps them as they were given.
-type foldedMethod struct {
-	search.Method[string]
-	fold metrics.Fold
-}
-
-func (m foldedMethod) Build(ctx context.Context, entries []string, threads int) (search.Engine[string], error) {
-	engine, err := m.Method.Build(ctx, m.fold.ApplyAll(entries), threads)
-	return foldedEngine{engine, m.fold}, err
-}
-
-type foldedEngine struct {
-	search.Engine[string]
-	fold metrics.Fold
-}
-
-func (e foldedEngine) NewWalker() search.Walker[string] {
-	return foldedWalker{e.Engine.NewWalker(), e.fold}
-}
-
-type foldedWalker struct {
-	search.Walker[string]
-	fold metrics.Fold
-}
-
-func (w foldedWalker) Walk(query string, c *search.Collector) error {
-	return w.Walker.Walk(w.fold.Apply(query), c)
 }

@@ -21,9 +21,7 @@ func (x *Index[T]) Batch(ctx context.Context, queries []T, l Limits, emit func(q
 			return err
 		}
 	}
-	return x.each(ctx, len(queries)-done, func(s *Searcher[T], dst []Neighbor, i int) ([]Neighbor, error) {
-		return s.Search(dst, queries[done+i], l)
-	}, func(i int, found []Neighbor) error { return emit(done+i, found) })
+	return x.each(ctx, len(queries)-done, askEach(queries[done:], l), func(i int, found []Neighbor) error { return emit(done+i, found) })
 }
 
 // A Pair is two items that lie close together.
@@ -35,9 +33,7 @@ type Pair struct {
 // Join calls emit for each pair of a query, whose position is A, and an item
 // within the limits, whose id is B: by A, then by B. It runs as [Index.Batch] does.
 func (x *Index[T]) Join(ctx context.Context, queries []T, l Limits, emit func(Pair) error) error {
-	return x.join(ctx, len(queries), func(s *Searcher[T], dst []Neighbor, i int) ([]Neighbor, error) {
-		return s.Search(dst, queries[i], l)
-	}, emit)
+	return x.join(ctx, len(queries), askEach(queries, l), emit)
 }
 
 // SelfJoin calls emit once for each pair of the index's items within the
@@ -59,6 +55,15 @@ func (x *Index[T]) SelfJoin(ctx context.Context, l Limits, emit func(Pair) error
 
 // An ask appends the answer to the i-th query of a batch.
 type ask[T any] func(s *Searcher[T], dst []Neighbor, i int) ([]Neighbor, error)
+
+func askEach[T any](queries []T, l Limits) ask[T] {
+	return func(s *Searcher[T], dst []Neighbor, i int) ([]Neighbor, error) {
+		if i%Lookahead == 0 {
+			s.Expect(queries[i:], l)
+		}
+		return s.Search(dst, queries[i], l)
+	}
+}
 
 func (x *Index[T]) join(ctx context.Context, n int, answer ask[T], emit func(Pair) error) error {
 	return x.each(ctx, n, func(s *Searcher[T], dst []Neighbor, i int) ([]Neighbor, error) {

@@ -104,6 +104,17 @@ type Walker[T any] interface {
 	Walk(query T, c *Collector) error
 }
 
+// Expecter is a [Walker] that gains from knowing its next queries, as it can
+// fetch from memory for all of them at once.
+type Expecter[T any] interface {
+	// Expect announces at most [Lookahead] queries, and their limits. It is a
+	// hint: Walk must answer whatever comes.
+	Expect(queries []T, l Limits)
+}
+
+// Lookahead is how many queries to announce to [Searcher.Expect] at a time.
+const Lookahead = 16
+
 // Checker is an [Engine] that can test its own invariants.
 type Checker interface {
 	// Check returns the first broken invariant, or nil.

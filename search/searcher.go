@@ -59,6 +59,20 @@ func (s *Searcher[T]) search(dst []Neighbor, query T, l *Limits) ([]Neighbor, er
 	return append(dst, c.found...), nil
 }
 
+// Expect says that the next searches will be for these queries, in order, which
+// speeds up engines that wait for memory. Only the first [Lookahead] count.
+// [Index.Batch] and [Index.Join] do this themselves.
+func (s *Searcher[T]) Expect(queries []T, l Limits) {
+	if s.index.guard.Active() {
+		return
+	}
+	for _, walker := range s.walkers {
+		if expecter, ok := walker.(Expecter[T]); ok {
+			expecter.Expect(queries[:min(len(queries), Lookahead)], l)
+		}
+	}
+}
+
 // catchUp moves to a later snapshot, keeping the walkers of engines that remain.
 func (s *Searcher[T]) catchUp(now *snapshot[T]) {
 	walkers := s.walkers[:0]

@@ -14,12 +14,12 @@ func (n Neighbor) before(other Neighbor) bool {
 // are packed with their ids and sorted by radix.
 type sorter struct{ keys, spare []uint64 }
 
-const shortSort = 24
+const tinySort, shortSort = 6, 24
 
 // sortUnique sorts found in place and drops repeated items.
 func (s *sorter) sortUnique(found []Neighbor) []Neighbor {
-	if len(found) < 2 {
-		return found
+	if len(found) <= tinySort {
+		return insertUnique(found)
 	}
 	if idBits, keyBits, ok := s.pack(found); ok {
 		return s.unpack(found[:0], idBits, keyBits)
@@ -33,6 +33,16 @@ func (s *sorter) sortUnique(found []Neighbor) []Neighbor {
 		}
 		return 1
 	})
+	return slices.Compact(found)
+}
+
+func insertUnique(found []Neighbor) []Neighbor {
+	for i, n := range found {
+		for ; i > 0 && n.before(found[i-1]); i-- {
+			found[i] = found[i-1]
+		}
+		found[i] = n
+	}
 	return slices.Compact(found)
 }
 

@@ -26,6 +26,9 @@ type wordGroup struct {
 	firstSegment, segments int32
 }
 
+// span returns the slots of its first copy.
+func (g *wordGroup) span() search.Span { return search.Span{Start: g.first, End: g.first + g.count} }
+
 // A wordSegment is some letters of a group, and the copy of the group that is
 // hashed by them.
 type wordSegment struct {

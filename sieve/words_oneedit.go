@@ -14,7 +14,6 @@ package sieve
 import (
 	"context"
 	"math"
-	"math/bits"
 
 	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/parallel"
@@ -51,7 +50,8 @@ func (t *oneEditTable) Sections(s *search.Sections) {
 	search.LazySection(s, &t.slots, &t.guard)
 }
 
-func oneEditTag(key uint64) uint32 { return 1 << (mixHash(key^key>>32) >> 27 & 31) }
+// tag takes the five bits of a key's hash after those of its bucket.
+func (s *wordSegment) tag(key uint64) uint8 { return uint8(mixHash(key)>>((s.shift-5)&63)) & 31 }
 
 func (t *wordText) liesInSlot(g *wordGroup) bool {
 	return g.length <= longestInSlot && !t.words.SharesCodes()
@@ -60,7 +60,7 @@ func (t *wordText) liesInSlot(g *wordGroup) bool {
 // packedKey returns the key and the piece of a text that lies in a slot, when
 // the piece is its letters from start up to end.
 func (t *wordText) packedKey(start, end int) (key, piece uint64) {
-	return t.packed(0, start) | t.packed(end, len(t.codes))<<(8*uint(start)), t.packed(start, end)
+	return t.packed(0, start) | t.packed(end, len(t.codes))<<(8*uint(start)&63), t.packed(start, end)
 }
 
 // hashedKey is packedKey for other texts. The piece is 16 bits each of its head
@@ -109,7 +109,7 @@ func newOneEditTable(ctx context.Context, words *wordstore.Words, swaps bool, th
 func (t *oneEditTable) describe(g *wordGroup, text wordText, members []int32, swaps bool) {
 	pieces, inSlot := t.segmentsOf(g), text.liesInSlot(g)
 	for i, word := range members {
-		text.read(word)
+		text.reset(text.words.Text(word))
 		for k := range pieces {
 			var key, piece uint64
 			if start, end := int(pieces[k].start), int(pieces[k].end); inSlot {
@@ -127,7 +127,7 @@ func (t *oneEditTable) sort(piece *wordSegment, unsorted []oneEditSlot) {
 	buckets, slots := t.buckets, t.slots
 	for _, slot := range unsorted {
 		b := &buckets[piece.bucket(slot.key)]
-		b.start, b.tags = b.start+1, b.tags|oneEditTag(slot.key)
+		b.start, b.tags = b.start+1, b.tags|1<<piece.tag(slot.key)
 	}
 	end, own := piece.firstSlot, buckets[piece.firstBucket:piece.endBucket()]
 	for i := range own {
@@ -138,122 +138,5 @@ func (t *oneEditTable) sort(piece *wordSegment, unsorted []oneEditSlot) {
 		b := &buckets[piece.bucket(slot.key)]
 		b.start--
 		slots[b.start] = slot
-	}
-}
-
-// A oneEditLookup is a key of the query, and how to compare the pieces under it.
-type oneEditLookup struct {
-	key, piece uint64
-	bucket     uint32
-	// Past their first difference, the word's piece skips so many bits, and the
-	// query's so many; what remains must be equal.
-	wordSkip, querySkip uint8
-	least               uint8 // the distance of a word with an equal piece
-	hashed              bool
-}
-
-// siftOneEdit offers every word within so many edits, 0 or 1.
-func (w *wordWalker) siftOneEdit(t *oneEditTable, edits int, c *search.Collector) {
-	var lookups [3*oneEditPieces + 2]oneEditLookup
-	n := w.planOneEdit(t, edits, lookups[:])
-
-	// No branch here waits for memory, so the cache misses overlap.
-	var found [len(lookups)]uint8
-	present := 0
-	for i := range lookups[:n] {
-		search.Touch(t.guard, t.buckets[lookups[i].bucket:][:2])
-		found[present] = uint8(i)
-		present += bits.OnesCount32(t.buckets[lookups[i].bucket].tags & oneEditTag(lookups[i].key))
-	}
-	var ranges [len(lookups)][]oneEditSlot
-	for i, l := range found[:present] {
-		bucket := t.buckets[lookups[l].bucket:]
-		ranges[i] = t.slots[bucket[0].start:bucket[1].start]
-		search.Touch(t.guard, ranges[i])
-		w.fetched += ranges[i][0].word
-	}
-	for i, l := range found[:present] {
-		c.Spend(len(ranges[i]))
-		if l := &lookups[l]; l.hashed {
-			w.measureHashed(l, ranges[i], edits, c)
-		} else {
-			comparePieces(l, ranges[i], w.swaps && l.wordSkip&l.querySkip != 0, c)
-		}
-	}
-}
-
-// planOneEdit fills lookups, and returns how many there are.
-func (w *wordWalker) planOneEdit(t *oneEditTable, edits int, lookups []oneEditLookup) (n int) {
-	text := &w.text
-	length, spread := len(text.codes), w.spread(edits)
-	for groups := t.from(length - spread); int(groups[0].length) <= length+spread; groups = groups[1:] {
-		gap, pieces := length-int(groups[0].length), t.segmentsOf(&groups[0])
-		like := oneEditLookup{hashed: !text.liesInSlot(&groups[0])}
-		switch {
-		case gap < 0:
-			like.wordSkip, like.least = 8, 1
-		case gap > 0:
-			like.querySkip, like.least = 8, 1
-		case edits > 0 && w.substitutes:
-			like.wordSkip, like.querySkip = 8, 8
-		default:
-			pieces = pieces[oneEditPieces-1:] // any one finds the equal words
-		}
-		for k := range pieces {
-			p, l := &pieces[k], &lookups[n]
-			start, end := int(p.start), int(p.end)+gap
-			if end < start {
-				continue
-			}
-			if *l = like; l.hashed {
-				l.key, l.piece = text.hashedKey(start, end, end-gap-start, w.swaps)
-			} else {
-				l.key, l.piece = text.packedKey(start, end)
-			}
-			l.bucket = p.bucket(l.key)
-			if n++; w.swaps && gap == 0 && start < end && end < length {
-				lookups[n] = text.swapAcross(*l, start, end)
-				lookups[n].bucket = p.bucket(lookups[n].key)
-				n++
-			}
-		}
-	}
-	return n
-}
-
-// swapAcross returns l for the query with its letters on both sides of end swapped.
-func (t *wordText) swapAcross(l oneEditLookup, start, end int) oneEditLookup {
-	if l.hashed {
-		l.key -= t.step(end) * t.powers[len(t.codes)-end-1]
-		return l
-	}
-	change := uint64(t.codes[end-1] ^ t.codes[end])
-	l.key ^= change << (8 * start)
-	l.piece ^= change << (8 * (end - 1 - start))
-	l.wordSkip, l.querySkip, l.least = 0, 0, uint8(min(change, 1))
-	return l
-}
-
-func comparePieces(l *oneEditLookup, slots []oneEditSlot, swaps bool, c *search.Collector) {
-	key, piece, wordSkip, querySkip := l.key, l.piece, l.wordSkip&63, l.querySkip&63
-	for i := range slots {
-		s := &slots[i]
-		same := bits.TrailingZeros64(uint64(s.piece)^piece|1<<48) & 56
-		a, b := uint64(s.piece)>>same, piece>>same
-		near := a>>wordSkip == b>>querySkip || swaps && a == b&^0xffff|uint64(bits.ReverseBytes16(uint16(b)))
-		if near && s.key == key {
-			c.Offer(s.word, float64(int(l.least)|int(min(a^b, 1))))
-		}
-	}
-}
-
-func (w *wordWalker) measureHashed(l *oneEditLookup, slots []oneEditSlot, edits int, c *search.Collector) {
-	for _, s := range slots {
-		differ := s.piece ^ uint32(l.piece)
-		if s.key == l.key && (differ>>16 == 0 || differ<<16 == 0) && c.Admits(s.word) {
-			if distance := w.probe.Distance(s.word, float64(edits)); distance <= float64(edits) {
-				c.Offer(s.word, distance)
-			}
-		}
 	}
 }

@@ -112,9 +112,10 @@ func (t *wordTables) sortGroup(g *wordGroup, words *wordstore.Words, members, or
 		copy(claim(g.first), members)
 		return
 	}
+	fitSegments(segments, words, members)
 	keys, text := make([]uint32, len(segments)*len(members)), wordText{words: words}
 	for i, word := range members {
-		text.read(word)
+		text.reset(words.Text(word))
 		text.hash()
 		for k := range segments {
 			s := &segments[k]

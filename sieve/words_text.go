@@ -21,18 +21,15 @@ type wordText struct {
 
 const hashBase = 0x100000001b3
 
-func (t *wordText) read(word int32) {
-	text := t.words.Text(word)
-	t.reset(text, t.words.AppendCodes(t.codes[:0], text))
+func (t *wordText) reset(text string) {
+	t.text, t.codes, t.hashed = text, t.words.AppendCodes(t.codes[:0], text), false
 }
 
-func (t *wordText) reset(text string, codes []byte) {
-	t.text, t.codes, t.hashed = text, codes, false
-}
+var lowBytes = [16]uint64{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1}
 
 // packed returns the at most eight codes from start up to end, the first in the low byte.
 func (t *wordText) packed(start, end int) uint64 {
-	return binary.LittleEndian.Uint64(t.codes[start:start+8]) &^ (^uint64(0) << (8 * uint(end-start)))
+	return binary.LittleEndian.Uint64(t.codes[start:start+8]) & lowBytes[(end-start)&15]
 }
 
 // hash prepares window. It takes true letters where codes would confuse them.

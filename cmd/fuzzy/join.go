@@ -63,12 +63,12 @@ func (o *joinOptions) run(j *job, args []string) error {
 	}
 	for a, err := range batches {
 		if err == nil {
-			err = l.answer(a.Entries, lookupPlan{laterOnly: self, byLine: true, print: func(b *rows.Buffer, i int, entry rows.Field, matches []listMatch) {
+			err = l.answer(a.Entries, lookupPlan{laterOnly: self, byLine: true, print: func(b *rows.Buffer, i int, matches []listMatch) {
 				for _, m := range matches {
 					b.Int(a.Lines[i])
 					b.Int(m.line)
 					l.write(b, m.distance)
-					b.Field(entry)
+					b.Text(a.Entries[i])
 					b.Text(m.entry)
 					b.End()
 				}

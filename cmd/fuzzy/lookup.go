@@ -11,6 +11,7 @@ import (
 	"github.com/fuzzy/fuzzy/corpora"
 	"github.com/fuzzy/fuzzy/internal/parallel"
 	"github.com/fuzzy/fuzzy/internal/rows"
+	"github.com/fuzzy/fuzzy/kernels/prefetch"
 	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -51,10 +52,11 @@ type lookup struct {
 	scratch []lookupScratch // for each thread
 }
 
+// A lookupScratch holds the answers to a few queries, until they are printed.
 type lookupScratch struct {
 	found   []search.Neighbor
+	ends    []int // of each query's answer in found
 	matches []listMatch
-	query   rows.Field
 	_       [64]byte // keeps threads off each other's cache lines
 }
 
@@ -156,7 +158,7 @@ func (l *lookup) build(queries int) error {
 type lookupPlan struct {
 	laterOnly bool // the queries are the list, and each pair is wanted once
 	byLine    bool // rather than by distance
-	print     func(b *rows.Buffer, query int, escaped rows.Field, matches []listMatch)
+	print     func(b *rows.Buffer, query int, matches []listMatch)
 }
 
 // answer prints the matches of a batch of queries, on all threads.
@@ -170,26 +172,51 @@ func (l *lookup) answer(queries []string, plan lookupPlan) error {
 		searcher, s, limits := l.index.NewSearcher(), &l.scratch[run.Worker], l.limits
 		defer searcher.Close()
 		for i := range run.All {
+			if (i-run.Start)%search.Lookahead == 0 {
+				searcher.Expect(queries[i:run.End], limits)
+			}
 			if plan.laterOnly {
 				limits.FirstID = i + 1
 			}
-			if s.found, err = searcher.Search(s.found[:0], queries[i], limits); err != nil {
+			start := len(s.found)
+			if s.found, err = searcher.Search(s.found, queries[i], limits); err != nil {
 				return err
 			}
-			if len(s.found) == 0 {
-				continue
+			if s.ends = append(s.ends, len(s.found)); plan.byLine {
+				search.SortByID(s.found[start:])
 			}
-			if plan.byLine {
-				search.SortByID(s.found)
+			if len(s.found) >= printTogether || i == run.End-1 {
+				if err := l.print(b, s, i+1-len(s.ends), plan); err != nil {
+					return err
+				}
 			}
-			if s.matches, err = l.fetch(s.matches[:0], s.found); err != nil {
-				return err
-			}
-			s.query = b.Escape(s.query, queries[i])
-			plan.print(b, i, s.query, s.matches)
 		}
 		return nil
 	})
+}
+
+// printTogether is how many matches are worth fetching from the list at once,
+// so that their cache misses overlap.
+const printTogether = 32
+
+// print prints and empties s, which starts with the answer to query first.
+func (l *lookup) print(b *rows.Buffer, s *lookupScratch, first int, plan lookupPlan) error {
+	matches, err := l.fetch(s.matches[:0], s.found)
+	if err != nil {
+		return err
+	}
+	for i := range matches {
+		prefetch.String(matches[i].entry)
+	}
+	start := 0
+	for i, end := range s.ends {
+		if start < end {
+			plan.print(b, first+i, matches[start:end])
+		}
+		start = end
+	}
+	s.found, s.ends, s.matches = s.found[:0], s.ends[:0], matches
+	return nil
 }
 
 // report adds the searches' figures to --stats.

@@ -105,7 +105,7 @@ func (c comparison) column() string {
 }
 
 // write adds a finite distance of the measure to a row: as edits, or as a score.
-func (c comparison) write(b *rows.Buffer, distance float64) {
+func (c *comparison) write(b *rows.Buffer, distance float64) {
 	if !c.scored {
 		b.Int(int(distance))
 		return

@@ -62,18 +62,17 @@ func (o *searchOptions) run(j *job, args []string) error {
 	}
 	j.columns("query", "entry", l.column(), "line")
 	j.progress("queries", 0)
-	plan := lookupPlan{print: func(b *rows.Buffer, _ int, query rows.Field, matches []listMatch) {
-		for _, m := range matches {
-			b.Field(query)
-			b.Text(m.entry)
-			l.write(b, m.distance)
-			b.Int(m.line)
-			b.End()
-		}
-	}}
 	for batch, err := range batches {
 		if err == nil {
-			err = l.answer(batch.Entries, plan)
+			err = l.answer(batch.Entries, lookupPlan{print: func(b *rows.Buffer, i int, matches []listMatch) {
+				for _, m := range matches {
+					b.Text(batch.Entries[i])
+					b.Text(m.entry)
+					l.write(b, m.distance)
+					b.Int(m.line)
+					b.End()
+				}
+			}})
 		}
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"slices"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/fuzzy/fuzzy/kernels/edit"
 )
@@ -24,6 +25,7 @@ type alphabet struct {
 
 const (
 	pageSize = 128
+	highBits = 0x8080808080808080
 	allCodes = 255
 	ownCodes = 128 // if some must be shared
 )
@@ -64,7 +66,7 @@ func plainASCII(text []byte) bool {
 	for _, b := range rest {
 		all |= uint64(b)
 	}
-	return all&0x8080808080808080 == 0 && bytes.IndexByte(text, 0) < 0
+	return all&highBits == 0 && bytes.IndexByte(text, 0) < 0
 }
 
 func (a *alphabet) assignCodes(counts []int) {
@@ -91,18 +93,35 @@ func (a *alphabet) place(r rune) int {
 	return int(a.pages[uint32(r)/pageSize])*pageSize + int(uint32(r)%pageSize)
 }
 
+// copyASCII copies text, by words that may overlap, and reports whether it is ASCII.
+func copyASCII(dst []byte, text string) bool {
+	src, le, all := unsafe.Slice(unsafe.StringData(text), len(text)), binary.LittleEndian, uint64(0)
+	switch n := len(src); {
+	case n >= 8:
+		for i := 0; i < n; i += 8 {
+			word := le.Uint64(src[min(i, n-8):])
+			le.PutUint64(dst[min(i, n-8):], word)
+			all |= word
+		}
+	case n >= 4:
+		head, tail := le.Uint32(src), le.Uint32(src[n-4:])
+		le.PutUint32(dst, head)
+		le.PutUint32(dst[n-4:], tail)
+		all = uint64(head | tail)
+	default:
+		for i, b := range src {
+			dst[i], all = b, all|uint64(b)
+		}
+	}
+	return all&highBits == 0
+}
+
 // appendCodes appends the codes of text, and reports whether none is shared.
 func (a *alphabet) appendCodes(dst []byte, text string) (codes []byte, exact bool) {
-	all, at := byte(0), len(dst)
+	at := len(dst)
 	dst = slices.Grow(dst, len(text)+8)[:at+len(text)]
-	if a.isASCII() {
-		for i, codes := 0, dst[at:]; i < len(text); i++ {
-			codes[i] = text[i]
-			all |= text[i]
-		}
-		if all < utf8.RuneSelf {
-			return dst, true
-		}
+	if a.isASCII() && copyASCII(dst[at:], text) {
+		return dst, true
 	}
 	highest := byte(0)
 	for i := 0; i < len(text); at++ {

@@ -41,7 +41,8 @@ type Probe struct {
 	queued int   // blocks in it
 	rows   [lanes.MaxBlocks]uint32
 	tasks  [lanes.MaxBlocks]task
-	mixed  []task // blocks of unequal words, waiting to be sorted into batches
+	firsts []block // of some spans
+	mixed  []task  // blocks of unequal words, waiting to be sorted into batches
 }
 
 // A task is some lanes of one block.
@@ -62,10 +63,6 @@ func (p *Probe) Reset(query string) {
 	p.lanesReady, p.singleReady = false, false
 }
 
-// Codes returns the codes of the query's letters, as [Words.AppendCodes] gives
-// them, until the next Reset.
-func (p *Probe) Codes() []byte { return p.codes }
-
 // Distance implements [search.Probe], for a word by its number.
 func (p *Probe) Distance(word int32, limit float64) float64 {
 	if !p.singleReady {
@@ -79,7 +76,7 @@ func (p *Probe) Distance(word int32, limit float64) float64 {
 // offer c the numbers of the words that are at most ceiling edits away.
 func (p *Probe) Begin(l *Layout, c *search.Collector, ceiling int) {
 	p.layout, p.batch.Data, p.collector, p.ceiling = l, l.data, c, ceiling
-	p.mixed = p.mixed[:0] // damage to a saved index may have cut the last query short
+	p.queued, p.mixed = 0, p.mixed[:0] // damage to a saved index may have cut the last query short
 }
 
 // Limit returns the most edits that still matter, or -1 if none do.

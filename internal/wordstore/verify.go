@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/fuzzy/fuzzy/kernels/lanes"
+	"github.com/fuzzy/fuzzy/kernels/prefetch"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -25,36 +26,52 @@ func taskIn(span search.Span, block int32) task {
 	return task{block, ^uint32(0) << (before & 31) & (^uint32(0) >> (after & 31))}
 }
 
-// VerifyAlike measures spans whose words all have one length, and lie in
-// blocks of only that length from slot first on. It spares looking them up.
-func (p *Probe) VerifyAlike(first int32, spans []search.Span) {
-	firstBlock := first / lanes.Width
-	search.Touch(p.layout.guard, p.layout.blocks[firstBlock:][:1])
-	start := p.layout.blocks[firstBlock]
-	p.shape = start.shape
-	for _, span := range spans {
-		b, end := blocksOf(span)
-		p.addRun(span, b, end, start.row+uint32(b-firstBlock)*start.rows())
+// VerifyAlike measures spans, each of which lies in blocks of one length.
+func (p *Probe) VerifyAlike(spans []search.Span) {
+	l := p.layout
+	if l.guard.Active() {
+		for _, span := range spans {
+			search.Touch(l.guard, l.blocks[span.Start/lanes.Width:][:1])
+		}
+	}
+	// Each step is taken for all spans before the next, so that cache misses overlap.
+	p.firsts = slices.Grow(p.firsts[:0], len(spans))[:len(spans)]
+	firsts := p.firsts
+	for i, span := range spans {
+		firsts[i] = l.blocks[uint32(span.Start)/lanes.Width]
+	}
+	for _, first := range firsts {
+		prefetch.Slice(l.data[int(first.row)*lanes.Width:][:min(first.rows(), 12)*lanes.Width])
+	}
+	for i, span := range spans {
+		if firsts[i].shape != p.shape {
+			p.flush()
+			p.shape = firsts[i].shape
+		}
+		p.addRun(span, firsts[i].row)
 	}
 	p.flush()
 }
 
-// addRun adds the part of a span in the blocks from b up to end, which have the
-// batch's shape and start at row.
-func (p *Probe) addRun(span search.Span, b, end int32, row uint32) {
-	rows, mask := p.shape.rows(), taskIn(span, b).lanes
-	for b < end {
-		if p.queued == lanes.MaxBlocks {
+// addRun adds a span that is not empty, whose blocks have the batch's shape and
+// start at row.
+func (p *Probe) addRun(span search.Span, row uint32) {
+	b, last := uint32(span.Start)/lanes.Width, uint32(span.End-1)/lanes.Width
+	rows, mask, at := p.shape.rows(), ^uint32(0)<<(uint32(span.Start)%lanes.Width), uint(p.queued)
+	for ; b <= last; b++ {
+		if at == lanes.MaxBlocks {
+			p.queued = lanes.MaxBlocks
 			p.flush()
+			at = 0
 		}
-		at := p.queued
-		for ; at < lanes.MaxBlocks && b < end; at++ {
-			p.tasks[at], p.rows[at] = task{b, mask}, row
-			b, row, mask = b+1, row+rows, ^uint32(0)
-		}
-		p.queued = at
+		p.tasks[at%lanes.MaxBlocks], p.rows[at%lanes.MaxBlocks] = task{int32(b), mask}, row
+		at, row, mask = at+1, row+rows, ^uint32(0)
 	}
-	p.tasks[p.queued-1].lanes &= taskIn(span, end-1).lanes
+	p.queued = int(at)
+	p.tasks[(at-1)%lanes.MaxBlocks].lanes &= ^uint32(0) >> (uint32(-span.End) % lanes.Width)
+	if p.shape.fitsLanes() {
+		p.spend(span.Len())
+	}
 }
 
 // Scan measures a span whose words are in order of length. It goes outwards
@@ -82,7 +99,7 @@ func (p *Probe) Scan(span search.Span) {
 			break
 		}
 		p.shape = blocks[lo].shape
-		p.addRun(span, lo, hi, blocks[lo].row)
+		p.addRun(search.Span{Start: max(span.Start, lo*lanes.Width), End: min(span.End, hi*lanes.Width)}, blocks[lo].row)
 		p.flush()
 	}
 }
@@ -126,6 +143,9 @@ func (p *Probe) add(t task) {
 	p.shape.shortest = min(p.shape.shortest, b.shortest)
 	p.tasks[p.queued], p.rows[p.queued] = t, b.row
 	p.queued++
+	if b.fitsLanes() {
+		p.spend(bits.OnesCount32(t.lanes))
+	}
 }
 
 // flush measures the batch and empties it.
@@ -143,7 +163,9 @@ func (p *Probe) flush() {
 		p.measureLanes(tasks, limit)
 	default:
 		for _, t := range tasks {
-			p.spend(p.measureSingly(t))
+			if measured := p.measureSingly(t); !p.shape.fitsLanes() {
+				p.spend(measured) // the others were counted as they were added
+			}
 		}
 	}
 }
@@ -170,9 +192,9 @@ func (p *Probe) measureLanes(tasks []task, limit int) {
 	p.batch.Rows = p.rows[:len(tasks)]
 	p.batch.Longest, p.batch.Uniform = int(p.shape.longest), p.shape.shortest == p.shape.longest
 	p.Work += p.lanes.Measure(p.metric, &p.batch, limit)
-	evaluations := 0
-	for i, t := range tasks {
-		evaluations += bits.OnesCount32(t.lanes)
+	for found := p.lanes.Found(len(tasks)); found != 0; found &= found - 1 {
+		i := bits.TrailingZeros64(found)
+		t := tasks[i]
 		switch hits := p.lanes.Hits(i) & t.lanes; {
 		case hits == 0:
 		case !p.exact:
@@ -186,7 +208,6 @@ func (p *Probe) measureLanes(tasks []task, limit int) {
 			p.offer(i, t.block*lanes.Width, hits)
 		}
 	}
-	p.spend(evaluations)
 }
 
 // offer passes on the hits of the batch's i-th block.

@@ -16,6 +16,7 @@
 package lanes
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/fuzzy/fuzzy/kernels"
@@ -60,7 +61,7 @@ func Put(block []byte, lane int, codes []byte) {
 // A Batch is blocks with the same number of rows, to be measured together.
 type Batch struct {
 	Data    []byte
-	Rows    []uint32 // where each block starts in Data, in rows
+	Rows    []uint32 // where each block starts in Data, in rows; at least one
 	Longest int      // the length of each block's longest word
 	Uniform bool     // every word that matters has that length
 }
@@ -129,10 +130,12 @@ func (q *Query) Reset(codes []byte) {
 // that. It returns the rows that it had to sweep, as a measure of its cost.
 func (q *Query) Measure(metric Metric, b *Batch, limit int) (work int) {
 	j := &q.job
+	rows, last := j.rows[:len(b.Rows)], uint32(0)
 	for i, row := range b.Rows {
-		_ = b.Data[(int(row)+b.Longest+1)*Width-1] // the kernels check no bounds
-		j.rows[i], j.rows[i|1] = row, row
+		rows[i], last = row, max(last, row)
 	}
+	_ = b.Data[(int(last)+b.Longest+1)*Width-1] // the kernels check no bounds
+	j.rows[(len(rows)-1)|1] = rows[len(rows)-1] // an odd block pairs with itself
 	j.data, j.pairs, j.columns = b.Data, (len(b.Rows)+1)/2, b.Longest
 	limit = min(limit, MaxLength)
 	q.ceiling = limit + 1
@@ -193,14 +196,23 @@ func (q *Query) aimStripes() {
 	j.tables = q.windows.from(0)
 }
 
+// Found has a bit for each of the batch's first n blocks that has any [Query.Hits].
+func (q *Query) Found(n int) (blocks uint64) {
+	for margins := q.job.margins[:n*Width]; len(margins) >= Width; margins = margins[:len(margins)-Width] {
+		a, b, c, d := quarters((*[Width]byte)(margins[len(margins)-Width:]))
+		blocks = blocks<<1 | min(a|b|c|d, 1)
+	}
+	return blocks
+}
+
+func quarters(m *[Width]byte) (a, b, c, d uint64) {
+	le := binary.LittleEndian
+	return le.Uint64(m[0:]), le.Uint64(m[8:]), le.Uint64(m[16:]), le.Uint64(m[24:])
+}
+
 // Hits has a bit for each lane of the batch's i-th block that is within the limit.
 func (q *Query) Hits(i int) uint32 {
-	m := (*[Width]byte)(q.job.margins[i*Width:])
-	a, b := loadEight((*[8]byte)(m[0:])), loadEight((*[8]byte)(m[8:]))
-	c, d := loadEight((*[8]byte)(m[16:])), loadEight((*[8]byte)(m[24:]))
-	if a|b|c|d == 0 {
-		return 0
-	}
+	a, b, c, d := quarters((*[Width]byte)(q.job.margins[i*Width:]))
 	return laneBits(a) | laneBits(b)<<8 | laneBits(c)<<16 | laneBits(d)<<24
 }
 
