@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/fuzzy/fuzzy/bench/geometry"
 	"github.com/fuzzy/fuzzy/bench/harness"
 	"github.com/fuzzy/fuzzy/bench/pairs"
 	"github.com/fuzzy/fuzzy/bench/scores"
@@ -25,6 +26,7 @@ func suites() []harness.Suite {
 		// Near-duplicates.
 
 		// Geometry.
+		geometry.Suite(),
 
 		// Files.
 	}

@@ -1,0 +1,84 @@
+package geometry
+
+import (
+	"context"
+	"io"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+
+	"github.com/fuzzy/fuzzy/bench/harness"
+	"github.com/fuzzy/fuzzy/corpora"
+	"github.com/fuzzy/fuzzy/euclid"
+	"github.com/fuzzy/fuzzy/geo"
+	"github.com/fuzzy/fuzzy/search"
+)
+
+func open(b *harness.B, path string) *corpora.Input {
+	in, err := corpora.Open(path, corpora.Options{})
+	b.Check(err)
+	return in
+}
+
+// shuffled puts real data in random order, so that its last rows are fair queries.
+func shuffled(points euclid.Points[float64]) euclid.Points[float64] {
+	mixed := euclid.Points[float64]{Dims: points.Dims}
+	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(points.Len()) {
+		mixed.Coords = append(mixed.Coords, points.At(i)...)
+	}
+	return mixed
+}
+
+func building(b *harness.B) euclid.Points[float64] {
+	archive := b.PackageFile("libcgal-demo", "data.tar.gz")
+	in := open(b, b.Run(harness.Command("tar", "-xzOf", archive, "--wildcards", "*points_3/building.ply")).Output)
+	defer in.Close()
+	p, err := in.Points(corpora.PointOptions{})
+	b.Check(err)
+	return shuffled(euclid.Points[float64]{Dims: p.Dims, Coords: p.Float64})
+}
+
+func cities(b *harness.B) euclid.Points[float64] {
+	places := euclid.Points[float64]{Dims: 2}
+	for _, line := range b.ReadLines(b.PackageFile("libtimezonemap-data", "cities15000.txt")) {
+		for _, cell := range strings.Split(line, "\t")[4:6] {
+			degrees, err := strconv.ParseFloat(cell, 64)
+			b.Check(err)
+			places.Coords = append(places.Coords, degrees)
+		}
+	}
+	return shuffled(places)
+}
+
+const fashionQueries = 1000
+
+// fashion returns the 60,000 training images, and then some of the test images.
+func fashion(b *harness.B) euclid.Points[float32] {
+	const header, pixels = 16, 28 * 28
+	images := euclid.Points[float32]{Dims: pixels, Coords: make([]float32, 0, 70_000*pixels)}
+	for _, set := range []string{"train", "t10k"} {
+		in := open(b, b.PackageFile("dataset-fashion-mnist", set+"-images-idx3-ubyte.gz"))
+		data, err := io.ReadAll(in)
+		b.Check(err)
+		b.Check(in.Close())
+		for _, pixel := range data[header:] {
+			images.Coords = append(images.Coords, float32(pixel))
+		}
+	}
+	images.Coords = images.Coords[:(60_000+fashionQueries)*pixels]
+	return images
+}
+
+func fashion784(b *harness.B) { flat(b, fashion(b), fashionQueries, 2, 1) }
+
+func fashion64(b *harness.B) {
+	images := fashion(b)
+	var reduced euclid.Points[float64]
+	took := b.BestFunc(1, func() {
+		var err error
+		reduced, _, err = geo.Reduce(context.Background(), images, 64, search.Options{})
+		b.Check(err)
+	})
+	b.Record("reducing 784 dimensions to 64", harness.Time(took, 1), "")
+	flat(b, euclid.Convert[float32](reduced), fashionQueries, 2, 1)
+}
