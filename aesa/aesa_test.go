@@ -19,7 +19,7 @@ func TestLazyAESAConforms(t *testing.T) {
 }
 
 func TestLAESAConforms(t *testing.T) {
-	treetest.Run(t, aesa.LAESA{}, aesa.LAESA{Pivots: 1}, aesa.LAESA{Pivots: 40, Seed: 1})
+	treetest.Run(t, aesa.LAESA{}, aesa.LAESA{Pivots: 1}, aesa.LAESA{Pivots: 40, Separated: true, Seed: 1})
 }
 
 func TestLargeMatrixIsRefusedBeforeAnyWork(t *testing.T) {

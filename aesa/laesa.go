@@ -9,12 +9,16 @@ import (
 	"github.com/fuzzy/fuzzy/search"
 )
 
-// LAESA is linear AESA: each item stores its distances to a few pivots that
-// lie far apart.
+// LAESA is linear AESA: each item stores its distances to a few pivots. They
+// are drawn from maximally separated items and random ones, by how well each
+// tells apart the pairs of a sample.
 type LAESA struct {
 	// Pivots is their number; 0 means 64, or a quarter of the items if less.
 	// More spare evaluations, at a byte or four an item each.
 	Pivots int
+	// Separated takes the maximally separated items as they come, each the
+	// farthest from all before it. That builds sooner, and searches slower.
+	Separated bool
 	// Seed picks the random choices. It has no effect on the answers.
 	Seed uint64
 }
@@ -26,7 +30,12 @@ func (l LAESA) Build(_ context.Context, space *search.Space) (search.Tree, []int
 	}
 	random := pivots.NewRand(l.Seed)
 	survey := pivots.TakeSurvey(space, random)
-	picks := pivots.Telling(space, random, l.Pivots)
+	var picks []int32
+	if l.Separated {
+		picks = pivots.Separated(space, random, l.Pivots, max(l.Pivots, space.Len()/8))
+	} else {
+		picks = pivots.Telling(space, random, l.Pivots)
+	}
 	t := &pivotTable{table{rows: int32(len(picks)), items: int32(space.Len())}}
 	order := foremost(picks, space.Len())
 	space = space.Subset(order, len(picks))

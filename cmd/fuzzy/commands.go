@@ -20,6 +20,7 @@ func commands() []*cobra.Command {
 		newGeoCommand(),
 
 		// Indexes.
+		newCompareCommand(),
 		newIndexCommand(),
 
 		// The program itself.
