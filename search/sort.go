@@ -93,29 +93,31 @@ func insertionSort(keys []uint64) {
 // radixSort sorts by the least digit first, with digits no wider than the
 // number of keys pays for.
 func (s *sorter) radixSort(keyBits int) {
-	widest := min(bits.Len(uint(len(s.keys))), 8)
+	widest := min(bits.Len(uint(len(s.keys)))+1, 8)
 	passes := max(1, (keyBits+widest-1)/widest)
 	width := (keyBits + passes - 1) / passes
-	mask := uint8(1<<width - 1)
 	from, to := s.keys, slices.Grow(s.spare[:0], len(s.keys))[:len(s.keys)]
-	var starts [256]uint32
 	for shift := 0; shift < keyBits; shift += width {
-		digits := starts[:int(mask)+1]
-		clear(digits)
-		for _, key := range from {
-			starts[uint8(key>>(shift&63))&mask]++
-		}
-		sum := uint32(0)
-		for digit, count := range digits {
-			digits[digit] = sum
-			sum += count
-		}
-		for _, key := range from {
-			start := &starts[uint8(key>>(shift&63))&mask]
-			to[*start] = key
-			*start++
-		}
+		distribute(to, from, uint8(shift), uint8(1<<width-1))
 		from, to = to, from
 	}
 	s.keys, s.spare = from, to
+}
+
+// distribute copies keys in the order of one digit, and keeps their order within it.
+func distribute(to, from []uint64, shift, mask uint8) {
+	var starts [256]uint32
+	for _, key := range from {
+		starts[uint8(key>>(shift&63))&mask]++
+	}
+	sum := uint32(0)
+	for digit, count := range starts[:int(mask)+1] {
+		starts[digit] = sum
+		sum += count
+	}
+	for _, key := range from {
+		digit := uint8(key>>(shift&63)) & mask
+		to[starts[digit]] = key
+		starts[digit]++
+	}
 }

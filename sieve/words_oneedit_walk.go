@@ -1,8 +1,6 @@
 package sieve
 
 import (
-	"math/bits"
-
 	"github.com/fuzzy/fuzzy/kernels/prefetch"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -169,25 +167,22 @@ func (t *wordText) swapAcross(l *oneEditLookup, start, end int) {
 }
 
 func comparePieces(l *oneEditLookup, slots []oneEditSlot, swaps bool, c *search.Collector) {
-	for at := nextNear(l, slots, 0, swaps); at < len(slots); at = nextNear(l, slots, at+1, swaps) {
-		if s := &slots[at]; s.key == l.key {
-			c.Offer(s.word, float64(int(l.least)|int(min(uint64(s.piece)^l.piece, 1))))
+	const lowBits = 0x0101010101010101
+	piece, rest, wordSkip := l.piece, l.piece>>(l.querySkip&63), l.wordSkip&63
+	for i := range slots {
+		s := &slots[i]
+		differ := uint64(s.piece) ^ piece
+		same := (differ ^ (differ - 1)) & lowBits >> 8 * 0xff // the bytes before the first difference
+		if uint64(s.piece)>>wordSkip^rest > same && !(swaps && isSwap(differ, piece, same)) || s.key != l.key {
+			continue
 		}
+		c.Offer(s.word, float64(int(l.least)|int(min(differ, 1))))
 	}
 }
 
-// nextNear returns the first slot from at on whose piece is near enough, or the end.
-func nextNear(l *oneEditLookup, slots []oneEditSlot, at int, swaps bool) int {
-	piece, wordSkip, querySkip := l.piece, l.wordSkip&63, l.querySkip&63
-	for ; at < len(slots); at++ {
-		a := uint64(slots[at].piece)
-		same := bits.TrailingZeros64(a^piece|1<<48) & 56
-		a, b := a>>same, piece>>same
-		if a>>wordSkip == b>>querySkip || swaps && a == b&^0xffff|uint64(bits.ReverseBytes16(uint16(b))) {
-			break
-		}
-	}
-	return at
+// isSwap reports whether differ would swap the two bytes of piece after same.
+func isSwap(differ, piece, same uint64) bool {
+	return differ == (piece^piece>>8)&((same+1)*0xff)*0x101
 }
 
 func (w *wordWalker) measureHashed(l *oneEditLookup, slots []oneEditSlot, edits int, c *search.Collector) {

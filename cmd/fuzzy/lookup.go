@@ -50,6 +50,9 @@ type lookup struct {
 	index   *search.Index[string]
 	built   time.Time
 	scratch []lookupScratch // for each thread
+	// ballast is never touched, so it takes no memory. It puts off the collector,
+	// which would otherwise trace the whole list again each time the heap doubled.
+	ballast []byte
 }
 
 // A lookupScratch holds the answers to a few queries, until they are printed.
@@ -95,6 +98,7 @@ func (f *lookupFlags) lookup(j *job, path, columnFlag string) (*lookup, error) {
 	if file != nil {
 		return l, l.load(file)
 	}
+	l.ballast = make([]byte, 32<<20)
 	l.list, err = in.List(j.cmd.Flag(columnFlag).Value.String())
 	return l, err
 }
@@ -126,8 +130,14 @@ func (l *lookup) entries() (_ *corpora.List, err error) {
 // cache misses overlap.
 func (l *lookup) fetch(matches []listMatch, found []search.Neighbor) ([]listMatch, error) {
 	if l.saved == nil {
+		entries, lines := l.list.Entries, l.list.Lines
+		gapless := len(lines) > 0 && lines[len(lines)-1] == len(lines)
 		for _, n := range found {
-			matches = append(matches, listMatch{l.list.Entries[n.ID], l.list.Lines[n.ID], n.Distance})
+			line := n.ID + 1
+			if !gapless {
+				line = lines[n.ID]
+			}
+			matches = append(matches, listMatch{entries[n.ID], line, n.Distance})
 		}
 		return matches, nil
 	}
