@@ -11,6 +11,9 @@ func commands() []*cobra.Command {
 		newJoinCommand(),
 
 		// Spelling.
+		newSpellCommand(),
+		newCheckCommand(),
+		newIspellCommand(),
 
 		// Near-duplicates.
 

@@ -28,6 +28,7 @@ type indexKind struct {
 func (o *indexOptions) kinds() []indexKind {
 	return []indexKind{
 		{"words", o.saveWords, []string{"distance", "metric", "score", "ignore-case", "fold-accents", "prefix", "column", "index"}},
+		{"spell", saveDictionary, nil},
 	}
 }
 

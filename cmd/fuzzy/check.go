@@ -1,0 +1,201 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fuzzy/fuzzy/internal/parallel"
+	"github.com/fuzzy/fuzzy/internal/rows"
+	"github.com/fuzzy/fuzzy/internal/worktree"
+	"github.com/fuzzy/fuzzy/spell"
+)
+
+type checkOptions struct {
+	dictionaryFlags
+	all, fix, diff bool
+	excludes       []string
+
+	remaining, mended, failed atomic.Int64
+}
+
+func newCheckCommand() *cobra.Command {
+	var o checkOptions
+	cmd := &cobra.Command{
+		Use:   "check PATH...",
+		Short: "Find and mend misspellings in files and folders",
+		Long: `Report the probable misspellings in files and folders, as
+path:line:column: word -> suggestions. The exit status is 1 if any remain.
+
+It skips .git, what .gitignore and .fuzzyignore name, binary and lock files,
+other languages, URLs, hashes, code in documents, and lines that say
+fuzzy:ignore. The words in .fuzzy-words, in a file's folder or above, are correct.`,
+		Example: `  fuzzy check .
+  fuzzy check --diff docs
+  fuzzy check --fix --exclude 'testdata/' .`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New("name a file or folder to check, such as . for this one")
+			}
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&o.all, "all", false, "report every unknown word")
+	flags.BoolVar(&o.fix, "fix", false, "mend the sure ones in place, in prose and comments only")
+	flags.BoolVar(&o.diff, "diff", false, "print what --fix would change, and change nothing")
+	flags.StringArrayVar(&o.excludes, "exclude", nil, "skip the files and folders that match `GLOB`; may be repeated")
+	o.register(cmd, "")
+	return withFormats(cmd, o.run, "text", "tsv", "csv", "jsonl")
+}
+
+func (o *checkOptions) run(j *job, args []string) error {
+	switch o.fix = o.fix && !o.diff; {
+	case o.fix && slices.Contains(args, "-"):
+		return errors.New("--fix cannot rewrite standard input; use --diff")
+	case o.diff && j.format != "text":
+		return fmt.Errorf("--diff prints a diff, not %s", j.format)
+	}
+	files, err := worktree.List(j.ctx, args, o.excludes)
+	if err != nil {
+		return err
+	}
+	checkers, err := o.checkers(j, files)
+	if err != nil {
+		return err
+	}
+	j.columns("path", "line", "column", "word", "suggestions")
+	j.progress("files", len(files))
+	documents := make([]worktree.Document, j.threads)
+	err = j.parallelRows(len(files), func(run *parallel.Run, b *rows.Buffer) error {
+		for i := range run.All {
+			// One unreadable file should not hide the findings in the rest.
+			if err := o.check(j, b, checkers[i], files[i], &documents[run.Worker]); err != nil {
+				j.note("fuzzy: %v", err)
+				o.failed.Add(1)
+			}
+		}
+		return nil
+	})
+	if o.fix && o.mended.Load() > 0 {
+		j.note("misspellings mended: %d", o.mended.Load())
+	}
+	j.stat("files", len(files))
+	j.stat("misspellings", o.remaining.Load())
+	switch {
+	case err != nil:
+		return err
+	case o.failed.Load() > 0:
+		return fmt.Errorf("%d of %d files could not be done", o.failed.Load(), len(files))
+	case o.remaining.Load() > 0 || o.diff && o.mended.Load() > 0:
+		return errFound
+	}
+	return nil
+}
+
+// checkers returns one for each file. Files with the same word lists share one.
+func (o *checkOptions) checkers(j *job, files []worktree.File) ([]*spell.Checker, error) {
+	speller, err := o.speller(j)
+	if err != nil {
+		return nil, err
+	}
+	checkers, made := make([]*spell.Checker, len(files)), map[string]*spell.Checker{}
+	for i, f := range files {
+		if j.outputPath != "" || f.Path == "-" {
+			if err := j.reads(f.Path); err != nil {
+				return nil, err
+			}
+		}
+		key := strings.Join(f.WordLists, "\x00")
+		if made[key] == nil {
+			extended, err := extend(j, speller, f.WordLists)
+			if err != nil {
+				return nil, err
+			}
+			made[key] = extended.NewChecker(spell.CheckOptions{All: o.all})
+		}
+		checkers[i] = made[key]
+	}
+	return checkers, nil
+}
+
+func (o *checkOptions) check(j *job, b *rows.Buffer, checker *spell.Checker, f worktree.File, document *worktree.Document) error {
+	if isText, err := readDocument(j, f, document); !isText {
+		return err
+	}
+	var findings []spell.Finding
+	if !o.fix && !o.diff {
+		findings = checker.Check(f.Path, document.Text)
+	} else {
+		fixed, mended, rest := checker.Fix(f.Path, document.Text)
+		if findings = rest; mended > 0 {
+			switch data, ok := document.Encode(fixed); {
+			case !ok:
+				j.note("%s is left as it is, since it cannot be written back byte for byte", f.Path)
+				findings, mended = checker.Check(f.Path, document.Text), 0
+			case o.diff:
+				b.Bytes = worktree.AppendDiff(b.Bytes, f.Path, document.WithMark(document.Text), document.WithMark(fixed))
+			default:
+				if err := j.replace(f.Path, data); err != nil {
+					return err
+				}
+			}
+			o.mended.Add(int64(mended))
+		}
+	}
+	o.remaining.Add(int64(len(findings)))
+	for _, finding := range findings {
+		o.report(j, b, f.Path, finding)
+	}
+	return nil
+}
+
+func readDocument(j *job, f worktree.File, document *worktree.Document) (isText bool, err error) {
+	if f.Path == "-" {
+		return document.Read(os.Stdin, f, j.reading)
+	}
+	file, err := os.Open(f.Path)
+	if err != nil {
+		return false, worktree.Describe(err)
+	}
+	defer file.Close()
+	// The shell may have put the report itself among the files.
+	if j.stdout != nil && j.stdout.Mode().IsRegular() {
+		if info, err := file.Stat(); err == nil && os.SameFile(info, j.stdout) {
+			return false, nil
+		}
+	}
+	return document.Read(file, f, j.reading)
+}
+
+func (o *checkOptions) report(j *job, b *rows.Buffer, path string, f spell.Finding) {
+	suggestions := strings.Join(f.Suggestions, ", ")
+	if j.format != "text" {
+		b.Text(path)
+		b.Int(f.Line)
+		b.Int(f.Column)
+		b.Text(f.Word)
+		b.Text(suggestions)
+		b.End()
+		return
+	}
+	if strings.ContainsFunc(path, unicode.IsControl) {
+		path = strconv.Quote(path)
+	}
+	line := fmt.Sprintf("%s:%d:%d: %s", path, f.Line, f.Column, f.Word)
+	if suggestions != "" {
+		line += " -> " + suggestions
+	}
+	if o.diff {
+		j.note("%s", line) // so that the output is a patch and no more
+	} else {
+		b.Bytes = append(append(b.Bytes, line...), '\n')
+	}
+}

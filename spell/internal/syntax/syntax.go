@@ -1,0 +1,208 @@
+// Package syntax tells a file's prose from its code.
+//
+// It knows just enough of each format to find comments, strings and quoted
+// code. Where it is in doubt it says that text is not [Prose], since only prose
+// may be rewritten.
+package syntax
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// A Kind says how to treat a stretch of text.
+type Kind uint8
+
+// The kinds.
+const (
+	Prose   Kind = iota // a document's text, or a comment
+	Literal             // words that a program may depend on: strings and data
+	Code                // identifiers
+	Quoted              // code shown in a document, which is not checked
+)
+
+// A Span is text of one kind. It starts where the one before it ends.
+type Span struct {
+	End  int
+	Kind Kind
+}
+
+// A cutter collects spans. Text that is not marked is of the usual kind.
+type cutter struct {
+	text  string
+	spans []Span
+	done  int
+	usual Kind
+	pod   bool // C<...> is code
+}
+
+func (c *cutter) mark(start, end int, kind Kind) {
+	c.extend(start, c.usual)
+	c.extend(end, kind)
+}
+
+func (c *cutter) extend(end int, kind Kind) {
+	if end = min(end, len(c.text)); end <= c.done {
+		return
+	}
+	if last := len(c.spans) - 1; last >= 0 && c.spans[last].Kind == kind {
+		c.spans[last].End = end
+	} else {
+		c.spans = append(c.spans, Span{end, kind})
+	}
+	c.done = end
+}
+
+// Cut returns spans that cover text, the contents of the named file, in the
+// space of buffer.
+func Cut(buffer []Span, name, text string) []Span {
+	c := &cutter{text: text, spans: buffer[:0]}
+	switch format := formatOf(name, text); format {
+	case "md", "markdown", "mdx", "mkd", "rmd", "qmd":
+		c.markdown()
+	case "rst", "rest":
+		c.restructured()
+	case "html", "htm", "xhtml":
+		c.markup()
+	case "xml", "svg", "xsd", "xsl", "xslt", "plist", "csproj", "vue", "svelte":
+		c.usual = Literal
+		c.markup()
+	case "txt", "text", "adoc", "asciidoc", "org", "tex", "pod", "srt", "vtt", "wiki":
+		c.plain(format)
+	default:
+		if l, ok := languageOf(format); ok {
+			c.usual = Code
+			c.source(&l)
+		} else {
+			c.usual = Literal
+		}
+	}
+	c.extend(len(text), c.usual)
+	return c.spans
+}
+
+// formatOf returns the usual suffix for a file such as this one.
+func formatOf(name, text string) string {
+	name = strings.ToLower(filepath.Base(name))
+	for _, wrapper := range [...]string{".gz", ".zst", ".xz", ".bz2", ".in"} {
+		name = strings.TrimSuffix(name, wrapper)
+	}
+	stem, _, _ := strings.Cut(name, ".")
+	suffix := strings.TrimPrefix(filepath.Ext(name), ".")
+	switch {
+	case strings.HasSuffix(name, ".rst.txt"):
+		return "rst"
+	case name == "cmakelists.txt":
+		return "cmake"
+	case suffix == "txt" && (strings.Contains(stem, "requirements") || stem == "constraints" || stem == "robots"):
+		return "conf"
+	case suffix != "":
+		return suffix
+	case strings.HasPrefix(text, "#!"):
+		return interpreter(text[:lineEnd(text, 0)])
+	}
+	if _, ok := languageOf(name); ok && strings.HasSuffix(name, "file") {
+		return name
+	}
+	if looksLikeProse(text) {
+		return "txt"
+	}
+	return ""
+}
+
+func interpreter(firstLine string) string {
+	for _, pair := range [...][2]string{{"python", "py"}, {"perl", "pl"}, {"ruby", "rb"}, {"node", "js"}, {"sh", "sh"}} {
+		if strings.Contains(firstLine, pair[0]) {
+			return pair[1]
+		}
+	}
+	return ""
+}
+
+// looksLikeProse asks for several words a line and next to no symbols.
+func looksLikeProse(text string) bool {
+	text = text[:min(len(text), 4096)]
+	symbols := 0
+	for _, symbol := range [...]string{"{", "= ", "$", ";\n", "\t", "_", "|"} {
+		symbols += strings.Count(text, symbol)
+	}
+	return symbols*200 < len(text) && strings.Count(text, " ") >= 2*strings.Count(text, "\n")
+}
+
+// lineEnd returns the position of the line end at or after i.
+func lineEnd(text string, i int) int {
+	for i < len(text) && text[i] != '\n' && text[i] != '\r' {
+		i++
+	}
+	return i
+}
+
+// nextLine returns the start of the line after the one that holds i.
+func nextLine(text string, i int) int {
+	if i = lineEnd(text, i); strings.HasPrefix(text[i:], "\r\n") {
+		i++
+	}
+	return min(i+1, len(text))
+}
+
+// lineAt returns the line that starts at i, trimmed, and its indentation.
+func lineAt(text string, i int) (line string, indent int) {
+	for ; i < len(text) && (text[i] == ' ' || text[i] == '\t'); i++ {
+		if indent++; text[i] == '\t' {
+			indent += 3 - (indent-1)%4
+		}
+	}
+	return strings.TrimRight(text[i:lineEnd(text, i)], " \t"), indent
+}
+
+// blockEnd returns the start of the first line from i on that is not blank and
+// is indented by at most outer.
+func blockEnd(text string, i, outer int) int {
+	for ; i < len(text); i = nextLine(text, i) {
+		if line, indent := lineAt(text, i); line != "" && indent <= outer {
+			break
+		}
+	}
+	return i
+}
+
+// pastLine returns the end of the first line from i on that closes a block, or
+// else of the text.
+func pastLine(text string, i int, closes func(line string) bool) (end int, found bool) {
+	for ; i < len(text); i = nextLine(text, i) {
+		if line, _ := lineAt(text, i); closes(line) {
+			return nextLine(text, i), true
+		}
+	}
+	return i, false
+}
+
+func isBlank(line string) bool { return line == "" }
+
+// past returns the position after the first closer from i on, or else the end.
+func past(text string, i int, closer string) (end int, found bool) {
+	if at := strings.Index(text[i:], closer); at >= 0 {
+		return i + at + len(closer), true
+	}
+	return len(text), false
+}
+
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+
+func isWordByte(c byte) bool { return isLetter(c) || c-'0' < 10 || c == '_' }
+
+// runEnd returns the position after the run of bytes equal to the one at i.
+func runEnd(text string, i int) int {
+	end := i
+	for end < len(text) && text[end] == text[i] {
+		end++
+	}
+	return end
+}
+
+func wordEnd(text string, i int) int {
+	for i < len(text) && isWordByte(text[i]) {
+		i++
+	}
+	return i
+}

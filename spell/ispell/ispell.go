@@ -1,0 +1,224 @@
+// Package ispell speaks the pipe protocol of "ispell -a", by which editors use
+// a spelling checker.
+//
+// Each line of text is answered by a line for each of its words, and then a
+// blank one: "*" if the word is correct, "& WORD COUNT OFFSET: A, B" if there
+// are suggestions, and "# WORD OFFSET" if there are none. A line that starts
+// with one of the following is a command, and gets no answer.
+//
+//	*WORD  add it to the personal words    #  save the personal words
+//	&WORD  the same, in small letters      !  stop answering "*"
+//	@WORD  accept it in this session       %  answer "*" again
+//	+ - ~  modes of markup, ignored        ^  the rest is text, and is answered
+package ispell
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/fuzzy/fuzzy/corpora"
+	"github.com/fuzzy/fuzzy/spell"
+)
+
+// Banner is the line by which an editor recognises the protocol.
+const Banner = "@(#) International Ispell Version 3.1.20 (but really fuzzy)"
+
+// Options configure a session. The zero value is the right default.
+type Options struct {
+	// Save is given the personal words added since it was last called, when the
+	// editor asks to save them. If it is nil, they last only for the session.
+	Save func(words []string) error
+	// Encoding is that of both directions. If it is nil, a line is read as UTF-8
+	// where it can be and else as Latin-1, and answers follow the last line that
+	// was not ASCII.
+	Encoding encoding.Encoding
+	// Latin1 makes answers Latin-1 until such a line shows otherwise.
+	Latin1 bool
+}
+
+const mostSuggestions = 10
+
+type session struct {
+	Options
+	base, speller *spell.Speller
+	accepted      []corpora.Word
+	unsaved       []string
+	terse         bool
+	out           *bufio.Writer
+}
+
+// Serve answers the lines of r on w, each as it arrives, until r ends.
+func Serve(ctx context.Context, speller *spell.Speller, r io.Reader, w io.Writer, options Options) error {
+	s := &session{Options: options, base: speller, speller: speller, out: bufio.NewWriter(w)}
+	s.say(Banner)
+	return s.eachLine(ctx, r, func(line string) error { return s.obey(ctx, line) })
+}
+
+// List writes the unknown words in r to w, one a line, as "ispell -l" does.
+func List(ctx context.Context, speller *spell.Speller, r io.Reader, w io.Writer, options Options) error {
+	s := &session{Options: options, speller: speller, out: bufio.NewWriter(w)}
+	return s.eachLine(ctx, r, func(line string) error {
+		for _, word := range words(line) {
+			if !speller.Correct(word) {
+				s.say(word)
+			}
+		}
+		return nil
+	})
+}
+
+func (s *session) eachLine(ctx context.Context, r io.Reader, answer func(line string) error) error {
+	for in := bufio.NewReader(r); ctx.Err() == nil; {
+		if waiting, _ := in.Peek(in.Buffered()); !slices.Contains(waiting, '\n') {
+			if err := s.out.Flush(); err != nil {
+				return err
+			}
+		}
+		line, err := in.ReadString('\n')
+		if line != "" {
+			if err := answer(s.decode(strings.TrimRight(line, "\r\n"))); err != nil {
+				return errors.Join(err, s.out.Flush())
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			return s.out.Flush()
+		} else if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// charset returns nil for UTF-8.
+func (s *session) charset() encoding.Encoding {
+	if s.Encoding == nil && s.Latin1 {
+		return charmap.ISO8859_1
+	}
+	return s.Encoding
+}
+
+func (s *session) decode(line string) string {
+	if valid := utf8.ValidString(line); !valid || utf8.RuneCountInString(line) < len(line) {
+		s.Latin1 = !valid
+	}
+	if charset := s.charset(); charset != nil {
+		line, _ = charset.NewDecoder().String(line) // decoders replace what they cannot read
+	}
+	return line
+}
+
+func (s *session) encode(text string) (encoded string, err error) {
+	if charset := s.charset(); charset != nil {
+		return charset.NewEncoder().String(text)
+	}
+	return text, nil
+}
+
+// say leaves a failed write for the next flush to report.
+func (s *session) say(line string) {
+	if encoded, err := s.encode(line); err == nil {
+		line = encoded
+	}
+	_, _ = s.out.WriteString(line)
+	_ = s.out.WriteByte('\n')
+}
+
+func (s *session) obey(ctx context.Context, line string) error {
+	switch command, word := line[:min(1, len(line))], strings.TrimSpace(line[min(1, len(line)):]); {
+	case command == "*":
+		return s.accept(ctx, word, true)
+	case command == "&":
+		return s.accept(ctx, strings.ToLower(word), true)
+	case command == "@":
+		return s.accept(ctx, word, false)
+	case command == "#":
+		if added := s.unsaved; s.Save != nil && len(added) > 0 {
+			s.unsaved = nil
+			return s.Save(added)
+		}
+	case command == "!" || command == "%":
+		s.terse = command == "!"
+	case command == "+" || command == "-" || command == "~" || strings.HasPrefix(line, "$$"):
+	default:
+		s.answer(line)
+	}
+	return nil
+}
+
+func (s *session) accept(ctx context.Context, word string, personal bool) error {
+	if word == "" {
+		return nil
+	}
+	if personal {
+		s.unsaved = append(s.unsaved, word)
+	}
+	s.accepted = append(s.accepted, corpora.Word{Text: word})
+	dictionary, err := spell.NewDictionary(ctx, s.accepted, 1)
+	if err == nil {
+		s.speller = s.base.With(dictionary)
+	}
+	return err
+}
+
+func (s *session) answer(line string) {
+	for offset, word := range words(line) {
+		suggestions := s.speller.Suggest(word, mostSuggestions)
+		if slices.Equal(suggestions, []string{word}) {
+			if !s.terse {
+				s.say("*")
+			}
+			continue
+		}
+		suggestions = slices.DeleteFunc(suggestions, func(text string) bool {
+			_, err := s.encode(text)
+			return err != nil
+		})
+		if len(suggestions) == 0 {
+			s.say(fmt.Sprintf("# %s %d", word, offset))
+		} else {
+			s.say(fmt.Sprintf("& %s %d %d: %s", word, len(suggestions), offset, strings.Join(suggestions, ", ")))
+		}
+	}
+	s.say("")
+}
+
+// words yields the words of a line with their offsets in characters. A URL or
+// an address is one word, which is correct; a TeX command is none.
+func words(line string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		letters := []rune(line)
+		inWord := func(i int) bool {
+			return i < len(letters) && (unicode.IsLetter(letters[i]) || unicode.IsMark(letters[i]) || unicode.IsDigit(letters[i]))
+		}
+		for i, fieldEnd, machine := 0, 0, false; i < len(letters); i++ {
+			if !inWord(i) {
+				continue
+			}
+			start := i
+			if i >= fieldEnd {
+				for fieldEnd = i; fieldEnd < len(letters) && !unicode.IsSpace(letters[fieldEnd]); {
+					fieldEnd++
+				}
+				field := string(letters[i:fieldEnd])
+				machine = strings.Contains(field, "://") || strings.Contains(field, "@") && strings.Contains(field, ".")
+			}
+			for i < fieldEnd && (machine || inWord(i) || (letters[i] == '\'' || letters[i] == '’') && inWord(i+1)) {
+				i++
+			}
+			if (start == 0 || letters[start-1] != '\\') && !yield(start, string(letters[start:i])) {
+				return
+			}
+		}
+	}
+}
