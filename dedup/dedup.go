@@ -64,6 +64,7 @@ type Pair struct {
 type Finder struct {
 	space     space
 	threshold float64
+	weights   []float64
 }
 
 // A space is items and a way to search them.
@@ -75,6 +76,10 @@ type space interface {
 // Threshold returns the least similarity of a pair; for hashes, the greatest
 // distance.
 func (f *Finder) Threshold() float64 { return f.threshold }
+
+// Weights returns, for records, what each compared column was found to be
+// worth. They add up to 1. For other items it returns nil.
+func (f *Finder) Weights() []float64 { return f.weights }
 
 // Duplicates returns the items to drop, in order.
 //

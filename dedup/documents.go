@@ -127,7 +127,7 @@ func (c *Corpus) Close(ctx context.Context) (*Finder, error) {
 		return &Finder{&indexed[[]uint64]{
 			Options: o.Options, items: c.sets, method: o.Method,
 			limit: -o.Threshold, equal: -1, score: metrics.Jaccard.Similarity,
-		}, o.Threshold}, nil
+		}, o.Threshold, nil}, nil
 	}
 	sets, err := c.batch.Close(ctx, o.Threshold)
 	if err != nil {
@@ -136,5 +136,5 @@ func (c *Corpus) Close(ctx context.Context) (*Finder, error) {
 	return &Finder{&indexed[int]{
 		Options: o.Options, items: sets.Candidates(), positions: sets.Candidates(), method: sets,
 		limit: -o.Threshold, equal: -1, score: sets.Similarity,
-	}, o.Threshold}, nil
+	}, o.Threshold, nil}, nil
 }

@@ -32,5 +32,5 @@ func Hashes(codes [][]uint64, o HashOptions) (*Finder, error) {
 	}
 	distance := func(a, b []uint64) float64 { return float64(metrics.BitHamming.Distance(a, b)) }
 	limit := float64(o.Distance)
-	return &Finder{&indexed[[]uint64]{Options: o.Options, items: codes, method: o.Method, limit: limit, score: distance}, limit}, nil
+	return &Finder{&indexed[[]uint64]{Options: o.Options, items: codes, method: o.Method, limit: limit, score: distance}, limit, nil}, nil
 }

@@ -1,0 +1,70 @@
+package dedup
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// LinkOptions configure [Link]. The zero value is the right default.
+type LinkOptions struct {
+	Fields
+	// Many lets several rows of the first table share a row of the second.
+	Many bool
+	// Threads and Progress are as in [Options].
+	Threads  int
+	Progress func(done, total int)
+}
+
+// Links are the rows of two tables that stand for one thing.
+type Links struct {
+	Pairs     []Pair    // a row of the first table and its partner in the second, by A
+	Threshold float64   // the least score of a link
+	Weights   []float64 // what each compared column was found to be worth
+}
+
+// Link pairs the rows of two tables with the same columns. Rows are scored as
+// by [Records], and two are linked if they reach the threshold and neither has
+// a better partner. On a tie, earlier rows are linked first.
+func Link(ctx context.Context, a, b [][]string, o LinkOptions) (*Links, error) {
+	if len(a) == 0 || len(b) == 0 {
+		return &Links{Threshold: cmp.Or(o.Threshold, 1)}, checkThreshold(cmp.Or(o.Threshold, 1))
+	}
+	shared := Options{Reference: len(b), Threads: o.Threads, Progress: o.Progress}
+	result, err := matchRows(ctx, slices.Concat(b, a), RecordOptions{shared, o.Fields}, !o.Many)
+	if err != nil {
+		return nil, err
+	}
+	best := make([]float64, result.Rows)
+	for _, e := range result.Edges {
+		best[e.A], best[e.B] = max(best[e.A], e.Score), max(best[e.B], e.Score)
+	}
+	free := make([][]int, result.Rows) // the rows of b that each distinct one stands for
+	for row, distinct := range result.Distinct[:len(b)] {
+		if distinct >= 0 {
+			free[distinct] = append(free[distinct], row)
+		}
+	}
+	graph := newRowGraph(result)
+	links := &Links{Threshold: result.Threshold, Weights: result.Weights}
+	for row, distinct := range result.Distinct[len(b):] {
+		if distinct < 0 {
+			continue
+		}
+		var partners *[]int
+		for _, m := range graph[distinct] {
+			suits := m.score == best[distinct] && (o.Many || m.score == best[m.row]) && len(free[m.row]) > 0
+			if suits && (partners == nil || free[m.row][0] < (*partners)[0]) {
+				partners = &free[m.row]
+			}
+		}
+		if partners == nil {
+			continue
+		}
+		links.Pairs = append(links.Pairs, Pair{row, (*partners)[0], best[distinct]})
+		if !o.Many {
+			*partners = (*partners)[1:]
+		}
+	}
+	return links, nil
+}
