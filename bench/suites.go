@@ -6,11 +6,13 @@ import (
 	"github.com/fuzzy/fuzzy/bench/pairs"
 	"github.com/fuzzy/fuzzy/bench/scores"
 	"github.com/fuzzy/fuzzy/bench/trees"
+	"github.com/fuzzy/fuzzy/bench/words"
 )
 
 func suites() []harness.Suite {
 	return []harness.Suite{
 		// Strings.
+		words.Suite(),
 		pairs.Suite(),
 
 		// Scores.
