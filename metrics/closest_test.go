@@ -2,12 +2,13 @@ package metrics
 
 import (
 	"math"
+	"slices"
 	"testing"
 )
 
 func TestClosestIsTheFirstOfTheBest(t *testing.T) {
 	for name, list := range testLists() {
-		queries, list := append(list[7:12:12], ""), list[12:200]
+		queries, list := append(list[7:12:12], ""), slices.Concat(list[12:], list[:5])
 		for _, c := range measureCases()[:len(allEdits)+len(allScores)] {
 			for _, query := range queries {
 				wantAt, want := 0, math.Inf(1)

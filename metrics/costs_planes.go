@@ -24,9 +24,9 @@ func newCostPlanes(p prices, into map[rune]map[rune]int) *costPlanes {
 	return c
 }
 
-func (c *costPlanes) sweep(s *lanes.Sweeper, out *tallies, p *lanes.Planes, query []rune) {
+func (c *costPlanes) sweep(s *lanes.Sweeper, out *tallies, p *lanes.Planes, query []rune, _ int) {
 	if e, ok := c.asEdit(); ok {
-		e.sweep(s, out, p, query)
+		e.sweep(s, out, p, query, Infinite)
 	} else {
 		s.Gain(&out.gains, p, query, &c.gains)
 	}

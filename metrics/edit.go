@@ -74,7 +74,7 @@ func (e Edit) upTo(a, b string, limit int) int {
 	case Indel:
 		return edit.Indel(a, b, limit)
 	case Hamming:
-		return hammingLetters(a, b)
+		return hammingLetters(a, b, limit)
 	case LCS:
 		return lcsFromIndel(countLetters(a), countLetters(b), limit, func(limit int) int { return edit.Indel(a, b, limit) })
 	}
@@ -98,22 +98,6 @@ func lcsFromIndel(a, b, limit int, indel func(limit int) int) int {
 		return gap
 	}
 	return (min(indel(2*min(limit, a+b)-gap), a+b) + gap + 1) / 2
-}
-
-func hammingLetters(a, b string) int {
-	distance := 0
-	for a != "" && b != "" {
-		x, i := edit.Letter(a)
-		y, j := edit.Letter(b)
-		if x != y {
-			distance++
-		}
-		a, b = a[i:], b[j:]
-	}
-	if a != b {
-		return Infinite
-	}
-	return distance
 }
 
 // An EditQuery is a string prepared for comparison with many others. It
@@ -166,7 +150,7 @@ func (q *EditQuery) upTo(text string, limit int) int {
 	case Indel:
 		return q.pattern.Indel(text, limit)
 	case Hamming:
-		return hammingLetters(q.text, text)
+		return hammingLetters(q.text, text, limit)
 	case LCS:
 		return lcsFromIndel(q.pattern.Len(), countLetters(text), limit, func(limit int) int { return q.pattern.Indel(text, limit) })
 	}

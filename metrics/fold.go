@@ -55,14 +55,6 @@ func (f Fold) ApplyAll(list []string) []string {
 	return folded
 }
 
-func isASCII(s string) bool {
-	var all byte
-	for i := range len(s) {
-		all |= s[i]
-	}
-	return all < utf8.RuneSelf
-}
-
 // dropAccents takes s in NFD. A mark on anything but a letter stays, or ≠
 // would become =.
 func dropAccents(s string) string {

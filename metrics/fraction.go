@@ -37,3 +37,24 @@ func (f fraction) max(g fraction) fraction {
 func budget(total int, least float64) int {
 	return int(float64(total)*(1-min(max(least, 0), 1)) + 1e-6)
 }
+
+// A shareTable turns small counts into distances.
+type shareTable [256]float64
+
+// write sets out[i] to minus the share (base + each*counts[i]) / total, for
+// counts up to most. Looking one up costs a fraction of dividing.
+func (t *shareTable) write(out []float64, counts []byte, most, base, each, total int) {
+	den, counts := float64(total), counts[:len(out)]
+	if len(out) < 2*most {
+		for i, count := range counts {
+			out[i] = float64(-base-each*int(count)) / den
+		}
+		return
+	}
+	for count := range most + 1 {
+		t[count] = float64(-base-each*count) / den
+	}
+	for i, count := range counts {
+		out[i] = t[count]
+	}
+}

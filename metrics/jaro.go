@@ -12,6 +12,7 @@ package metrics
 import (
 	"math/bits"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/fuzzy/fuzzy/kernels/edit"
 )
@@ -27,19 +28,25 @@ type jaroCount struct {
 	prefix   int // the leading letters that earn the bonus
 }
 
+// jaroFraction is the score without a bonus, for lengths that are not 0.
+func jaroFraction(a, b float64, pairs, disorder int) fraction {
+	// The conversions keep processors that fuse a product and a sum in step.
+	num := float64(float64(pairs*pairs)*(a+b)) + float64(float64(pairs-disorder>>1)*(a*b))
+	return fraction{num, 3 * a * b * float64(max(pairs, 1))}
+}
+
 func (c jaroCount) score() float64 {
 	if c.pairs == 0 {
 		return share(0, c.a+c.b).value()
 	}
-	a, b, m, inOrder := float64(c.a), float64(c.b), float64(c.pairs), float64(c.pairs-c.disorder/2)
-	// The conversions keep processors that fuse a product and a sum in step.
-	num, den := float64(m*m*(a+b))+float64(inOrder*a*b), 3*a*b*m
-	// At exactly 0.7, other libraries give the bonus if their sum rounds up.
-	if c.prefix > 0 && (10*num > 7*den || 10*num == 7*den && (m/a+m/b+inOrder/m)/3 > 0.7) {
+	a, b, m := float64(c.a), float64(c.b), float64(c.pairs)
+	f := jaroFraction(a, b, c.pairs, c.disorder)
+	// At exactly 0.7, rapidfuzz gives the bonus if this sum rounds up.
+	if c.prefix > 0 && (10*f.num > 7*f.den || 10*f.num == 7*f.den && (m/a+m/b+float64(c.pairs-c.disorder/2)/m)/3 > 0.7) {
 		prefix := float64(c.prefix)
-		num, den = float64(num*(10-prefix))+float64(den*prefix), 10*den
+		f = fraction{float64(f.num*(10-prefix)) + float64(f.den*prefix), 10 * f.den}
 	}
-	return num / den
+	return f.value()
 }
 
 // jaroReach returns how far apart paired letters may lie.
@@ -47,28 +54,30 @@ func jaroReach(a, b int) int { return max(max(a, b)/2-1, 0) }
 
 // jaro holds the buffers of the Jaro scores.
 type jaro struct {
-	letters []rune   // of the text; then those of them that found a partner
+	letters []rune   // those of the text that found a partner
 	taken   []uint64 // the query's letters that did
 }
 
 // score is exact from least upwards, and otherwise some lower score.
 func (j *jaro) score(query *edit.Pattern, text string, winkler bool, least float64) float64 {
-	j.letters = edit.AppendLetters(j.letters[:0], text)
-	ours := query.Letters()
-	c := jaroCount{a: len(ours), b: len(j.letters), pairs: min(len(ours), len(j.letters))}
-	for winkler && c.prefix < min(c.pairs, winklerPrefix) && ours[c.prefix] == j.letters[c.prefix] {
-		c.prefix++
+	ours, length := query.Letters(), countLetters(text)
+	c := jaroCount{a: len(ours), b: length, pairs: min(len(ours), length)}
+	for rest := text; winkler && c.prefix < min(c.pairs, winklerPrefix); c.prefix++ {
+		letter, size := edit.Letter(rest)
+		if rest = rest[size:]; letter != ours[c.prefix] {
+			break
+		}
 	}
 	if c.pairs == 0 || least > 0 && c.score() < least {
 		return c.score()
 	}
-	paired := j.pair(query)
-	c.pairs = len(paired)
+	paired := j.pair(query, text, length)
+	if c.pairs = len(paired); least > 0 && c.score() < least {
+		return c.score()
+	}
 	for word, taken := range j.taken {
 		for ; taken != 0; taken &= taken - 1 {
-			if ours[64*word+bits.TrailingZeros64(taken)] != paired[0] {
-				c.disorder++
-			}
+			c.disorder += differ(ours[64*word+bits.TrailingZeros64(taken)], paired[0])
 			paired = paired[1:]
 		}
 	}
@@ -76,21 +85,28 @@ func (j *jaro) score(query *edit.Pattern, text string, winkler bool, least float
 }
 
 // pair sets taken, and returns the text's letters that found a partner.
-func (j *jaro) pair(query *edit.Pattern) []rune {
-	length := query.Len()
-	reach := jaroReach(length, len(j.letters))
-	letters, pairs := j.letters[:min(len(j.letters), length+reach)], 0
+func (j *jaro) pair(query *edit.Pattern, text string, textLength int) []rune {
+	length, pairs := query.Len(), 0
+	reach := jaroReach(length, textLength)
+	letters := slices.Grow(j.letters[:0], textLength)[:textLength]
+	j.letters = letters
 	if length <= 64 {
-		var taken uint64
-		for at, letter := range letters {
-			free := query.Mask(letter) &^ taken & (1<<uint(at+reach+1) - 1) & (^uint64(0) << uint(max(at-reach, 0)))
+		taken, window := uint64(0), uint64(1)<<uint(reach+1)-1
+		for at, i := 0, 0; i < len(text); at++ {
+			letter, size := rune(text[i]), 1
+			if letter >= utf8.RuneSelf {
+				letter, size = edit.Letter(text[i:])
+			}
+			free := query.Mask(letter) & window &^ taken
 			taken |= free & -free
 			letters[pairs] = letter
 			pairs += int((free | -free) >> 63)
+			window, i = window<<1|uint64(at-reach)>>63, i+size
 		}
 		j.taken = append(j.taken[:0], taken)
 		return letters[:pairs]
 	}
+	letters = edit.AppendLetters(letters[:0], text)[:min(textLength, length+reach)]
 	j.taken = slices.Grow(j.taken[:0], (length+63)/64)[:(length+63)/64]
 	clear(j.taken)
 	for at, letter := range letters {

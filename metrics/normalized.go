@@ -84,6 +84,8 @@ type normalizedProbe[T any] struct {
 	counts  search.Probe[T]
 	length  int // of the query
 	scanner scanner
+	bytes   [batch]byte
+	table   shareTable
 }
 
 func (p *normalizedProbe[T]) Reset(query T) {
@@ -117,8 +119,12 @@ func (p *normalizedProbe[T]) measureRun(span search.Span, length int, limit floa
 		}
 		return
 	}
-	search.Distances(p.counts, span, out)
 	total := p.store.distance.greatest(p.length, length)
+	if small, ok := p.counts.(search.ByteProbe); ok && total > 0 && small.ByteDistances(span, p.bytes[:len(out)]) {
+		p.table.write(out, p.bytes[:], total, total, -1, total)
+		return
+	}
+	search.Distances(p.counts, span, out)
 	for i, edits := range out {
 		out[i] = 0 - remainder(total, wholeLimit(edits)).value()
 	}

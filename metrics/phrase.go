@@ -10,8 +10,6 @@ import (
 	"github.com/fuzzy/fuzzy/kernels/edit"
 )
 
-func countLetters(s string) int { return utf8.RuneCountInString(s) }
-
 // isBlank reports what Python's str.split splits at, as rapidfuzz does.
 func isBlank(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }
 

@@ -71,8 +71,8 @@ func nextBatch(span search.Span) search.Span {
 	return span
 }
 
-// each divides span, and out with it, into batches of one length.
-func (r *runs) each(span search.Span, out []float64, visit func(part search.Span, length int, out []float64)) {
+// eachBatch divides span, and out with it, into batches of one length.
+func eachBatch[E any](r *runs, span search.Span, out []E, visit func(part search.Span, length int, out []E)) {
 	for run := r.find(span.Start); span.Start < span.End; {
 		part := nextBatch(r.clip(run, span))
 		visit(part, int(r.lengths[run]), out[:part.Len()])
@@ -85,7 +85,7 @@ func (r *runs) each(span search.Span, out []float64, visit func(part search.Span
 
 // fill is [search.BulkProbe.Distances].
 func (r *runs) fill(p runProbe, span search.Span, out []float64) {
-	r.each(span, out, func(part search.Span, length int, out []float64) { p.measureRun(part, length, math.Inf(1), out) })
+	eachBatch(r, span, out, func(part search.Span, length int, out []float64) { p.measureRun(part, length, math.Inf(1), out) })
 }
 
 // outwards visits the runs in span, starting from the query's length, where the

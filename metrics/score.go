@@ -118,6 +118,9 @@ func (q *ScoreQuery) AtLeast(text string, least float64) (score float64, ok bool
 }
 
 func (q *ScoreQuery) from(text string, least float64) float64 {
+	if least > 1 {
+		return 0
+	}
 	switch q.score {
 	case Ratio:
 		return q.plain.ratio(text, least).value()

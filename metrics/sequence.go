@@ -130,7 +130,7 @@ func (q *TokenQuery[T]) Reset(query []T) {
 	q.vocabulary.learn(query)
 	q.query = q.vocabulary.appendCodes(q.query[:0], query)
 	if q.pattern != nil {
-		q.pattern.Reset(string(q.query))
+		q.pattern.ResetLetters(q.query)
 	}
 }
 

@@ -42,6 +42,7 @@ func inBlock[E any](results []E, span search.Span) []E {
 // hold many runs.
 type memo[V any] struct {
 	blocks  [8]int32 // numbered from 1
+	limits  [8]int   // up to which the results are exact
 	results [8]V
 }
 
@@ -51,11 +52,12 @@ func (m *memo[V]) has(slot int32) bool {
 	return m.blocks[int(slot/batch)%len(m.blocks)] == slot/batch+1
 }
 
-// of returns the results for the block of slot, which fill works out if need be.
-func (m *memo[V]) of(slot int32, fill func(*V)) *V {
+// of returns the results for the block of slot, exact up to limit, which fill
+// works out if need be.
+func (m *memo[V]) of(slot int32, limit int, fill func(*V)) *V {
 	at := int(slot/batch) % len(m.blocks)
-	if !m.has(slot) {
-		m.blocks[at] = slot/batch + 1
+	if !m.has(slot) || m.limits[at] < limit {
+		m.blocks[at], m.limits[at] = slot/batch+1, limit
 		fill(&m.results[at])
 	}
 	return &m.results[at]

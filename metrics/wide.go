@@ -1,6 +1,8 @@
 package metrics
 
 import (
+	"encoding/binary"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -14,7 +16,7 @@ import (
 // A planeMetric is a distance that bit planes can work out.
 type planeMetric interface {
 	least(a, b int) int
-	sweep(s *lanes.Sweeper, out *tallies, p *lanes.Planes, query []rune)
+	sweep(s *lanes.Sweeper, out *tallies, p *lanes.Planes, query []rune, limit int)
 	// distances reads the tallies of a span of words of length b, for a query of length a.
 	distances(t *tallies, span search.Span, a, b int, out []float64)
 }
@@ -25,28 +27,34 @@ type tallies struct {
 	gains  [batch]uint16
 }
 
-func (e Edit) sweep(s *lanes.Sweeper, out *tallies, p *lanes.Planes, query []rune) {
-	if e == Indel || e == LCS {
-		s.Common(&out.counts, p, query)
-	} else {
-		s.Saved(&out.counts, e.inLanes(), p, query)
+func (e Edit) sweep(s *lanes.Sweeper, out *tallies, p *lanes.Planes, query []rune, limit int) {
+	switch e {
+	case Indel:
+		s.Common(&out.counts, p, query, limit)
+	case LCS:
+		s.Common(&out.counts, p, query, 2*min(limit, lanes.MaxLength))
+	default:
+		s.Saved(&out.counts, e.inLanes(), p, query, limit)
 	}
 }
 
+// fromCount says what a sweep's count is worth: the distance is whole less each
+// times the count, though modulo 256 where each is 1.
+func (e Edit) fromCount(a, b int) (whole, each int) {
+	switch e {
+	case Indel:
+		return a + b, 2
+	case LCS:
+		return max(a, b), 1
+	}
+	return a + b, 1
+}
+
 func (e Edit) distances(t *tallies, span search.Span, a, b int, out []float64) {
-	counts := inBlock(t.counts[:], span)[:len(out)]
-	if e == Indel {
-		for i, common := range counts {
-			out[i] = float64(a + b - 2*int(common))
-		}
-		return
-	}
-	whole := byte(a + b)
-	if e == LCS {
-		whole = byte(max(a, b))
-	}
-	for i, saved := range counts {
-		out[i] = float64(whole - saved)
+	whole, each := e.fromCount(a, b)
+	mask := 256*each - 1
+	for i, count := range inBlock(t.counts[:], span)[:len(out)] {
+		out[i] = float64((whole - each*int(count)) & mask)
 	}
 }
 
@@ -162,12 +170,41 @@ func (p *wideProbe) floor(length int) float64 {
 	return float64(p.store.metric.least(len(p.letters), length))
 }
 
-func (p *wideProbe) measureRun(span search.Span, length int, _ float64, out []float64) {
+func (p *wideProbe) measureRun(span search.Span, length int, limit float64, out []float64) {
 	if length > lanes.MaxLength {
 		search.Distances(p.Probe, span, out)
 		return
 	}
-	metric := p.store.metric
-	t := p.tallies.of(span.Start, func(t *tallies) { metric.sweep(p.sweeper, t, p.sheet.planes(span.Start), p.letters) })
-	metric.distances(t, span, len(p.letters), length, out)
+	p.store.metric.distances(p.sweep(span.Start, wholeLimit(limit)), span, len(p.letters), length, out)
+}
+
+func (p *wideProbe) sweep(slot int32, limit int) *tallies {
+	return p.tallies.of(slot, limit, func(t *tallies) {
+		p.store.metric.sweep(p.sweeper, t, p.sheet.planes(slot), p.letters, limit)
+	})
+}
+
+// ByteDistances spares a matrix of short strings the trip through floats, which
+// costs more than measuring them.
+func (p *wideProbe) ByteDistances(span search.Span, out []byte) bool {
+	e, plain := p.store.metric.(Edit)
+	if !plain || !p.prepare(span) {
+		return false
+	}
+	runs, query := &p.sheet.runs, len(p.letters)
+	if e.greatest(query, runs.lengthAt(span.End-1)) > lanes.MaxLength {
+		return false
+	}
+	eachBatch(runs, span, out, func(part search.Span, length int, out []byte) {
+		counts := inBlock(p.sweep(part.Start, Infinite).counts[:], part)
+		whole, each := e.fromCount(query, length)
+		// Eight at a time, if none can borrow from the next.
+		for ; len(out) >= 8 && query+length <= math.MaxUint8; out, counts = out[8:], counts[8:] {
+			binary.LittleEndian.PutUint64(out, uint64(whole)*0x0101010101010101-uint64(each)*binary.LittleEndian.Uint64(counts))
+		}
+		for i, count := range counts {
+			out[i] = byte(whole) - byte(each)*count
+		}
+	})
+	return true
 }

@@ -32,13 +32,13 @@ func Matrix[C Cell, T any](ctx context.Context, dst []C, rows, columns []T, meas
 	if whole && !measure.Traits().Whole {
 		return nil, errors.New("the distances are not whole numbers; use a matrix of float32 or float64")
 	}
-	return fillMatrix(ctx, dst, rows, columns, measure, options, func(row []C, distances []float64, slots []int32) {
-		if whole {
-			copyWhole(row, distances, slots)
-			return
-		}
-		for j, slot := range slots {
-			row[j] = C(distances[slot])
+	return fillMatrix(ctx, dst, rows, columns, measure, options, func(row []C, r *matrixRow[T], slots []int32) {
+		if distances, ok := r.inBytes(); ok {
+			gather(row, distances, slots)
+		} else if whole {
+			gatherWhole(row, r.inFloats(), slots)
+		} else {
+			gather(row, r.inFloats(), slots)
 		}
 	})
 }
@@ -46,15 +46,52 @@ func Matrix[C Cell, T any](ctx context.Context, dst []C, rows, columns []T, meas
 // ScoreMatrix is [Matrix] for a similarity score: the cells hold the scores,
 // where Matrix would hold minus the scores.
 func ScoreMatrix[C float32 | float64, T any](ctx context.Context, dst []C, rows, columns []T, score Measure[T], options Options) ([]C, error) {
-	return fillMatrix(ctx, dst, rows, columns, score, options, func(row []C, distances []float64, slots []int32) {
+	return fillMatrix(ctx, dst, rows, columns, score, options, func(row []C, r *matrixRow[T], slots []int32) {
+		distances, row := r.inFloats(), row[:len(slots)]
 		for j, slot := range slots {
 			row[j] = C(0 - distances[slot])
 		}
 	})
 }
 
-func copyWhole[C Cell](row []C, distances []float64, slots []int32) {
+// ByteProbe is a [Probe] that can give a [Matrix] small distances faster.
+type ByteProbe interface {
+	// ByteDistances is [BulkProbe.Distances] in bytes. It reports false if some
+	// might not fit, and may do so for any other reason.
+	ByteDistances(span Span, out []byte) bool
+}
+
+// A matrixRow measures one query against every slot.
+type matrixRow[T any] struct {
+	probe  Probe[T]
+	all    Span
+	bytes  []byte
+	floats []float64
+}
+
+func (r *matrixRow[T]) inBytes() ([]byte, bool) {
+	probe, ok := r.probe.(ByteProbe)
+	return r.bytes, ok && probe.ByteDistances(r.all, r.bytes)
+}
+
+func (r *matrixRow[T]) inFloats() []float64 {
+	Distances(r.probe, r.all, r.floats)
+	return r.floats
+}
+
+func gather[C, D Cell](row []C, distances []D, slots []int32) {
+	for row = row[:len(slots)]; len(slots) >= 4 && len(row) >= 4; row, slots = row[4:], slots[4:] {
+		row[0], row[1] = C(distances[slots[0]]), C(distances[slots[1]])
+		row[2], row[3] = C(distances[slots[2]]), C(distances[slots[3]])
+	}
+	for j, slot := range slots {
+		row[j] = C(distances[slot])
+	}
+}
+
+func gatherWhole[C Cell](row []C, distances []float64, slots []int32) {
 	greatest, _ := greatestCell[C]()
+	row = row[:len(slots)]
 	for j, slot := range slots {
 		distance := distances[slot]
 		if distance > greatest {
@@ -78,10 +115,10 @@ func greatestCell[C Cell]() (greatest float64, whole bool) {
 	return math.Inf(1), false
 }
 
-// fillMatrix measures each row against the packed columns. write stores the
-// distances, of which column j's is at slots[j].
+// fillMatrix measures each row against the packed columns. write fills a row,
+// whose j-th column is in slots[j].
 func fillMatrix[C Cell, T any](ctx context.Context, dst []C, rows, columns []T, measure Measure[T], options Options,
-	write func(row []C, distances []float64, slots []int32),
+	write func(row []C, r *matrixRow[T], slots []int32),
 ) ([]C, error) {
 	width := len(columns)
 	if width > MaxItems {
@@ -92,20 +129,15 @@ func fillMatrix[C Cell, T any](ctx context.Context, dst []C, rows, columns []T, 
 		return dst, err
 	}
 	store, slots := packColumns(columns, measure)
-	type worker struct {
-		probe     Probe[T]
-		distances []float64
-	}
-	workers := make([]worker, parallel.Threads(options.Threads))
+	workers := make([]matrixRow[T], parallel.Threads(options.Threads))
 	err = parallel.For(ctx, len(rows), len(workers), func(run *parallel.Run) error {
 		w := &workers[run.Worker]
 		if w.probe == nil {
-			*w = worker{store.NewProbe(), make([]float64, width)}
+			*w = matrixRow[T]{store.NewProbe(), Span{0, int32(width)}, make([]byte, width), make([]float64, width)}
 		}
 		for i := range run.All {
 			w.probe.Reset(rows[i])
-			Distances(w.probe, Span{0, int32(width)}, w.distances)
-			write(dst[i*width:][:width], w.distances, slots)
+			write(dst[i*width:][:width], w, slots)
 		}
 		return nil
 	})

@@ -199,6 +199,8 @@ func (p *Probe) measureLanes(tasks []task, limit int) {
 		case hits == 0:
 		case !p.exact:
 			p.measureSingly(task{t.block, hits})
+		case p.collector == nil && hits == 1<<lanes.Width-1:
+			p.lanes.Distances(i, (*[lanes.Width]float64)(p.out[t.block*lanes.Width-p.outStart:]))
 		case p.collector == nil:
 			for ; hits != 0; hits &= hits - 1 {
 				lane := bits.TrailingZeros32(hits)

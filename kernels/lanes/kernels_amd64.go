@@ -25,9 +25,10 @@ var kernelsAVX2 = kernelSet{
 	indelStripes:       indelStripesAVX2,
 	hamming:            hammingAVX2,
 	levenshteinRow:     levenshteinRowAVX2,
+	levenshteinTwoRows: levenshteinTwoRowsAVX2,
 	osaRow:             osaRowAVX2,
 	damerauRow:         damerauRowAVX2,
-	commonRow:          commonRowAVX2,
+	commonFourRows:     commonFourRowsAVX2,
 	commonRowBackwards: commonRowBackwardsAVX2,
 	pairRow:            pairRowAVX2,
 	orderRow:           orderRowAVX2,
@@ -67,13 +68,16 @@ func hammingAVX2(j *job)
 func levenshteinRowAVX2(j *job)
 
 //go:noescape
+func levenshteinTwoRowsAVX2(j *job)
+
+//go:noescape
 func osaRowAVX2(j *job)
 
 //go:noescape
 func damerauRowAVX2(j *job)
 
 //go:noescape
-func commonRowAVX2(j *job)
+func commonFourRowsAVX2(j *job)
 
 //go:noescape
 func commonRowBackwardsAVX2(j *job)
@@ -104,9 +108,10 @@ var kernelsAVX512 = kernelSet{
 	indelStripes:       indelStripesAVX512,
 	hamming:            hammingAVX512,
 	levenshteinRow:     levenshteinRowAVX512,
+	levenshteinTwoRows: levenshteinTwoRowsAVX512,
 	osaRow:             osaRowAVX512,
 	damerauRow:         damerauRowAVX512,
-	commonRow:          commonRowAVX512,
+	commonFourRows:     commonFourRowsAVX512,
 	commonRowBackwards: commonRowBackwardsAVX512,
 	pairRow:            pairRowAVX512,
 	orderRow:           orderRowAVX512,
@@ -146,13 +151,16 @@ func hammingAVX512(j *job)
 func levenshteinRowAVX512(j *job)
 
 //go:noescape
+func levenshteinTwoRowsAVX512(j *job)
+
+//go:noescape
 func osaRowAVX512(j *job)
 
 //go:noescape
 func damerauRowAVX512(j *job)
 
 //go:noescape
-func commonRowAVX512(j *job)
+func commonFourRowsAVX512(j *job)
 
 //go:noescape
 func commonRowBackwardsAVX512(j *job)

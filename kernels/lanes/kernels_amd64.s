@@ -1918,50 +1918,143 @@ TEXT ·levenshteinRowAVX2(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
-	MOVQ    job_low+0(AX), BX
-	MOVQ    job_high+0(AX), SI
-	MOVQ    job_state+0(AX), DI
 	VMOVDQU allff<>+0(SB), Y0
 	VMOVDQU allff<>+0(SB), Y1
 	VPXOR   Y2, Y2, Y2
 	VPXOR   Y3, Y3, Y3
+	MOVQ    job_state+0(AX), BX
+	MOVQ    job_digits+0(AX), SI
+	MOVQ    job_digits+24(AX), DI
 	MOVQ    job_columns+0(AX), R8
 	TESTQ   R8, R8
 	JZ      label3
 
 label4:
 	VMOVDQU (BX), Y4
-	VPAND   (SI), Y4, Y4
-	VMOVDQU (DI), Y5
-	VMOVDQU 17600(DI), Y6
-	VPOR    Y6, Y4, Y7
-	VPOR    Y2, Y4, Y4
+	VMOVDQU 17600(BX), Y5
+	VMOVDQU (SI), Y6
+	VPAND   (DI), Y6, Y6
+	VPOR    Y5, Y6, Y7
+	VPOR    Y2, Y6, Y6
 	VPAND   Y0, Y7, Y8
-	VMOVDQU Y8, 17600(DI)
 	VPOR    Y0, Y7, Y0
-	VPANDN  Y0, Y2, Y0
-	VMOVDQU Y0, (DI)
-	VPANDN  Y5, Y4, Y0
-	VPOR    Y0, Y6, Y0
-	VPANDN  Y4, Y5, Y2
+	VPANDN  Y0, Y2, Y7
+	VPANDN  Y4, Y6, Y0
+	VPOR    Y0, Y5, Y0
+	VPANDN  Y6, Y4, Y2
+	VMOVDQU Y7, (BX)
+	VMOVDQU Y8, 17600(BX)
 	VMOVDQU 32(BX), Y4
-	VPAND   32(SI), Y4, Y4
-	VMOVDQU 32(DI), Y5
-	VMOVDQU 17632(DI), Y6
-	VPOR    Y6, Y4, Y7
-	VPOR    Y3, Y4, Y4
+	VMOVDQU 17632(BX), Y5
+	VMOVDQU 32(SI), Y6
+	VPAND   32(DI), Y6, Y6
+	VPOR    Y5, Y6, Y7
+	VPOR    Y3, Y6, Y6
 	VPAND   Y1, Y7, Y8
-	VMOVDQU Y8, 17632(DI)
 	VPOR    Y1, Y7, Y1
-	VPANDN  Y1, Y3, Y1
-	VMOVDQU Y1, 32(DI)
-	VPANDN  Y5, Y4, Y1
-	VPOR    Y1, Y6, Y1
-	VPANDN  Y4, Y5, Y3
+	VPANDN  Y1, Y3, Y7
+	VPANDN  Y4, Y6, Y1
+	VPOR    Y1, Y5, Y1
+	VPANDN  Y6, Y4, Y3
+	VMOVDQU Y7, 32(BX)
+	VMOVDQU Y8, 17632(BX)
 	ADDQ    $+64, BX
 	ADDQ    $+64, SI
 	ADDQ    $+64, DI
 	DECQ    R8
+	JNZ     label4
+
+label3:
+	INCQ CX
+	DECQ DX
+	JNZ  label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func levenshteinTwoRowsAVX2(j *struct{})
+// Requires: AVX, AVX2
+TEXT ·levenshteinTwoRowsAVX2(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	VMOVDQU allff<>+0(SB), Y0
+	VMOVDQU allff<>+0(SB), Y1
+	VMOVDQU allff<>+0(SB), Y2
+	VMOVDQU allff<>+0(SB), Y3
+	VPXOR   Y4, Y4, Y4
+	VPXOR   Y5, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	VPXOR   Y7, Y7, Y7
+	MOVQ    job_state+0(AX), BX
+	MOVQ    job_digits+0(AX), SI
+	MOVQ    job_digits+24(AX), DI
+	MOVQ    job_digits+48(AX), R8
+	MOVQ    job_digits+72(AX), R9
+	MOVQ    job_columns+0(AX), R10
+	TESTQ   R10, R10
+	JZ      label3
+
+label4:
+	VMOVDQU (BX), Y8
+	VMOVDQU 17600(BX), Y9
+	VMOVDQU (SI), Y10
+	VPAND   (DI), Y10, Y10
+	VPOR    Y9, Y10, Y11
+	VPOR    Y4, Y10, Y10
+	VPAND   Y0, Y11, Y12
+	VPOR    Y0, Y11, Y0
+	VPANDN  Y0, Y4, Y11
+	VPANDN  Y8, Y10, Y0
+	VPOR    Y0, Y9, Y0
+	VPANDN  Y10, Y8, Y4
+	VMOVDQU (R8), Y8
+	VPAND   (R9), Y8, Y8
+	VPOR    Y12, Y8, Y9
+	VPOR    Y6, Y8, Y8
+	VPAND   Y2, Y9, Y10
+	VPOR    Y2, Y9, Y2
+	VPANDN  Y2, Y6, Y9
+	VPANDN  Y11, Y8, Y2
+	VPOR    Y2, Y12, Y2
+	VPANDN  Y8, Y11, Y6
+	VMOVDQU Y9, (BX)
+	VMOVDQU Y10, 17600(BX)
+	VMOVDQU 32(BX), Y8
+	VMOVDQU 17632(BX), Y9
+	VMOVDQU 32(SI), Y10
+	VPAND   32(DI), Y10, Y10
+	VPOR    Y9, Y10, Y11
+	VPOR    Y5, Y10, Y10
+	VPAND   Y1, Y11, Y12
+	VPOR    Y1, Y11, Y1
+	VPANDN  Y1, Y5, Y11
+	VPANDN  Y8, Y10, Y1
+	VPOR    Y1, Y9, Y1
+	VPANDN  Y10, Y8, Y5
+	VMOVDQU 32(R8), Y8
+	VPAND   32(R9), Y8, Y8
+	VPOR    Y12, Y8, Y9
+	VPOR    Y7, Y8, Y8
+	VPAND   Y3, Y9, Y10
+	VPOR    Y3, Y9, Y3
+	VPANDN  Y3, Y7, Y9
+	VPANDN  Y11, Y8, Y3
+	VPOR    Y3, Y12, Y3
+	VPANDN  Y8, Y11, Y7
+	VMOVDQU Y9, 32(BX)
+	VMOVDQU Y10, 17632(BX)
+	ADDQ    $+64, BX
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	ADDQ    $+64, R8
+	ADDQ    $+64, R9
+	DECQ    R10
 	JNZ     label4
 
 label3:
@@ -1983,9 +2076,6 @@ TEXT ·osaRowAVX2(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
-	MOVQ    job_low+0(AX), BX
-	MOVQ    job_high+0(AX), SI
-	MOVQ    job_state+0(AX), DI
 	VMOVDQU allff<>+0(SB), Y0
 	VMOVDQU allff<>+0(SB), Y1
 	VPXOR   Y2, Y2, Y2
@@ -1994,53 +2084,56 @@ label2:
 	VPXOR   Y5, Y5, Y5
 	VMOVDQU allff<>+0(SB), Y6
 	VMOVDQU allff<>+0(SB), Y7
+	MOVQ    job_state+0(AX), BX
+	MOVQ    job_digits+0(AX), SI
+	MOVQ    job_digits+24(AX), DI
 	MOVQ    job_columns+0(AX), R8
 	TESTQ   R8, R8
 	JZ      label3
 
 label4:
 	VMOVDQU (BX), Y8
-	VPAND   (SI), Y8, Y8
-	VMOVDQU (DI), Y9
-	VMOVDQU 17600(DI), Y10
-	VMOVDQU 35200(DI), Y11
-	VPAND   Y4, Y11, Y4
-	VPOR    Y4, Y8, Y11
-	VPANDN  Y8, Y6, Y4
-	VMOVDQU Y4, 35200(DI)
-	VMOVDQU Y8, Y4
-	VPOR    Y10, Y11, Y8
-	VPOR    Y2, Y11, Y11
-	VPOR    Y11, Y8, Y6
-	VPAND   Y0, Y8, Y12
-	VMOVDQU Y12, 17600(DI)
-	VPOR    Y0, Y8, Y0
-	VPANDN  Y0, Y2, Y0
-	VMOVDQU Y0, (DI)
-	VPANDN  Y9, Y11, Y0
-	VPOR    Y0, Y10, Y0
-	VPANDN  Y11, Y9, Y2
+	VMOVDQU 17600(BX), Y9
+	VMOVDQU 35200(BX), Y10
+	VMOVDQU (SI), Y11
+	VPAND   (DI), Y11, Y11
+	VPAND   Y4, Y10, Y4
+	VPOR    Y4, Y11, Y12
+	VPANDN  Y11, Y6, Y10
+	VMOVDQU Y11, Y4
+	VPOR    Y9, Y12, Y11
+	VPOR    Y2, Y12, Y12
+	VPOR    Y12, Y11, Y6
+	VPAND   Y0, Y11, Y13
+	VPOR    Y0, Y11, Y0
+	VPANDN  Y0, Y2, Y11
+	VPANDN  Y8, Y12, Y0
+	VPOR    Y0, Y9, Y0
+	VPANDN  Y12, Y8, Y2
+	VMOVDQU Y11, (BX)
+	VMOVDQU Y13, 17600(BX)
+	VMOVDQU Y10, 35200(BX)
 	VMOVDQU 32(BX), Y8
-	VPAND   32(SI), Y8, Y8
-	VMOVDQU 32(DI), Y9
-	VMOVDQU 17632(DI), Y10
-	VMOVDQU 35232(DI), Y11
-	VPAND   Y5, Y11, Y5
-	VPOR    Y5, Y8, Y11
-	VPANDN  Y8, Y7, Y5
-	VMOVDQU Y5, 35232(DI)
-	VMOVDQU Y8, Y5
-	VPOR    Y10, Y11, Y8
-	VPOR    Y3, Y11, Y11
-	VPOR    Y11, Y8, Y7
-	VPAND   Y1, Y8, Y12
-	VMOVDQU Y12, 17632(DI)
-	VPOR    Y1, Y8, Y1
-	VPANDN  Y1, Y3, Y1
-	VMOVDQU Y1, 32(DI)
-	VPANDN  Y9, Y11, Y1
-	VPOR    Y1, Y10, Y1
-	VPANDN  Y11, Y9, Y3
+	VMOVDQU 17632(BX), Y9
+	VMOVDQU 35232(BX), Y10
+	VMOVDQU 32(SI), Y11
+	VPAND   32(DI), Y11, Y11
+	VPAND   Y5, Y10, Y5
+	VPOR    Y5, Y11, Y12
+	VPANDN  Y11, Y7, Y10
+	VMOVDQU Y11, Y5
+	VPOR    Y9, Y12, Y11
+	VPOR    Y3, Y12, Y12
+	VPOR    Y12, Y11, Y7
+	VPAND   Y1, Y11, Y13
+	VPOR    Y1, Y11, Y1
+	VPANDN  Y1, Y3, Y11
+	VPANDN  Y8, Y12, Y1
+	VPOR    Y1, Y9, Y1
+	VPANDN  Y12, Y8, Y3
+	VMOVDQU Y11, 32(BX)
+	VMOVDQU Y13, 17632(BX)
+	VMOVDQU Y10, 35232(BX)
 	ADDQ    $+64, BX
 	ADDQ    $+64, SI
 	ADDQ    $+64, DI
@@ -2066,50 +2159,51 @@ TEXT ·damerauRowAVX2(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
-	MOVQ    job_low+0(AX), BX
-	MOVQ    job_high+0(AX), SI
-	MOVQ    job_state+0(AX), DI
 	VMOVDQU allff<>+0(SB), Y0
 	VPXOR   Y1, Y1, Y1
 	VPXOR   Y2, Y2, Y2
 	VMOVDQU allff<>+0(SB), Y3
 	VPXOR   Y4, Y4, Y4
+	MOVQ    job_state+0(AX), BX
+	MOVQ    job_digits+0(AX), SI
+	MOVQ    job_digits+24(AX), DI
 	MOVQ    job_columns+0(AX), R8
 	TESTQ   R8, R8
 	JZ      label3
 
 label4:
 	VMOVDQU (BX), Y5
-	VPAND   (SI), Y5, Y5
-	VMOVDQU (DI), Y6
-	VMOVDQU 17600(DI), Y7
-	VMOVDQU 35200(DI), Y8
-	VPAND   Y2, Y8, Y2
-	VPOR    Y2, Y5, Y9
-	VPANDN  Y5, Y3, Y2
-	VPAND   Y0, Y8, Y3
-	VPOR    Y3, Y2, Y2
-	VMOVDQU Y2, 35200(DI)
-	VMOVDQU Y5, Y2
-	VPAND   52800(DI), Y4, Y3
-	VPOR    Y3, Y9, Y9
-	VPANDN  Y4, Y6, Y3
-	VMOVDQU 70400(DI), Y4
-	VPANDN  Y5, Y4, Y4
+	VMOVDQU 17600(BX), Y6
+	VMOVDQU 35200(BX), Y7
+	VMOVDQU 52800(BX), Y8
+	VMOVDQU 70400(BX), Y9
+	VMOVDQU (SI), Y10
+	VPAND   (DI), Y10, Y10
+	VPAND   Y2, Y7, Y2
+	VPOR    Y2, Y10, Y11
+	VPANDN  Y10, Y3, Y2
+	VPAND   Y0, Y7, Y3
+	VPOR    Y3, Y2, Y7
+	VMOVDQU Y10, Y2
+	VPAND   Y8, Y4, Y3
+	VPOR    Y3, Y11, Y11
+	VPANDN  Y4, Y5, Y3
+	VPANDN  Y10, Y9, Y4
 	VPOR    Y4, Y3, Y4
-	VMOVDQU Y5, 52800(DI)
-	VPOR    Y7, Y9, Y5
-	VPOR    Y1, Y9, Y8
-	VPOR    Y8, Y5, Y3
-	VMOVDQU Y3, 70400(DI)
-	VPAND   Y0, Y5, Y9
-	VMOVDQU Y9, 17600(DI)
-	VPOR    Y0, Y5, Y0
-	VPANDN  Y0, Y1, Y0
-	VMOVDQU Y0, (DI)
-	VPANDN  Y6, Y8, Y0
-	VPOR    Y0, Y7, Y0
-	VPANDN  Y8, Y6, Y1
+	VPOR    Y6, Y11, Y8
+	VPOR    Y1, Y11, Y11
+	VPOR    Y11, Y8, Y3
+	VPAND   Y0, Y8, Y9
+	VPOR    Y0, Y8, Y0
+	VPANDN  Y0, Y1, Y8
+	VPANDN  Y5, Y11, Y0
+	VPOR    Y0, Y6, Y0
+	VPANDN  Y11, Y5, Y1
+	VMOVDQU Y8, (BX)
+	VMOVDQU Y9, 17600(BX)
+	VMOVDQU Y7, 35200(BX)
+	VMOVDQU Y2, 52800(BX)
+	VMOVDQU Y3, 70400(BX)
 	ADDQ    $+64, BX
 	ADDQ    $+64, SI
 	ADDQ    $+64, DI
@@ -2117,50 +2211,51 @@ label4:
 	JNZ     label4
 
 label3:
-	MOVQ    job_low+0(AX), BX
-	MOVQ    job_high+0(AX), SI
-	MOVQ    job_state+0(AX), DI
 	VMOVDQU allff<>+0(SB), Y0
 	VPXOR   Y1, Y1, Y1
 	VPXOR   Y2, Y2, Y2
 	VMOVDQU allff<>+0(SB), Y3
 	VPXOR   Y4, Y4, Y4
+	MOVQ    job_state+0(AX), BX
+	MOVQ    job_digits+0(AX), SI
+	MOVQ    job_digits+24(AX), DI
 	MOVQ    job_columns+0(AX), R8
 	TESTQ   R8, R8
 	JZ      label5
 
 label6:
 	VMOVDQU 32(BX), Y5
-	VPAND   32(SI), Y5, Y5
-	VMOVDQU 32(DI), Y6
-	VMOVDQU 17632(DI), Y7
-	VMOVDQU 35232(DI), Y8
-	VPAND   Y2, Y8, Y2
-	VPOR    Y2, Y5, Y9
-	VPANDN  Y5, Y3, Y2
-	VPAND   Y0, Y8, Y3
-	VPOR    Y3, Y2, Y2
-	VMOVDQU Y2, 35232(DI)
-	VMOVDQU Y5, Y2
-	VPAND   52832(DI), Y4, Y3
-	VPOR    Y3, Y9, Y9
-	VPANDN  Y4, Y6, Y3
-	VMOVDQU 70432(DI), Y4
-	VPANDN  Y5, Y4, Y4
+	VMOVDQU 17632(BX), Y6
+	VMOVDQU 35232(BX), Y7
+	VMOVDQU 52832(BX), Y8
+	VMOVDQU 70432(BX), Y9
+	VMOVDQU 32(SI), Y10
+	VPAND   32(DI), Y10, Y10
+	VPAND   Y2, Y7, Y2
+	VPOR    Y2, Y10, Y11
+	VPANDN  Y10, Y3, Y2
+	VPAND   Y0, Y7, Y3
+	VPOR    Y3, Y2, Y7
+	VMOVDQU Y10, Y2
+	VPAND   Y8, Y4, Y3
+	VPOR    Y3, Y11, Y11
+	VPANDN  Y4, Y5, Y3
+	VPANDN  Y10, Y9, Y4
 	VPOR    Y4, Y3, Y4
-	VMOVDQU Y5, 52832(DI)
-	VPOR    Y7, Y9, Y5
-	VPOR    Y1, Y9, Y8
-	VPOR    Y8, Y5, Y3
-	VMOVDQU Y3, 70432(DI)
-	VPAND   Y0, Y5, Y9
-	VMOVDQU Y9, 17632(DI)
-	VPOR    Y0, Y5, Y0
-	VPANDN  Y0, Y1, Y0
-	VMOVDQU Y0, 32(DI)
-	VPANDN  Y6, Y8, Y0
-	VPOR    Y0, Y7, Y0
-	VPANDN  Y8, Y6, Y1
+	VPOR    Y6, Y11, Y8
+	VPOR    Y1, Y11, Y11
+	VPOR    Y11, Y8, Y3
+	VPAND   Y0, Y8, Y9
+	VPOR    Y0, Y8, Y0
+	VPANDN  Y0, Y1, Y8
+	VPANDN  Y5, Y11, Y0
+	VPOR    Y0, Y6, Y0
+	VPANDN  Y11, Y5, Y1
+	VMOVDQU Y8, 32(BX)
+	VMOVDQU Y9, 17632(BX)
+	VMOVDQU Y7, 35232(BX)
+	VMOVDQU Y2, 52832(BX)
+	VMOVDQU Y3, 70432(BX)
 	ADDQ    $+64, BX
 	ADDQ    $+64, SI
 	ADDQ    $+64, DI
@@ -2176,9 +2271,9 @@ label1:
 	VZEROUPPER
 	RET
 
-// func commonRowAVX2(j *struct{})
+// func commonFourRowsAVX2(j *struct{})
 // Requires: AVX, AVX2
-TEXT ·commonRowAVX2(SB), NOSPLIT, $0-8
+TEXT ·commonFourRowsAVX2(SB), NOSPLIT, $0-8
 	MOVQ  j+0(FP), AX
 	XORQ  CX, CX
 	MOVQ  job_pairs+0(AX), DX
@@ -2186,42 +2281,102 @@ TEXT ·commonRowAVX2(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
-	MOVQ  job_low+0(AX), BX
-	MOVQ  job_high+0(AX), SI
-	MOVQ  job_state+0(AX), DI
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
-	MOVQ  job_columns+0(AX), R8
-	TESTQ R8, R8
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	VPXOR Y4, Y4, Y4
+	VPXOR Y5, Y5, Y5
+	VPXOR Y6, Y6, Y6
+	VPXOR Y7, Y7, Y7
+	MOVQ  job_state+0(AX), BX
+	MOVQ  job_digits+0(AX), SI
+	MOVQ  job_digits+24(AX), DI
+	MOVQ  job_digits+48(AX), R8
+	MOVQ  job_digits+72(AX), R9
+	MOVQ  job_digits+96(AX), R10
+	MOVQ  job_digits+120(AX), R11
+	MOVQ  job_digits+144(AX), R12
+	MOVQ  job_digits+168(AX), R13
+	MOVQ  job_columns+0(AX), R14
+	TESTQ R14, R14
 	JZ    label3
 
 label4:
-	VMOVDQU (BX), Y2
-	VPAND   (SI), Y2, Y2
-	VMOVDQU (DI), Y3
-	VPOR    Y3, Y2, Y4
-	VPANDN  Y4, Y0, Y4
-	VMOVDQU Y4, (DI)
-	VPOR    Y0, Y2, Y0
-	VPANDN  Y0, Y3, Y0
-	VMOVDQU 32(BX), Y2
-	VPAND   32(SI), Y2, Y2
-	VMOVDQU 32(DI), Y3
-	VPOR    Y3, Y2, Y4
-	VPANDN  Y4, Y1, Y4
-	VMOVDQU Y4, 32(DI)
-	VPOR    Y1, Y2, Y1
-	VPANDN  Y1, Y3, Y1
+	VMOVDQU (BX), Y8
+	VMOVDQU (SI), Y9
+	VPAND   (DI), Y9, Y9
+	VPOR    Y8, Y9, Y10
+	VPANDN  Y10, Y0, Y10
+	VPOR    Y0, Y9, Y0
+	VPANDN  Y0, Y8, Y0
+	VMOVDQU (R8), Y8
+	VPAND   (R9), Y8, Y8
+	VPOR    Y10, Y8, Y9
+	VPANDN  Y9, Y2, Y9
+	VPOR    Y2, Y8, Y2
+	VPANDN  Y2, Y10, Y2
+	VMOVDQU (R10), Y8
+	VPAND   (R11), Y8, Y8
+	VPOR    Y9, Y8, Y10
+	VPANDN  Y10, Y4, Y10
+	VPOR    Y4, Y8, Y4
+	VPANDN  Y4, Y9, Y4
+	VMOVDQU (R12), Y8
+	VPAND   (R13), Y8, Y8
+	VPOR    Y10, Y8, Y9
+	VPANDN  Y9, Y6, Y9
+	VPOR    Y6, Y8, Y6
+	VPANDN  Y6, Y10, Y6
+	VMOVDQU Y9, (BX)
+	VMOVDQU 32(BX), Y8
+	VMOVDQU 32(SI), Y9
+	VPAND   32(DI), Y9, Y9
+	VPOR    Y8, Y9, Y10
+	VPANDN  Y10, Y1, Y10
+	VPOR    Y1, Y9, Y1
+	VPANDN  Y1, Y8, Y1
+	VMOVDQU 32(R8), Y8
+	VPAND   32(R9), Y8, Y8
+	VPOR    Y10, Y8, Y9
+	VPANDN  Y9, Y3, Y9
+	VPOR    Y3, Y8, Y3
+	VPANDN  Y3, Y10, Y3
+	VMOVDQU 32(R10), Y8
+	VPAND   32(R11), Y8, Y8
+	VPOR    Y9, Y8, Y10
+	VPANDN  Y10, Y5, Y10
+	VPOR    Y5, Y8, Y5
+	VPANDN  Y5, Y9, Y5
+	VMOVDQU 32(R12), Y8
+	VPAND   32(R13), Y8, Y8
+	VPOR    Y10, Y8, Y9
+	VPANDN  Y9, Y7, Y9
+	VPOR    Y7, Y8, Y7
+	VPANDN  Y7, Y10, Y7
+	VMOVDQU Y9, 32(BX)
 	ADDQ    $+64, BX
 	ADDQ    $+64, SI
 	ADDQ    $+64, DI
-	DECQ    R8
+	ADDQ    $+64, R8
+	ADDQ    $+64, R9
+	ADDQ    $+64, R10
+	ADDQ    $+64, R11
+	ADDQ    $+64, R12
+	ADDQ    $+64, R13
+	DECQ    R14
 	JNZ     label4
 
 label3:
 	MOVQ    job_edge+0(AX), BX
 	VMOVDQU Y0, (BX)
 	VMOVDQU Y1, 32(BX)
+	VMOVDQU Y2, 64(BX)
+	VMOVDQU Y3, 96(BX)
+	VMOVDQU Y4, 128(BX)
+	VMOVDQU Y5, 160(BX)
+	VMOVDQU Y6, 192(BX)
+	VMOVDQU Y7, 224(BX)
 	INCQ    CX
 	DECQ    DX
 	JNZ     label2
@@ -2240,11 +2395,11 @@ TEXT ·commonRowBackwardsAVX2(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
-	MOVQ  job_low+0(AX), BX
-	MOVQ  job_high+0(AX), SI
-	MOVQ  job_state+0(AX), DI
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
+	MOVQ  job_state+0(AX), BX
+	MOVQ  job_digits+0(AX), SI
+	MOVQ  job_digits+24(AX), DI
 	MOVQ  job_columns+0(AX), R8
 	TESTQ R8, R8
 	JZ    label3
@@ -2266,21 +2421,21 @@ label3:
 
 label6:
 	VMOVDQU (BX), Y2
-	VPAND   (SI), Y2, Y2
-	VMOVDQU (DI), Y3
-	VPOR    Y3, Y2, Y4
+	VMOVDQU (SI), Y3
+	VPAND   (DI), Y3, Y3
+	VPOR    Y2, Y3, Y4
 	VPANDN  Y4, Y0, Y4
-	VMOVDQU Y4, (DI)
-	VPOR    Y0, Y2, Y0
-	VPANDN  Y0, Y3, Y0
+	VPOR    Y0, Y3, Y0
+	VPANDN  Y0, Y2, Y0
+	VMOVDQU Y4, (BX)
 	VMOVDQU 32(BX), Y2
-	VPAND   32(SI), Y2, Y2
-	VMOVDQU 32(DI), Y3
-	VPOR    Y3, Y2, Y4
+	VMOVDQU 32(SI), Y3
+	VPAND   32(DI), Y3, Y3
+	VPOR    Y2, Y3, Y4
 	VPANDN  Y4, Y1, Y4
-	VMOVDQU Y4, 32(DI)
-	VPOR    Y1, Y2, Y1
-	VPANDN  Y1, Y3, Y1
+	VPOR    Y1, Y3, Y1
+	VPANDN  Y1, Y2, Y1
+	VMOVDQU Y4, 32(BX)
 	ADDQ    $-64, BX
 	ADDQ    $-64, SI
 	ADDQ    $-64, DI
@@ -2310,38 +2465,38 @@ TEXT ·pairRowAVX2(SB), NOSPLIT, $0-8
 
 label2:
 	MOVQ    job_extra+0(AX), BX
-	MOVQ    job_low+0(AX), SI
-	MOVQ    job_high+0(AX), DI
-	MOVQ    job_state+0(AX), R8
 	VMOVDQU allff<>+0(SB), Y0
 	VMOVDQU allff<>+0(SB), Y1
+	MOVQ    job_state+0(AX), SI
+	MOVQ    job_digits+0(AX), DI
+	MOVQ    job_digits+24(AX), R8
 	MOVQ    job_columns+0(AX), R9
 	TESTQ   R9, R9
 	JZ      label3
 
 label4:
 	VMOVDQU (SI), Y2
-	VPAND   (DI), Y2, Y2
-	VMOVDQU (R8), Y3
-	VPAND   (BX), Y2, Y2
-	VPAND   Y3, Y2, Y2
-	VPAND   Y0, Y2, Y4
-	VPXOR   Y4, Y3, Y3
-	VMOVDQU Y3, (R8)
-	VPANDN  Y0, Y2, Y0
+	VMOVDQU (DI), Y3
+	VPAND   (R8), Y3, Y3
+	VPAND   (BX), Y3, Y3
+	VPAND   Y2, Y3, Y3
+	VPAND   Y0, Y3, Y4
+	VPXOR   Y4, Y2, Y2
+	VPANDN  Y0, Y3, Y0
+	VMOVDQU Y2, (SI)
 	VMOVDQU 32(SI), Y2
-	VPAND   32(DI), Y2, Y2
-	VMOVDQU 32(R8), Y3
-	VPAND   32(BX), Y2, Y2
-	VPAND   Y3, Y2, Y2
-	VPAND   Y1, Y2, Y4
-	VPXOR   Y4, Y3, Y3
-	VMOVDQU Y3, 32(R8)
-	VPANDN  Y1, Y2, Y1
-	ADDQ    $+64, BX
+	VMOVDQU 32(DI), Y3
+	VPAND   32(R8), Y3, Y3
+	VPAND   32(BX), Y3, Y3
+	VPAND   Y2, Y3, Y3
+	VPAND   Y1, Y3, Y4
+	VPXOR   Y4, Y2, Y2
+	VPANDN  Y1, Y3, Y1
+	VMOVDQU Y2, 32(SI)
 	ADDQ    $+64, SI
 	ADDQ    $+64, DI
 	ADDQ    $+64, R8
+	ADDQ    $+64, BX
 	DECQ    R9
 	JNZ     label4
 
@@ -2367,41 +2522,41 @@ TEXT ·orderRowAVX2(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
-	MOVQ    job_low+0(AX), BX
-	MOVQ    job_high+0(AX), SI
-	MOVQ    job_state+0(AX), DI
 	VPXOR   Y0, Y0, Y0
 	VPXOR   Y1, Y1, Y1
 	VPXOR   Y2, Y2, Y2
 	VPXOR   Y3, Y3, Y3
-	MOVQ    job_edge+0(AX), R8
-	VMOVDQU (R8), Y0
-	VMOVDQU 32(R8), Y1
+	MOVQ    job_edge+0(AX), BX
+	VMOVDQU (BX), Y0
+	VMOVDQU 32(BX), Y1
+	MOVQ    job_state+0(AX), BX
+	MOVQ    job_digits+0(AX), SI
+	MOVQ    job_digits+24(AX), DI
 	MOVQ    job_columns+0(AX), R8
 	TESTQ   R8, R8
 	JZ      label3
 
 label4:
 	VMOVDQU (BX), Y4
-	VPAND   (SI), Y4, Y4
-	VMOVDQU (DI), Y5
-	VPANDN  allff<>+0(SB), Y5, Y6
+	VMOVDQU (SI), Y5
+	VPAND   (DI), Y5, Y5
+	VPXOR   allff<>+0(SB), Y4, Y6
 	VPANDN  Y6, Y0, Y6
-	VPOR    Y6, Y5, Y5
-	VMOVDQU Y5, (DI)
+	VPOR    Y6, Y4, Y4
 	VPOR    Y6, Y0, Y0
-	VPAND   Y4, Y6, Y4
-	VPOR    Y4, Y2, Y2
+	VPAND   Y5, Y6, Y5
+	VPOR    Y5, Y2, Y2
+	VMOVDQU Y4, (BX)
 	VMOVDQU 32(BX), Y4
-	VPAND   32(SI), Y4, Y4
-	VMOVDQU 32(DI), Y5
-	VPANDN  allff<>+0(SB), Y5, Y6
+	VMOVDQU 32(SI), Y5
+	VPAND   32(DI), Y5, Y5
+	VPXOR   allff<>+0(SB), Y4, Y6
 	VPANDN  Y6, Y1, Y6
-	VPOR    Y6, Y5, Y5
-	VMOVDQU Y5, 32(DI)
+	VPOR    Y6, Y4, Y4
 	VPOR    Y6, Y1, Y1
-	VPAND   Y4, Y6, Y4
-	VPOR    Y4, Y3, Y3
+	VPAND   Y5, Y6, Y5
+	VPOR    Y5, Y3, Y3
+	VMOVDQU Y4, 32(BX)
 	ADDQ    $+64, BX
 	ADDQ    $+64, SI
 	ADDQ    $+64, DI
@@ -2431,6 +2586,10 @@ TEXT ·gainRowAVX2(SB), NOSPLIT, $0-8
 
 label2:
 	VPBROADCASTB job_gain+0(AX), Y0
+	MOVQ         job_digits+0(AX), BX
+	MOVQ         job_digits+24(AX), SI
+	MOVQ         job_state+0(AX), DI
+	MOVQ         job_extra+0(AX), R8
 	VPXOR        Y1, Y1, Y1
 	VPXOR        Y2, Y2, Y2
 	VPXOR        Y3, Y3, Y3
@@ -2439,10 +2598,6 @@ label2:
 	VPXOR        Y6, Y6, Y6
 	VPXOR        Y7, Y7, Y7
 	VPXOR        Y8, Y8, Y8
-	MOVQ         job_low+0(AX), BX
-	MOVQ         job_high+0(AX), SI
-	MOVQ         job_state+0(AX), DI
-	MOVQ         job_extra+0(AX), R8
 	MOVQ         job_columns+0(AX), R9
 	TESTQ        R9, R9
 	JZ           label3
@@ -2561,6 +2716,10 @@ label4:
 	JNZ      label4
 
 label3:
+	MOVQ  job_digits+0(AX), BX
+	MOVQ  job_digits+24(AX), SI
+	MOVQ  job_state+0(AX), DI
+	MOVQ  job_extra+0(AX), R8
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
 	VPXOR Y3, Y3, Y3
@@ -2569,10 +2728,6 @@ label3:
 	VPXOR Y6, Y6, Y6
 	VPXOR Y7, Y7, Y7
 	VPXOR Y8, Y8, Y8
-	MOVQ  job_low+0(AX), BX
-	MOVQ  job_high+0(AX), SI
-	MOVQ  job_state+0(AX), DI
-	MOVQ  job_extra+0(AX), R8
 	MOVQ  job_columns+0(AX), R9
 	TESTQ R9, R9
 	JZ    label5
@@ -2709,8 +2864,8 @@ TEXT ·addGainAVX2(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
-	MOVQ         job_low+0(AX), BX
-	MOVQ         job_high+0(AX), SI
+	MOVQ         job_digits+0(AX), BX
+	MOVQ         job_digits+24(AX), SI
 	MOVQ         job_state+0(AX), DI
 	VPBROADCASTB job_gain+0(AX), Y0
 	MOVQ         job_columns+0(AX), R8
@@ -2720,7 +2875,6 @@ label2:
 label4:
 	VMOVDQU  (BX), Y1
 	VPAND    (SI), Y1, Y1
-	VMOVDQU  Y1, Y1
 	VPXOR    Y2, Y2, Y2
 	VPCMPGTB Y1, Y2, Y2
 	VPAND    Y0, Y2, Y2
@@ -2770,7 +2924,6 @@ label4:
 	VMOVDQU  Y1, 448(DI)
 	VMOVDQU  32(BX), Y1
 	VPAND    32(SI), Y1, Y1
-	VMOVDQU  Y1, Y1
 	VPXOR    Y2, Y2, Y2
 	VPCMPGTB Y1, Y2, Y2
 	VPAND    Y0, Y2, Y2
@@ -2818,10 +2971,9 @@ label4:
 	VPAND    Y0, Y1, Y1
 	VPADDB   480(DI), Y1, Y1
 	VMOVDQU  Y1, 480(DI)
-	ADDQ     $+448, DI
 	ADDQ     $+64, BX
 	ADDQ     $+64, SI
-	ADDQ     $+64, DI
+	ADDQ     $+512, DI
 	DECQ     R8
 	JNZ      label4
 
@@ -2844,6 +2996,9 @@ TEXT ·tallyAVX2(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
+	MOVQ  job_digits+0(AX), BX
+	MOVQ  job_digits+24(AX), SI
+	MOVQ  job_state+0(AX), DI
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
@@ -2852,9 +3007,6 @@ label2:
 	VPXOR Y5, Y5, Y5
 	VPXOR Y6, Y6, Y6
 	VPXOR Y7, Y7, Y7
-	MOVQ  job_low+0(AX), BX
-	MOVQ  job_high+0(AX), SI
-	MOVQ  job_state+0(AX), DI
 	MOVQ  job_columns+0(AX), R8
 	TESTQ R8, R8
 	JZ    label3
@@ -2915,6 +3067,9 @@ label3:
 	VMOVDQU Y0, 384(DI)
 	VPADDB  448(DI), Y7, Y0
 	VMOVDQU Y0, 448(DI)
+	MOVQ    job_digits+0(AX), BX
+	MOVQ    job_digits+24(AX), SI
+	MOVQ    job_state+0(AX), DI
 	VPXOR   Y0, Y0, Y0
 	VPXOR   Y1, Y1, Y1
 	VPXOR   Y2, Y2, Y2
@@ -2923,9 +3078,6 @@ label3:
 	VPXOR   Y5, Y5, Y5
 	VPXOR   Y6, Y6, Y6
 	VPXOR   Y7, Y7, Y7
-	MOVQ    job_low+0(AX), BX
-	MOVQ    job_high+0(AX), SI
-	MOVQ    job_state+0(AX), DI
 	MOVQ    job_columns+0(AX), R8
 	TESTQ   R8, R8
 	JZ      label5
@@ -4245,36 +4397,105 @@ TEXT ·levenshteinRowAVX512(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
-	MOVQ      job_low+0(AX), BX
-	MOVQ      job_high+0(AX), SI
-	MOVQ      job_state+0(AX), DI
 	VMOVDQU64 allff<>+0(SB), Z0
 	VPXORQ    Z1, Z1, Z1
+	MOVQ      job_state+0(AX), BX
+	MOVQ      job_digits+0(AX), SI
+	MOVQ      job_digits+24(AX), DI
 	MOVQ      job_columns+0(AX), R8
 	TESTQ     R8, R8
 	JZ        label3
 
 label4:
 	VMOVDQU64  (BX), Z2
-	VPANDQ     (SI), Z2, Z2
-	VMOVDQU64  (DI), Z3
-	VMOVDQU64  17600(DI), Z4
-	VPORQ      Z4, Z2, Z5
-	VPORQ      Z1, Z2, Z2
+	VMOVDQU64  17600(BX), Z3
+	VMOVDQU64  (SI), Z4
+	VPANDQ     (DI), Z4, Z4
+	VPORQ      Z3, Z4, Z5
+	VPORQ      Z1, Z4, Z4
 	VPANDQ     Z0, Z5, Z6
-	VMOVDQU64  Z6, 17600(DI)
 	VMOVDQU64  Z5, Z5
 	VPTERNLOGQ $0x54, Z1, Z0, Z5
-	VMOVDQU64  Z5, Z0
-	VMOVDQU64  Z0, (DI)
-	VMOVDQU64  Z4, Z0
-	VPTERNLOGQ $0xf4, Z2, Z3, Z0
+	VMOVDQU64  Z5, Z5
+	VMOVDQU64  Z3, Z0
+	VPTERNLOGQ $0xf4, Z4, Z2, Z0
 	VMOVDQU64  Z0, Z0
-	VPANDNQ    Z2, Z3, Z1
+	VPANDNQ    Z4, Z2, Z1
+	VMOVDQU64  Z5, (BX)
+	VMOVDQU64  Z6, 17600(BX)
 	ADDQ       $+64, BX
 	ADDQ       $+64, SI
 	ADDQ       $+64, DI
 	DECQ       R8
+	JNZ        label4
+
+label3:
+	INCQ CX
+	DECQ DX
+	JNZ  label2
+
+label1:
+	VZEROUPPER
+	RET
+
+// func levenshteinTwoRowsAVX512(j *struct{})
+// Requires: AVX, AVX512F
+TEXT ·levenshteinTwoRowsAVX512(SB), NOSPLIT, $0-8
+	MOVQ  j+0(FP), AX
+	XORQ  CX, CX
+	MOVQ  job_pairs+0(AX), DX
+	TESTQ DX, DX
+	JZ    label1
+
+label2:
+	VMOVDQU64 allff<>+0(SB), Z0
+	VMOVDQU64 allff<>+0(SB), Z1
+	VPXORQ    Z2, Z2, Z2
+	VPXORQ    Z3, Z3, Z3
+	MOVQ      job_state+0(AX), BX
+	MOVQ      job_digits+0(AX), SI
+	MOVQ      job_digits+24(AX), DI
+	MOVQ      job_digits+48(AX), R8
+	MOVQ      job_digits+72(AX), R9
+	MOVQ      job_columns+0(AX), R10
+	TESTQ     R10, R10
+	JZ        label3
+
+label4:
+	VMOVDQU64  (BX), Z4
+	VMOVDQU64  17600(BX), Z5
+	VMOVDQU64  (SI), Z6
+	VPANDQ     (DI), Z6, Z6
+	VPORQ      Z5, Z6, Z7
+	VPORQ      Z2, Z6, Z6
+	VPANDQ     Z0, Z7, Z8
+	VMOVDQU64  Z7, Z7
+	VPTERNLOGQ $0x54, Z2, Z0, Z7
+	VMOVDQU64  Z7, Z7
+	VMOVDQU64  Z5, Z0
+	VPTERNLOGQ $0xf4, Z6, Z4, Z0
+	VMOVDQU64  Z0, Z0
+	VPANDNQ    Z6, Z4, Z2
+	VMOVDQU64  (R8), Z4
+	VPANDQ     (R9), Z4, Z4
+	VPORQ      Z8, Z4, Z5
+	VPORQ      Z3, Z4, Z4
+	VPANDQ     Z1, Z5, Z6
+	VMOVDQU64  Z5, Z5
+	VPTERNLOGQ $0x54, Z3, Z1, Z5
+	VMOVDQU64  Z5, Z5
+	VMOVDQU64  Z8, Z1
+	VPTERNLOGQ $0xf4, Z4, Z7, Z1
+	VMOVDQU64  Z1, Z1
+	VPANDNQ    Z4, Z7, Z3
+	VMOVDQU64  Z5, (BX)
+	VMOVDQU64  Z6, 17600(BX)
+	ADDQ       $+64, BX
+	ADDQ       $+64, SI
+	ADDQ       $+64, DI
+	ADDQ       $+64, R8
+	ADDQ       $+64, R9
+	DECQ       R10
 	JNZ        label4
 
 label3:
@@ -4296,42 +4517,42 @@ TEXT ·osaRowAVX512(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
-	MOVQ      job_low+0(AX), BX
-	MOVQ      job_high+0(AX), SI
-	MOVQ      job_state+0(AX), DI
 	VMOVDQU64 allff<>+0(SB), Z0
 	VPXORQ    Z1, Z1, Z1
 	VPXORQ    Z2, Z2, Z2
 	VMOVDQU64 allff<>+0(SB), Z3
+	MOVQ      job_state+0(AX), BX
+	MOVQ      job_digits+0(AX), SI
+	MOVQ      job_digits+24(AX), DI
 	MOVQ      job_columns+0(AX), R8
 	TESTQ     R8, R8
 	JZ        label3
 
 label4:
 	VMOVDQU64  (BX), Z4
-	VPANDQ     (SI), Z4, Z4
-	VMOVDQU64  (DI), Z5
-	VMOVDQU64  17600(DI), Z6
-	VMOVDQU64  35200(DI), Z7
-	VMOVDQU64  Z4, Z8
-	VPTERNLOGQ $0xf8, Z2, Z7, Z8
-	VMOVDQU64  Z8, Z7
-	VPANDNQ    Z4, Z3, Z2
-	VMOVDQU64  Z2, 35200(DI)
-	VMOVDQU64  Z4, Z2
-	VPORQ      Z6, Z7, Z4
-	VPORQ      Z1, Z7, Z7
-	VPORQ      Z7, Z4, Z3
-	VPANDQ     Z0, Z4, Z8
-	VMOVDQU64  Z8, 17600(DI)
-	VMOVDQU64  Z4, Z4
-	VPTERNLOGQ $0x54, Z1, Z0, Z4
-	VMOVDQU64  Z4, Z0
-	VMOVDQU64  Z0, (DI)
-	VMOVDQU64  Z6, Z0
-	VPTERNLOGQ $0xf4, Z7, Z5, Z0
+	VMOVDQU64  17600(BX), Z5
+	VMOVDQU64  35200(BX), Z6
+	VMOVDQU64  (SI), Z7
+	VPANDQ     (DI), Z7, Z7
+	VMOVDQU64  Z7, Z8
+	VPTERNLOGQ $0xf8, Z2, Z6, Z8
+	VMOVDQU64  Z8, Z8
+	VPANDNQ    Z7, Z3, Z6
+	VMOVDQU64  Z7, Z2
+	VPORQ      Z5, Z8, Z7
+	VPORQ      Z1, Z8, Z8
+	VPORQ      Z8, Z7, Z3
+	VPANDQ     Z0, Z7, Z9
+	VMOVDQU64  Z7, Z7
+	VPTERNLOGQ $0x54, Z1, Z0, Z7
+	VMOVDQU64  Z7, Z7
+	VMOVDQU64  Z5, Z0
+	VPTERNLOGQ $0xf4, Z8, Z4, Z0
 	VMOVDQU64  Z0, Z0
-	VPANDNQ    Z7, Z5, Z1
+	VPANDNQ    Z8, Z4, Z1
+	VMOVDQU64  Z7, (BX)
+	VMOVDQU64  Z9, 17600(BX)
+	VMOVDQU64  Z6, 35200(BX)
 	ADDQ       $+64, BX
 	ADDQ       $+64, SI
 	ADDQ       $+64, DI
@@ -4357,54 +4578,55 @@ TEXT ·damerauRowAVX512(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
-	MOVQ      job_low+0(AX), BX
-	MOVQ      job_high+0(AX), SI
-	MOVQ      job_state+0(AX), DI
 	VMOVDQU64 allff<>+0(SB), Z0
 	VPXORQ    Z1, Z1, Z1
 	VPXORQ    Z2, Z2, Z2
 	VMOVDQU64 allff<>+0(SB), Z3
 	VPXORQ    Z4, Z4, Z4
+	MOVQ      job_state+0(AX), BX
+	MOVQ      job_digits+0(AX), SI
+	MOVQ      job_digits+24(AX), DI
 	MOVQ      job_columns+0(AX), R8
 	TESTQ     R8, R8
 	JZ        label3
 
 label4:
 	VMOVDQU64  (BX), Z5
-	VPANDQ     (SI), Z5, Z5
-	VMOVDQU64  (DI), Z6
-	VMOVDQU64  17600(DI), Z7
-	VMOVDQU64  35200(DI), Z8
-	VMOVDQU64  Z5, Z9
-	VPTERNLOGQ $0xf8, Z2, Z8, Z9
-	VMOVDQU64  Z9, Z9
-	VPANDNQ    Z5, Z3, Z2
-	VPANDQ     Z0, Z8, Z3
-	VPORQ      Z3, Z2, Z2
-	VMOVDQU64  Z2, 35200(DI)
-	VMOVDQU64  Z5, Z2
-	VMOVDQU64  Z9, Z3
-	VPTERNLOGQ $0xf8, 52800(DI), Z4, Z3
-	VMOVDQU64  Z3, Z9
-	VPANDNQ    Z4, Z6, Z3
-	VMOVDQU64  70400(DI), Z4
-	VPANDNQ    Z5, Z4, Z4
+	VMOVDQU64  17600(BX), Z6
+	VMOVDQU64  35200(BX), Z7
+	VMOVDQU64  52800(BX), Z8
+	VMOVDQU64  70400(BX), Z9
+	VMOVDQU64  (SI), Z10
+	VPANDQ     (DI), Z10, Z10
+	VMOVDQU64  Z10, Z11
+	VPTERNLOGQ $0xf8, Z2, Z7, Z11
+	VMOVDQU64  Z11, Z11
+	VPANDNQ    Z10, Z3, Z2
+	VPANDQ     Z0, Z7, Z3
+	VPORQ      Z3, Z2, Z7
+	VMOVDQU64  Z10, Z2
+	VMOVDQU64  Z11, Z3
+	VPTERNLOGQ $0xf8, Z8, Z4, Z3
+	VMOVDQU64  Z3, Z11
+	VPANDNQ    Z4, Z5, Z3
+	VPANDNQ    Z10, Z9, Z4
 	VPORQ      Z4, Z3, Z4
-	VMOVDQU64  Z5, 52800(DI)
-	VPORQ      Z7, Z9, Z5
-	VPORQ      Z1, Z9, Z8
-	VPORQ      Z8, Z5, Z3
-	VMOVDQU64  Z3, 70400(DI)
-	VPANDQ     Z0, Z5, Z9
-	VMOVDQU64  Z9, 17600(DI)
-	VMOVDQU64  Z5, Z5
-	VPTERNLOGQ $0x54, Z1, Z0, Z5
-	VMOVDQU64  Z5, Z0
-	VMOVDQU64  Z0, (DI)
-	VMOVDQU64  Z7, Z0
-	VPTERNLOGQ $0xf4, Z8, Z6, Z0
+	VPORQ      Z6, Z11, Z8
+	VPORQ      Z1, Z11, Z11
+	VPORQ      Z11, Z8, Z3
+	VPANDQ     Z0, Z8, Z9
+	VMOVDQU64  Z8, Z8
+	VPTERNLOGQ $0x54, Z1, Z0, Z8
+	VMOVDQU64  Z8, Z8
+	VMOVDQU64  Z6, Z0
+	VPTERNLOGQ $0xf4, Z11, Z5, Z0
 	VMOVDQU64  Z0, Z0
-	VPANDNQ    Z8, Z6, Z1
+	VPANDNQ    Z11, Z5, Z1
+	VMOVDQU64  Z8, (BX)
+	VMOVDQU64  Z9, 17600(BX)
+	VMOVDQU64  Z7, 35200(BX)
+	VMOVDQU64  Z2, 52800(BX)
+	VMOVDQU64  Z3, 70400(BX)
 	ADDQ       $+64, BX
 	ADDQ       $+64, SI
 	ADDQ       $+64, DI
@@ -4420,9 +4642,9 @@ label1:
 	VZEROUPPER
 	RET
 
-// func commonRowAVX512(j *struct{})
+// func commonFourRowsAVX512(j *struct{})
 // Requires: AVX, AVX512F
-TEXT ·commonRowAVX512(SB), NOSPLIT, $0-8
+TEXT ·commonFourRowsAVX512(SB), NOSPLIT, $0-8
 	MOVQ  j+0(FP), AX
 	XORQ  CX, CX
 	MOVQ  job_pairs+0(AX), DX
@@ -4430,34 +4652,76 @@ TEXT ·commonRowAVX512(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
-	MOVQ   job_low+0(AX), BX
-	MOVQ   job_high+0(AX), SI
-	MOVQ   job_state+0(AX), DI
 	VPXORQ Z0, Z0, Z0
-	MOVQ   job_columns+0(AX), R8
-	TESTQ  R8, R8
+	VPXORQ Z1, Z1, Z1
+	VPXORQ Z2, Z2, Z2
+	VPXORQ Z3, Z3, Z3
+	MOVQ   job_state+0(AX), BX
+	MOVQ   job_digits+0(AX), SI
+	MOVQ   job_digits+24(AX), DI
+	MOVQ   job_digits+48(AX), R8
+	MOVQ   job_digits+72(AX), R9
+	MOVQ   job_digits+96(AX), R10
+	MOVQ   job_digits+120(AX), R11
+	MOVQ   job_digits+144(AX), R12
+	MOVQ   job_digits+168(AX), R13
+	MOVQ   job_columns+0(AX), R14
+	TESTQ  R14, R14
 	JZ     label3
 
 label4:
-	VMOVDQU64  (BX), Z1
-	VPANDQ     (SI), Z1, Z1
-	VMOVDQU64  (DI), Z2
-	VMOVDQU64  Z1, Z3
-	VPTERNLOGQ $0x54, Z0, Z2, Z3
-	VMOVDQU64  Z3, Z3
-	VMOVDQU64  Z3, (DI)
-	VMOVDQU64  Z1, Z1
-	VPTERNLOGQ $0x54, Z2, Z0, Z1
-	VMOVDQU64  Z1, Z0
+	VMOVDQU64  (BX), Z4
+	VMOVDQU64  (SI), Z5
+	VPANDQ     (DI), Z5, Z5
+	VMOVDQU64  Z5, Z6
+	VPTERNLOGQ $0x54, Z0, Z4, Z6
+	VMOVDQU64  Z6, Z6
+	VMOVDQU64  Z5, Z5
+	VPTERNLOGQ $0x54, Z4, Z0, Z5
+	VMOVDQU64  Z5, Z0
+	VMOVDQU64  (R8), Z4
+	VPANDQ     (R9), Z4, Z4
+	VMOVDQU64  Z4, Z5
+	VPTERNLOGQ $0x54, Z1, Z6, Z5
+	VMOVDQU64  Z5, Z5
+	VMOVDQU64  Z4, Z4
+	VPTERNLOGQ $0x54, Z6, Z1, Z4
+	VMOVDQU64  Z4, Z1
+	VMOVDQU64  (R10), Z4
+	VPANDQ     (R11), Z4, Z4
+	VMOVDQU64  Z4, Z6
+	VPTERNLOGQ $0x54, Z2, Z5, Z6
+	VMOVDQU64  Z6, Z6
+	VMOVDQU64  Z4, Z4
+	VPTERNLOGQ $0x54, Z5, Z2, Z4
+	VMOVDQU64  Z4, Z2
+	VMOVDQU64  (R12), Z4
+	VPANDQ     (R13), Z4, Z4
+	VMOVDQU64  Z4, Z5
+	VPTERNLOGQ $0x54, Z3, Z6, Z5
+	VMOVDQU64  Z5, Z5
+	VMOVDQU64  Z4, Z4
+	VPTERNLOGQ $0x54, Z6, Z3, Z4
+	VMOVDQU64  Z4, Z3
+	VMOVDQU64  Z5, (BX)
 	ADDQ       $+64, BX
 	ADDQ       $+64, SI
 	ADDQ       $+64, DI
-	DECQ       R8
+	ADDQ       $+64, R8
+	ADDQ       $+64, R9
+	ADDQ       $+64, R10
+	ADDQ       $+64, R11
+	ADDQ       $+64, R12
+	ADDQ       $+64, R13
+	DECQ       R14
 	JNZ        label4
 
 label3:
 	MOVQ      job_edge+0(AX), BX
 	VMOVDQU64 Z0, (BX)
+	VMOVDQU64 Z1, 64(BX)
+	VMOVDQU64 Z2, 128(BX)
+	VMOVDQU64 Z3, 192(BX)
 	INCQ      CX
 	DECQ      DX
 	JNZ       label2
@@ -4476,10 +4740,10 @@ TEXT ·commonRowBackwardsAVX512(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
-	MOVQ   job_low+0(AX), BX
-	MOVQ   job_high+0(AX), SI
-	MOVQ   job_state+0(AX), DI
 	VPXORQ Z0, Z0, Z0
+	MOVQ   job_state+0(AX), BX
+	MOVQ   job_digits+0(AX), SI
+	MOVQ   job_digits+24(AX), DI
 	MOVQ   job_columns+0(AX), R8
 	TESTQ  R8, R8
 	JZ     label3
@@ -4501,15 +4765,15 @@ label3:
 
 label6:
 	VMOVDQU64  (BX), Z1
-	VPANDQ     (SI), Z1, Z1
-	VMOVDQU64  (DI), Z2
-	VMOVDQU64  Z1, Z3
-	VPTERNLOGQ $0x54, Z0, Z2, Z3
+	VMOVDQU64  (SI), Z2
+	VPANDQ     (DI), Z2, Z2
+	VMOVDQU64  Z2, Z3
+	VPTERNLOGQ $0x54, Z0, Z1, Z3
 	VMOVDQU64  Z3, Z3
-	VMOVDQU64  Z3, (DI)
-	VMOVDQU64  Z1, Z1
-	VPTERNLOGQ $0x54, Z2, Z0, Z1
-	VMOVDQU64  Z1, Z0
+	VMOVDQU64  Z2, Z2
+	VPTERNLOGQ $0x54, Z1, Z0, Z2
+	VMOVDQU64  Z2, Z0
+	VMOVDQU64  Z3, (BX)
 	ADDQ       $-64, BX
 	ADDQ       $-64, SI
 	ADDQ       $-64, DI
@@ -4538,31 +4802,31 @@ TEXT ·pairRowAVX512(SB), NOSPLIT, $0-8
 
 label2:
 	MOVQ      job_extra+0(AX), BX
-	MOVQ      job_low+0(AX), SI
-	MOVQ      job_high+0(AX), DI
-	MOVQ      job_state+0(AX), R8
 	VMOVDQU64 allff<>+0(SB), Z0
+	MOVQ      job_state+0(AX), SI
+	MOVQ      job_digits+0(AX), DI
+	MOVQ      job_digits+24(AX), R8
 	MOVQ      job_columns+0(AX), R9
 	TESTQ     R9, R9
 	JZ        label3
 
 label4:
 	VMOVDQU64  (SI), Z1
-	VPANDQ     (DI), Z1, Z1
-	VMOVDQU64  (R8), Z2
-	VMOVDQU64  Z1, Z1
+	VMOVDQU64  (DI), Z2
+	VPANDQ     (R8), Z2, Z2
+	VMOVDQU64  Z2, Z2
 	VMOVDQU64  (BX), Z3
-	VPTERNLOGQ $0x80, Z2, Z3, Z1
+	VPTERNLOGQ $0x80, Z1, Z3, Z2
+	VMOVDQU64  Z2, Z2
 	VMOVDQU64  Z1, Z1
-	VMOVDQU64  Z2, Z2
-	VPTERNLOGQ $0x78, Z0, Z1, Z2
-	VMOVDQU64  Z2, Z2
-	VMOVDQU64  Z2, (R8)
-	VPANDNQ    Z0, Z1, Z0
-	ADDQ       $+64, BX
+	VPTERNLOGQ $0x78, Z0, Z2, Z1
+	VMOVDQU64  Z1, Z1
+	VPANDNQ    Z0, Z2, Z0
+	VMOVDQU64  Z1, (SI)
 	ADDQ       $+64, SI
 	ADDQ       $+64, DI
 	ADDQ       $+64, R8
+	ADDQ       $+64, BX
 	DECQ       R9
 	JNZ        label4
 
@@ -4587,30 +4851,31 @@ TEXT ·orderRowAVX512(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
-	MOVQ      job_low+0(AX), BX
-	MOVQ      job_high+0(AX), SI
-	MOVQ      job_state+0(AX), DI
 	VPXORQ    Z0, Z0, Z0
 	VPXORQ    Z1, Z1, Z1
-	MOVQ      job_edge+0(AX), R8
-	VMOVDQU64 (R8), Z0
+	MOVQ      job_edge+0(AX), BX
+	VMOVDQU64 (BX), Z0
+	MOVQ      job_state+0(AX), BX
+	MOVQ      job_digits+0(AX), SI
+	MOVQ      job_digits+24(AX), DI
 	MOVQ      job_columns+0(AX), R8
 	TESTQ     R8, R8
 	JZ        label3
 
 label4:
 	VMOVDQU64  (BX), Z2
-	VPANDQ     (SI), Z2, Z2
-	VMOVDQU64  (DI), Z3
-	VMOVDQU64  allff<>+0(SB), Z4
-	VPTERNLOGQ $0x10, Z0, Z3, Z4
+	VMOVDQU64  (SI), Z3
+	VPANDQ     (DI), Z3, Z3
+	VMOVDQU64  Z2, Z4
+	VMOVDQU64  allff<>+0(SB), Z5
+	VPTERNLOGQ $0x14, Z0, Z5, Z4
 	VMOVDQU64  Z4, Z4
-	VPORQ      Z4, Z3, Z3
-	VMOVDQU64  Z3, (DI)
+	VPORQ      Z4, Z2, Z2
 	VPORQ      Z4, Z0, Z0
 	VMOVDQU64  Z1, Z1
-	VPTERNLOGQ $0xf8, Z2, Z4, Z1
+	VPTERNLOGQ $0xf8, Z3, Z4, Z1
 	VMOVDQU64  Z1, Z1
+	VMOVDQU64  Z2, (BX)
 	ADDQ       $+64, BX
 	ADDQ       $+64, SI
 	ADDQ       $+64, DI
@@ -4639,6 +4904,10 @@ TEXT ·gainRowAVX512(SB), NOSPLIT, $0-8
 
 label2:
 	VPBROADCASTB job_gain+0(AX), Z0
+	MOVQ         job_digits+0(AX), BX
+	MOVQ         job_digits+24(AX), SI
+	MOVQ         job_state+0(AX), DI
+	MOVQ         job_extra+0(AX), R8
 	VPXORQ       Z1, Z1, Z1
 	VPXORQ       Z2, Z2, Z2
 	VPXORQ       Z3, Z3, Z3
@@ -4647,10 +4916,6 @@ label2:
 	VPXORQ       Z6, Z6, Z6
 	VPXORQ       Z7, Z7, Z7
 	VPXORQ       Z8, Z8, Z8
-	MOVQ         job_low+0(AX), BX
-	MOVQ         job_high+0(AX), SI
-	MOVQ         job_state+0(AX), DI
-	MOVQ         job_extra+0(AX), R8
 	MOVQ         job_columns+0(AX), R9
 	TESTQ        R9, R9
 	JZ           label3
@@ -4787,8 +5052,8 @@ TEXT ·addGainAVX512(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
-	MOVQ         job_low+0(AX), BX
-	MOVQ         job_high+0(AX), SI
+	MOVQ         job_digits+0(AX), BX
+	MOVQ         job_digits+24(AX), SI
 	MOVQ         job_state+0(AX), DI
 	VPBROADCASTB job_gain+0(AX), Z0
 	MOVQ         job_columns+0(AX), R8
@@ -4798,7 +5063,6 @@ label2:
 label4:
 	VMOVDQU64 (BX), Z1
 	VPANDQ    (SI), Z1, Z1
-	VMOVDQU64 Z1, Z1
 	VPMOVB2M  Z1, K1
 	VPMOVM2B  K1, Z2
 	VPANDQ    Z0, Z2, Z2
@@ -4846,10 +5110,9 @@ label4:
 	VPANDQ    Z0, Z1, Z1
 	VPADDB    448(DI), Z1, Z1
 	VMOVDQU64 Z1, 448(DI)
-	ADDQ      $+448, DI
 	ADDQ      $+64, BX
 	ADDQ      $+64, SI
-	ADDQ      $+64, DI
+	ADDQ      $+512, DI
 	DECQ      R8
 	JNZ       label4
 
@@ -4872,6 +5135,9 @@ TEXT ·tallyAVX512(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
+	MOVQ   job_digits+0(AX), BX
+	MOVQ   job_digits+24(AX), SI
+	MOVQ   job_state+0(AX), DI
 	VPXORQ Z0, Z0, Z0
 	VPXORQ Z1, Z1, Z1
 	VPXORQ Z2, Z2, Z2
@@ -4880,9 +5146,6 @@ label2:
 	VPXORQ Z5, Z5, Z5
 	VPXORQ Z6, Z6, Z6
 	VPXORQ Z7, Z7, Z7
-	MOVQ   job_low+0(AX), BX
-	MOVQ   job_high+0(AX), SI
-	MOVQ   job_state+0(AX), DI
 	MOVQ   job_columns+0(AX), R8
 	TESTQ  R8, R8
 	JZ     label3

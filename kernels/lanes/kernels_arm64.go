@@ -23,9 +23,10 @@ var kernelsNEON = kernelSet{
 	indelStripes:       indelStripesNEON,
 	hamming:            hammingNEON,
 	levenshteinRow:     levenshteinRowNEON,
+	levenshteinTwoRows: levenshteinTwoRowsNEON,
 	osaRow:             osaRowNEON,
 	damerauRow:         damerauRowNEON,
-	commonRow:          commonRowNEON,
+	commonFourRows:     commonFourRowsNEON,
 	commonRowBackwards: commonRowBackwardsNEON,
 	pairRow:            pairRowNEON,
 	orderRow:           orderRowNEON,
@@ -65,13 +66,16 @@ func hammingNEON(j *job)
 func levenshteinRowNEON(j *job)
 
 //go:noescape
+func levenshteinTwoRowsNEON(j *job)
+
+//go:noescape
 func osaRowNEON(j *job)
 
 //go:noescape
 func damerauRowNEON(j *job)
 
 //go:noescape
-func commonRowNEON(j *job)
+func commonFourRowsNEON(j *job)
 
 //go:noescape
 func commonRowBackwardsNEON(j *job)

@@ -410,259 +410,339 @@ func hammingPortable(j *job) {
 
 func levenshteinRowPortable(j *job) {
 	for eight := range 8 * j.pairs {
-		at1 := eight * 8
-		at2 := eight * 8
+		v1 := splat(0xff)
+		v2 := splat(0x00)
 		at3 := eight * 8
-		v4 := splat(0xff)
-		v5 := splat(0x00)
+		at4 := eight * 8
+		at5 := eight * 8
 		for n6 := j.columns; n6 > 0; n6-- {
-			v7 := (loadEight((*[8]byte)(j.low[at1+0:at1+8])) & loadEight((*[8]byte)(j.high[at2+0:at2+8])))
-			v8 := loadEight((*[8]byte)(j.state[at3+0 : at3+8]))
-			v9 := loadEight((*[8]byte)(j.state[at3+17600 : at3+17608]))
-			v10 := (v7 | v9)
-			v11 := (v7 | v5)
-			storeEight((*[8]byte)(j.state[at3+17600:at3+17608]), (v10 & v4))
-			storeEight((*[8]byte)(j.state[at3+0:at3+8]), ((v10 | v4) &^ v5))
-			v4 = (v9 | (v8 &^ v11))
-			v5 = (v11 &^ v8)
-			at1 += 64
-			at2 += 64
+			v7 := loadEight((*[8]byte)(j.state[at3+0 : at3+8]))
+			v8 := loadEight((*[8]byte)(j.state[at3+17600 : at3+17608]))
+			v9 := (loadEight((*[8]byte)(j.digits[0][at4+0:at4+8])) & loadEight((*[8]byte)(j.digits[1][at5+0:at5+8])))
+			v10 := (v9 | v8)
+			v9 = (v9 | v2)
+			v11 := (v10 & v1)
+			v10 = ((v10 | v1) &^ v2)
+			v1 = (v8 | (v7 &^ v9))
+			v2 = (v9 &^ v7)
+			storeEight((*[8]byte)(j.state[at3+0:at3+8]), v10)
+			storeEight((*[8]byte)(j.state[at3+17600:at3+17608]), v11)
 			at3 += 64
+			at4 += 64
+			at5 += 64
+		}
+	}
+}
+
+func levenshteinTwoRowsPortable(j *job) {
+	for eight := range 8 * j.pairs {
+		v1 := splat(0xff)
+		v2 := splat(0xff)
+		v3 := splat(0x00)
+		v4 := splat(0x00)
+		at5 := eight * 8
+		at6 := eight * 8
+		at7 := eight * 8
+		at8 := eight * 8
+		at9 := eight * 8
+		for n10 := j.columns; n10 > 0; n10-- {
+			v11 := loadEight((*[8]byte)(j.state[at5+0 : at5+8]))
+			v12 := loadEight((*[8]byte)(j.state[at5+17600 : at5+17608]))
+			v13 := (loadEight((*[8]byte)(j.digits[0][at6+0:at6+8])) & loadEight((*[8]byte)(j.digits[1][at7+0:at7+8])))
+			v14 := (v13 | v12)
+			v13 = (v13 | v3)
+			v15 := (v14 & v1)
+			v14 = ((v14 | v1) &^ v3)
+			v1 = (v12 | (v11 &^ v13))
+			v3 = (v13 &^ v11)
+			v16 := (loadEight((*[8]byte)(j.digits[2][at8+0:at8+8])) & loadEight((*[8]byte)(j.digits[3][at9+0:at9+8])))
+			v17 := (v16 | v15)
+			v16 = (v16 | v4)
+			v18 := (v17 & v2)
+			v17 = ((v17 | v2) &^ v4)
+			v2 = (v15 | (v14 &^ v16))
+			v4 = (v16 &^ v14)
+			storeEight((*[8]byte)(j.state[at5+0:at5+8]), v17)
+			storeEight((*[8]byte)(j.state[at5+17600:at5+17608]), v18)
+			at5 += 64
+			at6 += 64
+			at7 += 64
+			at8 += 64
+			at9 += 64
 		}
 	}
 }
 
 func osaRowPortable(j *job) {
 	for eight := range 8 * j.pairs {
-		at1 := eight * 8
-		at2 := eight * 8
-		at3 := eight * 8
+		v1 := splat(0xff)
+		v2 := splat(0x00)
+		v3 := splat(0x00)
 		v4 := splat(0xff)
-		v5 := splat(0x00)
-		v6 := splat(0x00)
-		v7 := splat(0xff)
+		at5 := eight * 8
+		at6 := eight * 8
+		at7 := eight * 8
 		for n8 := j.columns; n8 > 0; n8-- {
-			v9 := (loadEight((*[8]byte)(j.low[at1+0:at1+8])) & loadEight((*[8]byte)(j.high[at2+0:at2+8])))
-			v10 := loadEight((*[8]byte)(j.state[at3+0 : at3+8]))
-			v11 := loadEight((*[8]byte)(j.state[at3+17600 : at3+17608]))
-			v12 := loadEight((*[8]byte)(j.state[at3+35200 : at3+35208]))
-			v13 := (v9 | (v12 & v6))
-			storeEight((*[8]byte)(j.state[at3+35200:at3+35208]), (v9 &^ v7))
-			v6 = v9
-			v14 := (v13 | v11)
-			v15 := (v13 | v5)
-			v7 = (v14 | v15)
-			storeEight((*[8]byte)(j.state[at3+17600:at3+17608]), (v14 & v4))
-			storeEight((*[8]byte)(j.state[at3+0:at3+8]), ((v14 | v4) &^ v5))
-			v4 = (v11 | (v10 &^ v15))
-			v5 = (v15 &^ v10)
-			at1 += 64
-			at2 += 64
-			at3 += 64
+			v9 := loadEight((*[8]byte)(j.state[at5+0 : at5+8]))
+			v10 := loadEight((*[8]byte)(j.state[at5+17600 : at5+17608]))
+			v11 := loadEight((*[8]byte)(j.state[at5+35200 : at5+35208]))
+			v12 := (loadEight((*[8]byte)(j.digits[0][at6+0:at6+8])) & loadEight((*[8]byte)(j.digits[1][at7+0:at7+8])))
+			v13 := (v12 | (v11 & v3))
+			v11 = (v12 &^ v4)
+			v3 = v12
+			v14 := (v13 | v10)
+			v13 = (v13 | v2)
+			v4 = (v14 | v13)
+			v15 := (v14 & v1)
+			v14 = ((v14 | v1) &^ v2)
+			v1 = (v10 | (v9 &^ v13))
+			v2 = (v13 &^ v9)
+			storeEight((*[8]byte)(j.state[at5+0:at5+8]), v14)
+			storeEight((*[8]byte)(j.state[at5+17600:at5+17608]), v15)
+			storeEight((*[8]byte)(j.state[at5+35200:at5+35208]), v11)
+			at5 += 64
+			at6 += 64
+			at7 += 64
 		}
 	}
 }
 
 func damerauRowPortable(j *job) {
 	for eight := range 8 * j.pairs {
-		at1 := eight * 8
-		at2 := eight * 8
-		at3 := eight * 8
+		v1 := splat(0xff)
+		v2 := splat(0x00)
+		v3 := splat(0x00)
 		v4 := splat(0xff)
 		v5 := splat(0x00)
-		v6 := splat(0x00)
-		v7 := splat(0xff)
-		v8 := splat(0x00)
+		at6 := eight * 8
+		at7 := eight * 8
+		at8 := eight * 8
 		for n9 := j.columns; n9 > 0; n9-- {
-			v10 := (loadEight((*[8]byte)(j.low[at1+0:at1+8])) & loadEight((*[8]byte)(j.high[at2+0:at2+8])))
-			v11 := loadEight((*[8]byte)(j.state[at3+0 : at3+8]))
-			v12 := loadEight((*[8]byte)(j.state[at3+17600 : at3+17608]))
-			v13 := loadEight((*[8]byte)(j.state[at3+35200 : at3+35208]))
-			v14 := (v10 | (v13 & v6))
-			storeEight((*[8]byte)(j.state[at3+35200:at3+35208]), ((v10 &^ v7) | (v13 & v4)))
-			v6 = v10
-			v14 = (v14 | (v8 & loadEight((*[8]byte)(j.state[at3+52800:at3+52808]))))
-			v8 = ((v8 &^ v11) | (v10 &^ loadEight((*[8]byte)(j.state[at3+70400:at3+70408]))))
-			storeEight((*[8]byte)(j.state[at3+52800:at3+52808]), v10)
-			v15 := (v14 | v12)
-			v16 := (v14 | v5)
-			v7 = (v15 | v16)
-			storeEight((*[8]byte)(j.state[at3+70400:at3+70408]), v7)
-			storeEight((*[8]byte)(j.state[at3+17600:at3+17608]), (v15 & v4))
-			storeEight((*[8]byte)(j.state[at3+0:at3+8]), ((v15 | v4) &^ v5))
-			v4 = (v12 | (v11 &^ v16))
-			v5 = (v16 &^ v11)
-			at1 += 64
-			at2 += 64
-			at3 += 64
+			v10 := loadEight((*[8]byte)(j.state[at6+0 : at6+8]))
+			v11 := loadEight((*[8]byte)(j.state[at6+17600 : at6+17608]))
+			v12 := loadEight((*[8]byte)(j.state[at6+35200 : at6+35208]))
+			v13 := loadEight((*[8]byte)(j.state[at6+52800 : at6+52808]))
+			v14 := loadEight((*[8]byte)(j.state[at6+70400 : at6+70408]))
+			v15 := (loadEight((*[8]byte)(j.digits[0][at7+0:at7+8])) & loadEight((*[8]byte)(j.digits[1][at8+0:at8+8])))
+			v16 := (v15 | (v12 & v3))
+			v12 = ((v15 &^ v4) | (v12 & v1))
+			v3 = v15
+			v16 = (v16 | (v5 & v13))
+			v5 = ((v5 &^ v10) | (v15 &^ v14))
+			v17 := (v16 | v11)
+			v16 = (v16 | v2)
+			v4 = (v17 | v16)
+			v18 := (v17 & v1)
+			v17 = ((v17 | v1) &^ v2)
+			v1 = (v11 | (v10 &^ v16))
+			v2 = (v16 &^ v10)
+			storeEight((*[8]byte)(j.state[at6+0:at6+8]), v17)
+			storeEight((*[8]byte)(j.state[at6+17600:at6+17608]), v18)
+			storeEight((*[8]byte)(j.state[at6+35200:at6+35208]), v12)
+			storeEight((*[8]byte)(j.state[at6+52800:at6+52808]), v3)
+			storeEight((*[8]byte)(j.state[at6+70400:at6+70408]), v4)
+			at6 += 64
+			at7 += 64
+			at8 += 64
 		}
 	}
 }
 
-func commonRowPortable(j *job) {
+func commonFourRowsPortable(j *job) {
 	for eight := range 8 * j.pairs {
-		at1 := eight * 8
-		at2 := eight * 8
-		at3 := eight * 8
+		v1 := splat(0x00)
+		v2 := splat(0x00)
+		v3 := splat(0x00)
 		v4 := splat(0x00)
-		for n5 := j.columns; n5 > 0; n5-- {
-			v6 := (loadEight((*[8]byte)(j.low[at1+0:at1+8])) & loadEight((*[8]byte)(j.high[at2+0:at2+8])))
-			v7 := loadEight((*[8]byte)(j.state[at3+0 : at3+8]))
-			storeEight((*[8]byte)(j.state[at3+0:at3+8]), ((v6 | v7) &^ v4))
-			v4 = ((v6 | v4) &^ v7)
-			at1 += 64
-			at2 += 64
-			at3 += 64
-		}
+		at5 := eight * 8
+		at6 := eight * 8
+		at7 := eight * 8
 		at8 := eight * 8
-		storeEight((*[8]byte)(j.edge[at8+0:at8+8]), v4)
+		at9 := eight * 8
+		at10 := eight * 8
+		at11 := eight * 8
+		at12 := eight * 8
+		at13 := eight * 8
+		for n14 := j.columns; n14 > 0; n14-- {
+			v15 := loadEight((*[8]byte)(j.state[at5+0 : at5+8]))
+			v16 := (loadEight((*[8]byte)(j.digits[0][at6+0:at6+8])) & loadEight((*[8]byte)(j.digits[1][at7+0:at7+8])))
+			v17 := ((v16 | v15) &^ v1)
+			v1 = ((v16 | v1) &^ v15)
+			v18 := (loadEight((*[8]byte)(j.digits[2][at8+0:at8+8])) & loadEight((*[8]byte)(j.digits[3][at9+0:at9+8])))
+			v19 := ((v18 | v17) &^ v2)
+			v2 = ((v18 | v2) &^ v17)
+			v20 := (loadEight((*[8]byte)(j.digits[4][at10+0:at10+8])) & loadEight((*[8]byte)(j.digits[5][at11+0:at11+8])))
+			v21 := ((v20 | v19) &^ v3)
+			v3 = ((v20 | v3) &^ v19)
+			v22 := (loadEight((*[8]byte)(j.digits[6][at12+0:at12+8])) & loadEight((*[8]byte)(j.digits[7][at13+0:at13+8])))
+			v23 := ((v22 | v21) &^ v4)
+			v4 = ((v22 | v4) &^ v21)
+			storeEight((*[8]byte)(j.state[at5+0:at5+8]), v23)
+			at5 += 64
+			at6 += 64
+			at7 += 64
+			at8 += 64
+			at9 += 64
+			at10 += 64
+			at11 += 64
+			at12 += 64
+			at13 += 64
+		}
+		at24 := eight * 8
+		storeEight((*[8]byte)(j.edge[at24+0:at24+8]), v1)
+		storeEight((*[8]byte)(j.edge[at24+64:at24+72]), v2)
+		storeEight((*[8]byte)(j.edge[at24+128:at24+136]), v3)
+		storeEight((*[8]byte)(j.edge[at24+192:at24+200]), v4)
 	}
 }
 
 func commonRowBackwardsPortable(j *job) {
 	for eight := range 8 * j.pairs {
-		at1 := eight * 8
+		v1 := splat(0x00)
 		at2 := eight * 8
 		at3 := eight * 8
-		v4 := splat(0x00)
+		at4 := eight * 8
 		for n5 := j.columns; n5 > 0; n5-- {
-			at1 += 64
 			at2 += 64
 			at3 += 64
+			at4 += 64
 		}
-		at1 += -64
 		at2 += -64
 		at3 += -64
+		at4 += -64
 		for n6 := j.columns; n6 > 0; n6-- {
-			v7 := (loadEight((*[8]byte)(j.low[at1+0:at1+8])) & loadEight((*[8]byte)(j.high[at2+0:at2+8])))
-			v8 := loadEight((*[8]byte)(j.state[at3+0 : at3+8]))
-			storeEight((*[8]byte)(j.state[at3+0:at3+8]), ((v7 | v8) &^ v4))
-			v4 = ((v7 | v4) &^ v8)
-			at1 += -64
+			v7 := loadEight((*[8]byte)(j.state[at2+0 : at2+8]))
+			v8 := (loadEight((*[8]byte)(j.digits[0][at3+0:at3+8])) & loadEight((*[8]byte)(j.digits[1][at4+0:at4+8])))
+			v9 := ((v8 | v7) &^ v1)
+			v1 = ((v8 | v1) &^ v7)
+			storeEight((*[8]byte)(j.state[at2+0:at2+8]), v9)
 			at2 += -64
 			at3 += -64
+			at4 += -64
 		}
-		at9 := eight * 8
-		storeEight((*[8]byte)(j.edge[at9+0:at9+8]), v4)
+		at10 := eight * 8
+		storeEight((*[8]byte)(j.edge[at10+0:at10+8]), v1)
 	}
 }
 
 func pairRowPortable(j *job) {
 	for eight := range 8 * j.pairs {
 		at1 := eight * 8
-		at2 := eight * 8
+		v2 := splat(0xff)
 		at3 := eight * 8
 		at4 := eight * 8
-		v5 := splat(0xff)
+		at5 := eight * 8
 		for n6 := j.columns; n6 > 0; n6-- {
-			v7 := (loadEight((*[8]byte)(j.low[at2+0:at2+8])) & loadEight((*[8]byte)(j.high[at3+0:at3+8])))
-			v8 := loadEight((*[8]byte)(j.state[at4+0 : at4+8]))
-			v9 := ((v7 & loadEight((*[8]byte)(j.extra[at1+0:at1+8]))) & v8)
-			storeEight((*[8]byte)(j.state[at4+0:at4+8]), (v8 ^ (v9 & v5)))
-			v5 = (v5 &^ v9)
-			at1 += 64
-			at2 += 64
+			v7 := loadEight((*[8]byte)(j.state[at3+0 : at3+8]))
+			v8 := (loadEight((*[8]byte)(j.digits[0][at4+0:at4+8])) & loadEight((*[8]byte)(j.digits[1][at5+0:at5+8])))
+			v9 := ((v8 & loadEight((*[8]byte)(j.extra[at1+0:at1+8]))) & v7)
+			v7 = (v7 ^ (v9 & v2))
+			v2 = (v2 &^ v9)
+			storeEight((*[8]byte)(j.state[at3+0:at3+8]), v7)
 			at3 += 64
 			at4 += 64
+			at5 += 64
+			at1 += 64
 		}
 		at10 := eight * 8
-		storeEight((*[8]byte)(j.edge[at10+0:at10+8]), v5)
+		storeEight((*[8]byte)(j.edge[at10+0:at10+8]), v2)
 	}
 }
 
 func orderRowPortable(j *job) {
 	for eight := range 8 * j.pairs {
-		at1 := eight * 8
-		at2 := eight * 8
+		v1 := splat(0x00)
+		v2 := splat(0x00)
 		at3 := eight * 8
-		v4 := splat(0x00)
-		v5 := splat(0x00)
+		v1 = loadEight((*[8]byte)(j.edge[at3+0 : at3+8]))
+		at4 := eight * 8
+		at5 := eight * 8
 		at6 := eight * 8
-		v4 = loadEight((*[8]byte)(j.edge[at6+0 : at6+8]))
 		for n7 := j.columns; n7 > 0; n7-- {
-			v8 := (loadEight((*[8]byte)(j.low[at1+0:at1+8])) & loadEight((*[8]byte)(j.high[at2+0:at2+8])))
-			v9 := loadEight((*[8]byte)(j.state[at3+0 : at3+8]))
-			v10 := ((splat(0xff) &^ v9) &^ v4)
-			storeEight((*[8]byte)(j.state[at3+0:at3+8]), (v9 | v10))
-			v4 = (v4 | v10)
-			v5 = (v5 | (v10 & v8))
-			at1 += 64
-			at2 += 64
-			at3 += 64
+			v8 := loadEight((*[8]byte)(j.state[at4+0 : at4+8]))
+			v9 := (loadEight((*[8]byte)(j.digits[0][at5+0:at5+8])) & loadEight((*[8]byte)(j.digits[1][at6+0:at6+8])))
+			v10 := ((v8 ^ splat(0xff)) &^ v1)
+			v8 = (v8 | v10)
+			v1 = (v1 | v10)
+			v2 = (v2 | (v10 & v9))
+			storeEight((*[8]byte)(j.state[at4+0:at4+8]), v8)
+			at4 += 64
+			at5 += 64
+			at6 += 64
 		}
 		at11 := eight * 8
-		storeEight((*[8]byte)(j.edge[at11+0:at11+8]), v5)
+		storeEight((*[8]byte)(j.edge[at11+0:at11+8]), v2)
 	}
 }
 
 func gainRowPortable(j *job) {
 	for eight := range 8 * j.pairs {
 		v1 := splat(j.gain)
-		v2 := splat(0x00)
-		v3 := splat(0x00)
-		v4 := splat(0x00)
-		v5 := splat(0x00)
+		at2 := eight * 8
+		at3 := eight * 8
+		at4 := eight * 8
+		at5 := eight * 8
 		v6 := splat(0x00)
 		v7 := splat(0x00)
 		v8 := splat(0x00)
 		v9 := splat(0x00)
-		at10 := eight * 8
-		at11 := eight * 8
-		at12 := eight * 8
-		at13 := eight * 8
+		v10 := splat(0x00)
+		v11 := splat(0x00)
+		v12 := splat(0x00)
+		v13 := splat(0x00)
 		for n14 := j.columns; n14 > 0; n14-- {
-			v15 := (loadEight((*[8]byte)(j.low[at10+0:at10+8])) & loadEight((*[8]byte)(j.high[at11+0:at11+8])))
-			v16 := loadEight((*[8]byte)(j.state[at12+0 : at12+8]))
-			v17 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at13+0:at13+8]))), v2)
-			v18 := subFloor(add(v17, v2), v16)
-			storeEight((*[8]byte)(j.state[at12+0:at12+8]), sub(add(v18, v16), v2))
-			v2 = v18
+			v15 := (loadEight((*[8]byte)(j.digits[0][at2+0:at2+8])) & loadEight((*[8]byte)(j.digits[1][at3+0:at3+8])))
+			v16 := loadEight((*[8]byte)(j.state[at4+0 : at4+8]))
+			v17 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at5+0:at5+8]))), v6)
+			v18 := subFloor(add(v17, v6), v16)
+			storeEight((*[8]byte)(j.state[at4+0:at4+8]), sub(add(v18, v16), v6))
+			v6 = v18
 			v15 = double(v15)
-			v19 := loadEight((*[8]byte)(j.state[at12+64 : at12+72]))
-			v20 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at13+64:at13+72]))), v3)
-			v21 := subFloor(add(v20, v3), v19)
-			storeEight((*[8]byte)(j.state[at12+64:at12+72]), sub(add(v21, v19), v3))
-			v3 = v21
+			v19 := loadEight((*[8]byte)(j.state[at4+64 : at4+72]))
+			v20 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at5+64:at5+72]))), v7)
+			v21 := subFloor(add(v20, v7), v19)
+			storeEight((*[8]byte)(j.state[at4+64:at4+72]), sub(add(v21, v19), v7))
+			v7 = v21
 			v15 = double(v15)
-			v22 := loadEight((*[8]byte)(j.state[at12+128 : at12+136]))
-			v23 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at13+128:at13+136]))), v4)
-			v24 := subFloor(add(v23, v4), v22)
-			storeEight((*[8]byte)(j.state[at12+128:at12+136]), sub(add(v24, v22), v4))
-			v4 = v24
+			v22 := loadEight((*[8]byte)(j.state[at4+128 : at4+136]))
+			v23 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at5+128:at5+136]))), v8)
+			v24 := subFloor(add(v23, v8), v22)
+			storeEight((*[8]byte)(j.state[at4+128:at4+136]), sub(add(v24, v22), v8))
+			v8 = v24
 			v15 = double(v15)
-			v25 := loadEight((*[8]byte)(j.state[at12+192 : at12+200]))
-			v26 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at13+192:at13+200]))), v5)
-			v27 := subFloor(add(v26, v5), v25)
-			storeEight((*[8]byte)(j.state[at12+192:at12+200]), sub(add(v27, v25), v5))
-			v5 = v27
+			v25 := loadEight((*[8]byte)(j.state[at4+192 : at4+200]))
+			v26 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at5+192:at5+200]))), v9)
+			v27 := subFloor(add(v26, v9), v25)
+			storeEight((*[8]byte)(j.state[at4+192:at4+200]), sub(add(v27, v25), v9))
+			v9 = v27
 			v15 = double(v15)
-			v28 := loadEight((*[8]byte)(j.state[at12+256 : at12+264]))
-			v29 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at13+256:at13+264]))), v6)
-			v30 := subFloor(add(v29, v6), v28)
-			storeEight((*[8]byte)(j.state[at12+256:at12+264]), sub(add(v30, v28), v6))
-			v6 = v30
+			v28 := loadEight((*[8]byte)(j.state[at4+256 : at4+264]))
+			v29 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at5+256:at5+264]))), v10)
+			v30 := subFloor(add(v29, v10), v28)
+			storeEight((*[8]byte)(j.state[at4+256:at4+264]), sub(add(v30, v28), v10))
+			v10 = v30
 			v15 = double(v15)
-			v31 := loadEight((*[8]byte)(j.state[at12+320 : at12+328]))
-			v32 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at13+320:at13+328]))), v7)
-			v33 := subFloor(add(v32, v7), v31)
-			storeEight((*[8]byte)(j.state[at12+320:at12+328]), sub(add(v33, v31), v7))
-			v7 = v33
+			v31 := loadEight((*[8]byte)(j.state[at4+320 : at4+328]))
+			v32 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at5+320:at5+328]))), v11)
+			v33 := subFloor(add(v32, v11), v31)
+			storeEight((*[8]byte)(j.state[at4+320:at4+328]), sub(add(v33, v31), v11))
+			v11 = v33
 			v15 = double(v15)
-			v34 := loadEight((*[8]byte)(j.state[at12+384 : at12+392]))
-			v35 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at13+384:at13+392]))), v8)
-			v36 := subFloor(add(v35, v8), v34)
-			storeEight((*[8]byte)(j.state[at12+384:at12+392]), sub(add(v36, v34), v8))
-			v8 = v36
+			v34 := loadEight((*[8]byte)(j.state[at4+384 : at4+392]))
+			v35 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at5+384:at5+392]))), v12)
+			v36 := subFloor(add(v35, v12), v34)
+			storeEight((*[8]byte)(j.state[at4+384:at4+392]), sub(add(v36, v34), v12))
+			v12 = v36
 			v15 = double(v15)
-			v37 := loadEight((*[8]byte)(j.state[at12+448 : at12+456]))
-			v38 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at13+448:at13+456]))), v9)
-			v39 := subFloor(add(v38, v9), v37)
-			storeEight((*[8]byte)(j.state[at12+448:at12+456]), sub(add(v39, v37), v9))
-			v9 = v39
-			at10 += 64
-			at11 += 64
-			at12 += 512
-			at13 += 512
+			v37 := loadEight((*[8]byte)(j.state[at4+448 : at4+456]))
+			v38 := subFloor(add((topBit(v15)&v1), loadEight((*[8]byte)(j.extra[at5+448:at5+456]))), v13)
+			v39 := subFloor(add(v38, v13), v37)
+			storeEight((*[8]byte)(j.state[at4+448:at4+456]), sub(add(v39, v37), v13))
+			v13 = v39
+			at2 += 64
+			at3 += 64
+			at4 += 512
+			at5 += 512
 		}
 	}
 }
@@ -674,52 +754,44 @@ func addGainPortable(j *job) {
 		at3 := eight * 8
 		v4 := splat(j.gain)
 		for n5 := j.columns; n5 > 0; n5-- {
-			v6 := (loadEight((*[8]byte)(j.low[at1+0:at1+8])) & loadEight((*[8]byte)(j.high[at2+0:at2+8])))
-			v7 := v6
-			storeEight((*[8]byte)(j.state[at3+0:at3+8]), add((topBit(v7)&v4), loadEight((*[8]byte)(j.state[at3+0:at3+8]))))
-			v7 = double(v7)
-			storeEight((*[8]byte)(j.state[at3+64:at3+72]), add((topBit(v7)&v4), loadEight((*[8]byte)(j.state[at3+64:at3+72]))))
-			v7 = double(v7)
-			storeEight((*[8]byte)(j.state[at3+128:at3+136]), add((topBit(v7)&v4), loadEight((*[8]byte)(j.state[at3+128:at3+136]))))
-			v7 = double(v7)
-			storeEight((*[8]byte)(j.state[at3+192:at3+200]), add((topBit(v7)&v4), loadEight((*[8]byte)(j.state[at3+192:at3+200]))))
-			v7 = double(v7)
-			storeEight((*[8]byte)(j.state[at3+256:at3+264]), add((topBit(v7)&v4), loadEight((*[8]byte)(j.state[at3+256:at3+264]))))
-			v7 = double(v7)
-			storeEight((*[8]byte)(j.state[at3+320:at3+328]), add((topBit(v7)&v4), loadEight((*[8]byte)(j.state[at3+320:at3+328]))))
-			v7 = double(v7)
-			storeEight((*[8]byte)(j.state[at3+384:at3+392]), add((topBit(v7)&v4), loadEight((*[8]byte)(j.state[at3+384:at3+392]))))
-			v7 = double(v7)
-			storeEight((*[8]byte)(j.state[at3+448:at3+456]), add((topBit(v7)&v4), loadEight((*[8]byte)(j.state[at3+448:at3+456]))))
-			at3 += 448
+			v6 := (loadEight((*[8]byte)(j.digits[0][at1+0:at1+8])) & loadEight((*[8]byte)(j.digits[1][at2+0:at2+8])))
+			storeEight((*[8]byte)(j.state[at3+0:at3+8]), add((topBit(v6)&v4), loadEight((*[8]byte)(j.state[at3+0:at3+8]))))
+			v6 = double(v6)
+			storeEight((*[8]byte)(j.state[at3+64:at3+72]), add((topBit(v6)&v4), loadEight((*[8]byte)(j.state[at3+64:at3+72]))))
+			v6 = double(v6)
+			storeEight((*[8]byte)(j.state[at3+128:at3+136]), add((topBit(v6)&v4), loadEight((*[8]byte)(j.state[at3+128:at3+136]))))
+			v6 = double(v6)
+			storeEight((*[8]byte)(j.state[at3+192:at3+200]), add((topBit(v6)&v4), loadEight((*[8]byte)(j.state[at3+192:at3+200]))))
+			v6 = double(v6)
+			storeEight((*[8]byte)(j.state[at3+256:at3+264]), add((topBit(v6)&v4), loadEight((*[8]byte)(j.state[at3+256:at3+264]))))
+			v6 = double(v6)
+			storeEight((*[8]byte)(j.state[at3+320:at3+328]), add((topBit(v6)&v4), loadEight((*[8]byte)(j.state[at3+320:at3+328]))))
+			v6 = double(v6)
+			storeEight((*[8]byte)(j.state[at3+384:at3+392]), add((topBit(v6)&v4), loadEight((*[8]byte)(j.state[at3+384:at3+392]))))
+			v6 = double(v6)
+			storeEight((*[8]byte)(j.state[at3+448:at3+456]), add((topBit(v6)&v4), loadEight((*[8]byte)(j.state[at3+448:at3+456]))))
 			at1 += 64
 			at2 += 64
-			at3 += 64
+			at3 += 512
 		}
 	}
 }
 
 func tallyPortable(j *job) {
 	for eight := range 8 * j.pairs {
-		v1 := splat(0x00)
-		v2 := splat(0x00)
-		v3 := splat(0x00)
+		at1 := eight * 8
+		at2 := eight * 8
+		at3 := eight * 8
 		v4 := splat(0x00)
 		v5 := splat(0x00)
 		v6 := splat(0x00)
 		v7 := splat(0x00)
 		v8 := splat(0x00)
-		at9 := eight * 8
-		at10 := eight * 8
-		at11 := eight * 8
+		v9 := splat(0x00)
+		v10 := splat(0x00)
+		v11 := splat(0x00)
 		for n12 := j.columns; n12 > 0; n12-- {
-			v13 := (loadEight((*[8]byte)(j.low[at9+0:at9+8])) & loadEight((*[8]byte)(j.high[at10+0:at10+8])))
-			v1 = sub(v1, topBit(v13))
-			v13 = double(v13)
-			v2 = sub(v2, topBit(v13))
-			v13 = double(v13)
-			v3 = sub(v3, topBit(v13))
-			v13 = double(v13)
+			v13 := (loadEight((*[8]byte)(j.digits[0][at1+0:at1+8])) & loadEight((*[8]byte)(j.digits[1][at2+0:at2+8])))
 			v4 = sub(v4, topBit(v13))
 			v13 = double(v13)
 			v5 = sub(v5, topBit(v13))
@@ -729,17 +801,23 @@ func tallyPortable(j *job) {
 			v7 = sub(v7, topBit(v13))
 			v13 = double(v13)
 			v8 = sub(v8, topBit(v13))
-			at9 += 64
-			at10 += 64
+			v13 = double(v13)
+			v9 = sub(v9, topBit(v13))
+			v13 = double(v13)
+			v10 = sub(v10, topBit(v13))
+			v13 = double(v13)
+			v11 = sub(v11, topBit(v13))
+			at1 += 64
+			at2 += 64
 		}
-		storeEight((*[8]byte)(j.state[at11+0:at11+8]), add(v1, loadEight((*[8]byte)(j.state[at11+0:at11+8]))))
-		storeEight((*[8]byte)(j.state[at11+64:at11+72]), add(v2, loadEight((*[8]byte)(j.state[at11+64:at11+72]))))
-		storeEight((*[8]byte)(j.state[at11+128:at11+136]), add(v3, loadEight((*[8]byte)(j.state[at11+128:at11+136]))))
-		storeEight((*[8]byte)(j.state[at11+192:at11+200]), add(v4, loadEight((*[8]byte)(j.state[at11+192:at11+200]))))
-		storeEight((*[8]byte)(j.state[at11+256:at11+264]), add(v5, loadEight((*[8]byte)(j.state[at11+256:at11+264]))))
-		storeEight((*[8]byte)(j.state[at11+320:at11+328]), add(v6, loadEight((*[8]byte)(j.state[at11+320:at11+328]))))
-		storeEight((*[8]byte)(j.state[at11+384:at11+392]), add(v7, loadEight((*[8]byte)(j.state[at11+384:at11+392]))))
-		storeEight((*[8]byte)(j.state[at11+448:at11+456]), add(v8, loadEight((*[8]byte)(j.state[at11+448:at11+456]))))
+		storeEight((*[8]byte)(j.state[at3+0:at3+8]), add(v4, loadEight((*[8]byte)(j.state[at3+0:at3+8]))))
+		storeEight((*[8]byte)(j.state[at3+64:at3+72]), add(v5, loadEight((*[8]byte)(j.state[at3+64:at3+72]))))
+		storeEight((*[8]byte)(j.state[at3+128:at3+136]), add(v6, loadEight((*[8]byte)(j.state[at3+128:at3+136]))))
+		storeEight((*[8]byte)(j.state[at3+192:at3+200]), add(v7, loadEight((*[8]byte)(j.state[at3+192:at3+200]))))
+		storeEight((*[8]byte)(j.state[at3+256:at3+264]), add(v8, loadEight((*[8]byte)(j.state[at3+256:at3+264]))))
+		storeEight((*[8]byte)(j.state[at3+320:at3+328]), add(v9, loadEight((*[8]byte)(j.state[at3+320:at3+328]))))
+		storeEight((*[8]byte)(j.state[at3+384:at3+392]), add(v10, loadEight((*[8]byte)(j.state[at3+384:at3+392]))))
+		storeEight((*[8]byte)(j.state[at3+448:at3+456]), add(v11, loadEight((*[8]byte)(j.state[at3+448:at3+456]))))
 	}
 }
 
@@ -754,9 +832,10 @@ var kernelsPortable = kernelSet{
 	indelStripes:       indelStripesPortable,
 	hamming:            hammingPortable,
 	levenshteinRow:     levenshteinRowPortable,
+	levenshteinTwoRows: levenshteinTwoRowsPortable,
 	osaRow:             osaRowPortable,
 	damerauRow:         damerauRowPortable,
-	commonRow:          commonRowPortable,
+	commonFourRows:     commonFourRowsPortable,
 	commonRowBackwards: commonRowBackwardsPortable,
 	pairRow:            pairRowPortable,
 	orderRow:           orderRowPortable,

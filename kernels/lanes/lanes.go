@@ -82,8 +82,10 @@ type job struct {
 	margin byte // what margins are counted down from
 	length byte // of the query
 
-	low, high, state, extra, edge []byte // for the kernels on planes
-	gain                          byte
+	// For the kernels on planes.
+	digits             [8][]byte
+	state, extra, edge []byte
+	gain               byte
 
 	rows   [MaxBlocks]uint32
 	depths [(MaxLength + 7) / 8]byte
@@ -94,10 +96,10 @@ type kernelSet struct {
 	levenshteinStripes, osaStripes, damerauStripes, indelStripes func(*job)
 	hamming                                                      func(*job)
 
-	levenshteinRow, osaRow, damerauRow func(*job)
-	commonRow, commonRowBackwards      func(*job)
-	pairRow, orderRow                  func(*job)
-	gainRow, addGain, tally            func(*job)
+	levenshteinRow, levenshteinTwoRows, osaRow, damerauRow func(*job)
+	commonFourRows, commonRowBackwards                     func(*job)
+	pairRow, orderRow                                      func(*job)
+	gainRow, addGain, tally                                func(*job)
 }
 
 // A Query is a word prepared for the kernels, and the results of the last
@@ -223,4 +225,12 @@ func laneBits(a uint64) uint32 { return uint32(nonzero(a) >> 7 * 0x0102040810204
 // limit plus one if it is greater.
 func (q *Query) Distance(i, lane int) int {
 	return q.ceiling - int(q.job.margins[i*Width+lane]>>(q.shift&7))
+}
+
+// Distances is [Query.Distance] for every lane of a block.
+func (q *Query) Distances(i int, out *[Width]float64) {
+	ceiling, shift := q.ceiling, q.shift&7
+	for lane, margin := range (*[Width]byte)(q.job.margins[i*Width:]) {
+		out[lane] = float64(ceiling - int(margin>>shift))
+	}
 }

@@ -21,10 +21,10 @@ const (
 
 // Planes are words laid out for a [Sweeper]. They never change.
 type Planes struct {
-	columns int
-	data    []byte // planes of so many rows; the first marks where words have a letter
-	ascii   [utf8.RuneSelf]digits
-	others  map[rune]digits
+	shortest, columns int    // the least and the greatest length
+	data              []byte // planes of so many rows; the first marks where words have a letter
+	ascii             [utf8.RuneSelf]digits
+	others            map[rune]digits
 }
 
 // digits say where in data the two planes of a letter start. They are 0 for a
@@ -34,12 +34,12 @@ type digits struct{ low, high int32 }
 // NewPlanes lays out at most [PlaneWidth] words. Those of more than
 // [MaxLength] letters are left out, and their results mean nothing.
 func NewPlanes(words []string) *Planes {
-	p := &Planes{others: map[rune]digits{}}
+	p := &Planes{shortest: MaxLength, others: map[rune]digits{}}
 	var fits [PlaneWidth]bool
 	var alphabet []rune
 	for lane, word := range words {
 		if length := utf8.RuneCountInString(word); length <= MaxLength {
-			fits[lane], p.columns = true, max(p.columns, length)
+			fits[lane], p.shortest, p.columns = true, min(p.shortest, length), max(p.columns, length)
 			alphabet = p.learn(alphabet, word)
 		}
 	}
@@ -107,13 +107,16 @@ func (p *Planes) setDigits(letter rune, d digits) {
 	}
 }
 
-// planesOf returns two planes, from a column on, whose AND marks the letter.
-func (p *Planes) planesOf(letter rune, column int) (low, high []byte) {
+// noLetter is in no word.
+const noLetter = 0x7fffffff
+
+// planesOf returns some columns of two planes, whose AND marks the letter.
+func (p *Planes) planesOf(letter rune, first, end int) (low, high []byte) {
 	d, size := p.digits(letter), p.columns*rowSize
 	if d.low == 0 {
 		d = digits{int32(size), int32(2 * size)} // two low digits, which no letter has both of
 	}
-	return p.data[d.low:][column*rowSize : size], p.data[d.high:][column*rowSize : size]
+	return p.data[int(d.low)+first*rowSize : int(d.low)+end*rowSize], p.data[int(d.high)+first*rowSize : int(d.high)+end*rowSize]
 }
 
 // present marks the words that have a letter in each column.

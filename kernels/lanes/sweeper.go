@@ -41,41 +41,69 @@ func setAll(plane []byte, value byte) {
 	}
 }
 
-// sweep runs a kernel for a letter, over the columns from first up to end. The
-// caller has given the job the rest, with room for those columns.
-func (s *Sweeper) sweep(kernel func(*job), p *Planes, letter rune, first, end int) {
+// sweep runs a kernel for some letters, over the columns from first up to end.
+// The caller has given the job the rest, with room for those columns.
+func (s *Sweeper) sweep(kernel func(*job), p *Planes, first, end int, letters ...rune) {
 	j := &s.job
-	j.low, j.high = p.planesOf(letter, first)
+	for i, letter := range letters {
+		j.digits[2*i], j.digits[2*i+1] = p.planesOf(letter, first, end)
+	}
 	j.columns = end - first
-	_ = j.low[: j.columns*rowSize : len(j.low)]
 	kernel(j)
 }
 
 // tally adds to out in how many rows each word's bit is set in both a and b.
 func (s *Sweeper) tally(out *Counts, a, b []byte) {
 	j := &s.job
-	j.low, j.high, j.state, j.columns = a, b[:len(a)], out[:], len(a)/rowSize
+	j.digits[0], j.digits[1], j.state, j.columns = a, b[:len(a)], out[:], len(a)/rowSize
 	s.kernels.tally(j)
 }
 
+// A band is the diagonals of the table that matter, by how far they lie from
+// the main one. Leaving out the others can only raise a distance.
+type band struct{ left, right, columns int }
+
+// bandFor returns the band of the alignments with at most limit insertions and
+// deletions, and a diagonal more for swaps to look at.
+func bandFor(p *Planes, query, limit int) band {
+	limit = min(limit, 2*MaxLength)
+	return band{max(limit+query-p.shortest, 0)/2 + 1, max(limit+p.columns-query, 0)/2 + 1, p.columns}
+}
+
+// span returns the columns that some rows of the table have in the band.
+func (b band) span(row, rows int) (first, end int) {
+	end = min(row+rows+b.right, b.columns)
+	return min(max(row-b.left, 0), end), end
+}
+
 // Saved finds by how much each word's distance from the query falls short of
-// the sum of their lengths, modulo 256. The metric is Levenshtein, OSA or Damerau.
-func (s *Sweeper) Saved(out *Counts, metric Metric, p *Planes, query []rune) {
-	kernel, parts := s.kernels.levenshteinRow, 2
+// the sum of their lengths, modulo 256. The metric is Levenshtein, OSA or
+// Damerau. A distance beyond limit may come out greater, and means nothing if
+// the lengths alone differ by more.
+func (s *Sweeper) Saved(out *Counts, metric Metric, p *Planes, query []rune, limit int) {
+	single, parts := s.kernels.levenshteinRow, 2
 	switch metric {
 	case OSA:
-		kernel, parts = s.kernels.osaRow, 3
+		single, parts = s.kernels.osaRow, 3
 	case Damerau:
-		kernel, parts = s.kernels.damerauRow, stateParts
+		single, parts = s.kernels.damerauRow, stateParts
 	}
+	// Substitutions alone would do with the longer length.
+	b := bandFor(p, len(query), min(limit, max(len(query), p.columns)))
 	state := rows(&s.state, parts*stateRows)
 	part := func(i int) []byte { return state[i*stateRows*rowSize:][:p.columns*rowSize] }
 	for i := range parts {
 		clear(part(i))
 	}
-	s.job.state = state
-	for _, letter := range query {
-		s.sweep(kernel, p, letter, 0, p.columns)
+	for row := 0; row < len(query); {
+		kernel, letters := single, query[row:row+1]
+		if metric == Levenshtein && row+2 <= len(query) {
+			kernel, letters = s.kernels.levenshteinTwoRows, query[row:row+2]
+		}
+		first, end := b.span(row, len(letters))
+		s.job.state = state[first*rowSize:]
+		s.sweep(kernel, p, first, end, letters...)
+		row += len(letters)
 	}
 	*out = Counts{}
 	s.tally(out, part(0), p.present())
@@ -88,7 +116,7 @@ func (s *Sweeper) Prefix(out *Counts, p *Planes, query []rune) {
 	alike := rows(&s.edge, 1)
 	setAll(alike, 0xff)
 	for column, letter := range query[:min(len(query), p.columns)] {
-		low, high := p.planesOf(letter, column)
+		low, high := p.planesOf(letter, column, column+1)
 		for at := 0; at < rowSize; at += 8 {
 			to := (*[8]byte)(alike[at:])
 			storeEight(to, loadEight(to)&loadEight((*[8]byte)(low[at:]))&loadEight((*[8]byte)(high[at:])))
@@ -97,27 +125,37 @@ func (s *Sweeper) Prefix(out *Counts, p *Planes, query []rune) {
 	}
 }
 
-// Common finds the length of each word's longest common subsequence with the query.
-func (s *Sweeper) Common(out *Counts, p *Planes, query []rune) {
-	byColumn, _ := s.common(p, query, 0, p.columns, false)
+// Common finds the length of each word's longest common subsequence with the
+// query. It may come out less where their indel distance is beyond limit.
+func (s *Sweeper) Common(out *Counts, p *Planes, query []rune, limit int) {
+	byColumn, _ := s.common(p, query, 0, bandFor(p, len(query), limit))
 	*out = Counts{}
 	s.tally(out, byColumn, byColumn)
 }
 
-// common compares the query with some columns, from their starts or backwards
-// from their ends. It returns which columns, and which query letters, made the
-// longest common subsequence with all of the other longer.
-func (s *Sweeper) common(p *Planes, query []rune, first, end int, backwards bool) (byColumn, byLetter []byte) {
-	byColumn, byLetter = rows(&s.state, end-first), rows(&s.edge, len(query))
+// common compares the query with the band's columns, which begin at start. It
+// returns which columns, and which query letters, made the longest common
+// subsequence with all of the other longer.
+func (s *Sweeper) common(p *Planes, query []rune, start int, b band) (byColumn, byLetter []byte) {
+	byColumn, byLetter = rows(&s.state, b.columns), rows(&s.edge, len(query)+3)
 	clear(byColumn)
-	s.job.state = byColumn
-	for i := range query {
-		kernel := s.kernels.commonRow
-		if backwards {
-			kernel, i = s.kernels.commonRowBackwards, len(query)-1-i
-		}
-		s.job.edge = byLetter[i*rowSize:]
-		s.sweep(kernel, p, query[i], first, end)
+	for row := 0; row < len(query); row += 4 {
+		letters := [4]rune{noLetter, noLetter, noLetter, noLetter}
+		copy(letters[:], query[row:])
+		first, end := b.span(row, 4)
+		s.job.state, s.job.edge = byColumn[first*rowSize:], byLetter[row*rowSize:]
+		s.sweep(s.kernels.commonFourRows, p, start+first, start+end, letters[:]...)
+	}
+	return byColumn, byLetter
+}
+
+// commonBackwards is common from the ends of the query and of as many columns.
+func (s *Sweeper) commonBackwards(p *Planes, query []rune, start int) (byColumn, byLetter []byte) {
+	byColumn, byLetter = rows(&s.state, len(query)), rows(&s.edge, len(query))
+	clear(byColumn)
+	for row, letter := range slices.Backward(query) {
+		s.job.state, s.job.edge = byColumn, byLetter[row*rowSize:]
+		s.sweep(s.kernels.commonRowBackwards, p, start, start+len(query), letter)
 	}
 	return byColumn, byLetter
 }
@@ -130,10 +168,14 @@ func (s *Sweeper) common(p *Planes, query []rune, first, end int, backwards bool
 func (s *Sweeper) Windows(common *Counts, p *Planes, query []rune, length int, visit func(width int)) {
 	short, gap := min(len(query), length), max(len(query)-length, length-len(query))
 	compare := func(start int, backwards bool) (byColumn, byLetter []byte) {
-		if len(query) == short {
-			return s.common(p, query, start, start+short, backwards)
+		letters := query
+		if len(query) > short {
+			letters, start = query[start:start+short], 0
 		}
-		return s.common(p, query[start:start+short], 0, short, backwards)
+		if backwards {
+			return s.commonBackwards(p, letters, start)
+		}
+		return s.common(p, letters, start, band{short, short, short})
 	}
 	widen := func(grows []byte, backwards bool) {
 		*common = Counts{}
@@ -181,11 +223,10 @@ func (s *Sweeper) Jaro(unpaired, inOrder *Counts, p *Planes, query []rune) {
 	// serves both passes.
 	pass := func(kernel func(*job), out *Counts) {
 		for i, letter := range query {
-			end := min(i+reach+1, p.columns)
-			first := min(max(i-reach, 0), end)
+			first, end := band{reach, reach, p.columns}.span(i, 1)
 			j := &s.job
 			j.state, j.extra, j.edge = free[first*rowSize:], near[max(first-i+reach, 0)*rowSize:], edges[i*rowSize:]
-			s.sweep(kernel, p, letter, first, end)
+			s.sweep(kernel, p, first, end, letter)
 		}
 		*out = Counts{}
 		s.tally(out, edges, edges)
@@ -215,19 +256,19 @@ func (s *Sweeper) Gain(out *[PlaneWidth]uint16, p *Planes, query []rune, g *Gain
 	clear(byColumn)
 	// Past the end of a word, nothing is earned.
 	clear(usual)
-	j.low, j.high, j.state, j.columns, j.gain = p.present(), p.present(), usual, p.columns, g.Other
+	j.digits[0], j.digits[1], j.state, j.columns, j.gain = p.present(), p.present(), usual, p.columns, g.Other
 	s.kernels.addGain(j)
 	adjust := func(exceptions []Exception, sign byte) {
 		for _, e := range exceptions {
 			j.state, j.gain = usual, sign*(e.Gain-g.Other)
-			s.sweep(s.kernels.addGain, p, e.Letter, 0, p.columns)
+			s.sweep(s.kernels.addGain, p, 0, p.columns, e.Letter)
 		}
 	}
 	for _, letter := range query {
 		exceptions := g.Except[letter]
 		adjust(exceptions, 1)
 		j.state, j.extra, j.gain = byColumn, usual, g.Equal-g.Other
-		s.sweep(s.kernels.gainRow, p, letter, 0, p.columns)
+		s.sweep(s.kernels.gainRow, p, 0, p.columns, letter)
 		adjust(exceptions, 0xff)
 	}
 	const evenBytes = 0x00ff00ff00ff00ff

@@ -1,10 +1,13 @@
 package lanes
 
 import (
+	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/fuzzy/fuzzy/internal/reference"
 	"github.com/fuzzy/fuzzy/kernels"
@@ -46,7 +49,7 @@ func plainWindows(a, b []rune) map[int]int {
 // checkSweeps compares every tier with the references, on a query and some words.
 func checkSweeps(t *testing.T, sweepers []*Sweeper, query []rune, words []string) {
 	t.Helper()
-	p := NewPlanes(words)
+	p, limits := NewPlanes(words), []int{len(words) % 3, len(query)/3 + 2}
 	check := func(what string, want func(word []rune) int, sweep func(s *Sweeper) func(lane int) int) {
 		t.Helper()
 		wanted := make([]int, len(words))
@@ -73,9 +76,28 @@ func checkSweeps(t *testing.T, sweepers []*Sweeper, query []rune, words []string
 		Levenshtein: reference.Levenshtein[rune], OSA: reference.OSA[rune], Damerau: reference.Damerau[rune],
 	} {
 		check("saved edits", func(word []rune) int { return (len(query) + len(word) - distance(query, word)) % 256 },
-			counted(func(s *Sweeper, c *Counts) { s.Saved(c, Metric(metric), p, query) }))
+			counted(func(s *Sweeper, c *Counts) { s.Saved(c, Metric(metric), p, query, math.MaxInt) }))
+		for _, limit := range limits {
+			check("edits within a limit", func(word []rune) int { return min(distance(query, word), limit+1) }, func(s *Sweeper) func(int) int {
+				var saved Counts
+				s.Saved(&saved, Metric(metric), p, query, limit)
+				return func(lane int) int {
+					length := utf8.RuneCountInString(words[lane])
+					return min(max(int(byte(len(query)+length)-saved[lane]), len(query)-length, length-len(query)), limit+1)
+				}
+			})
+		}
 	}
-	check("common", func(word []rune) int { return common(query, word) }, counted(func(s *Sweeper, c *Counts) { s.Common(c, p, query) }))
+	check("common", func(word []rune) int { return common(query, word) }, counted(func(s *Sweeper, c *Counts) { s.Common(c, p, query, math.MaxInt) }))
+	for _, limit := range limits {
+		check("indels within a limit", func(word []rune) int { return min(reference.Indel(query, word), limit+1) }, func(s *Sweeper) func(int) int {
+			var common Counts
+			s.Common(&common, p, query, limit)
+			return func(lane int) int {
+				return min(len(query)+utf8.RuneCountInString(words[lane])-2*int(common[lane]), limit+1)
+			}
+		})
+	}
 	check("prefix", func(word []rune) (n int) {
 		for n < min(len(query), len(word)) && query[n] == word[n] {
 			n++
@@ -143,12 +165,41 @@ func TestSweepsOfRandomWords(t *testing.T) {
 	for _, length := range []int{1, 6, 9, 20, 45, 130, MaxLength} {
 		for _, letters := range []int{1, 3, 255} {
 			query := mutate(random, nil, 0, letters, length)
-			words := make([]string, min(PlaneWidth, 2+20_000/length/length))
+			words := make([]string, min(PlaneWidth, 2+8000/length/length))
 			for i := range words {
 				size := []int{-1, length, min(random.IntN(2*length+2), MaxLength)}[random.IntN(3)]
 				words[i] = string(spell(mutate(random, query, random.IntN(length+2), letters, size)))
 			}
 			checkSweeps(t, sweepers, spell(query), words)
+			// Words of one length leave the band no room to spare.
+			size := max(length+random.IntN(5)-3, 0)
+			for i := range words {
+				words[i] = string(spell(mutate(random, query, random.IntN(length/2+3), letters, size)))
+			}
+			checkSweeps(t, sweepers, spell(query), words)
 		}
+	}
+}
+
+func BenchmarkSweeps(b *testing.B) {
+	random := rand.New(rand.NewPCG(9, 10))
+	for _, length := range []int{8, 24, 48, 96} {
+		words := make([]string, PlaneWidth)
+		for i := range words {
+			words[i] = string(mutate(random, nil, 0, 27, length))
+		}
+		s, p, query := NewSweeper(kernels.Active()), NewPlanes(words), []rune(words[0])
+		var counts Counts
+		run := func(name string, sweep func()) {
+			b.Run(fmt.Sprint(name, "/", length), func(b *testing.B) {
+				for b.Loop() {
+					sweep()
+				}
+				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*length*length), "ns/cell")
+			})
+		}
+		run("common", func() { s.Common(&counts, p, query, math.MaxInt) })
+		run("levenshtein", func() { s.Saved(&counts, Levenshtein, p, query, math.MaxInt) })
+		run("layout", func() { NewPlanes(words) })
 	}
 }

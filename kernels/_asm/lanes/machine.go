@@ -43,15 +43,35 @@ const (
 	depths                // a byte for each stripe, with a bit for each letter in it
 
 	// The regions of the kernels on bit planes, whose rows are 512 bits.
-	lows   // a row for each column: the words whose letter has some low digit
-	highs  // the same for a high digit
 	states // what a row of the table leaves for the next
 	extras // a further input for each column
-	edges  // what a row of the table ends with
+	edges  // what the rows of the table end with
+	// digits+2*i and the next have a row for each column: the words whose letter
+	// there has the low digit, and the high digit, of the job's i-th letter.
+	digits
 )
 
-// planeFields names the slice in the job that holds each region of planes.
-var planeFields = map[region]string{lows: "low", highs: "high", states: "state", extras: "extra", edges: "edge"}
+// planeField returns the slice in the job that holds a region of planes: its
+// field, and its place there if that is an array.
+func planeField(r region) (name string, index int) {
+	if r >= digits {
+		return "digits", int(r - digits)
+	}
+	return map[region]string{states: "state", extras: "extra", edges: "edge"}[r], 0
+}
+
+// sliceBytes is the size of a slice's header.
+const sliceBytes = 24
+
+func rowBytes(r region) int {
+	switch r {
+	case words, tables:
+		return 32
+	case depths:
+		return 1
+	}
+	return 64
+}
 
 type cursor struct {
 	region region

@@ -111,15 +111,16 @@ func (n *neon) cursor(r region) *cursor {
 	case depths:
 		n.emit("ADD $job_depths, R0, R%d", p)
 	default:
-		n.emit("MOVD job_%s(R0), R%d", planeFields[r], p)
+		name, index := planeField(r)
+		n.emit("MOVD (job_%s+%d)(R0), R%d", name, index*sliceBytes, p)
 	}
 	return &cursor{r, p}
 }
 
 func (n *neon) advance(c *cursor, rows int) {
-	n.emit("ADD $%d, R%d", rows*rowBytes[c.region], c.id)
+	n.emit("ADD $%d, R%d", rows*rowBytes(c.region), c.id)
 	if c.region == words {
-		n.emit("ADD $%d, R%d", rows*rowBytes[c.region], c.id+1)
+		n.emit("ADD $%d, R%d", rows*rowBytes(c.region), c.id+1)
 	}
 }
 
@@ -127,7 +128,7 @@ func (n *neon) address(c *cursor, row, chain int) string {
 	if c.region == words {
 		return fmt.Sprintf("%d(R%d)", 32*row+16*(chain%2), c.id+chain/2)
 	}
-	return fmt.Sprintf("%d(R%d)", row*rowBytes[c.region]+16*chain, c.id)
+	return fmt.Sprintf("%d(R%d)", row*rowBytes(c.region)+16*chain, c.id)
 }
 
 func (n *neon) store(c *cursor, row, chain int, e *expr) {

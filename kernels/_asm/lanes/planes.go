@@ -1,56 +1,89 @@
 // On bit planes, each of 512 words has one bit of every row of memory, and a
 // cell of the table is a small circuit. Nothing is shifted, added or looked up,
 // so a cell of Levenshtein's table takes nine instructions for a whole register
-// of words: a third of what it takes in byte lanes. Each kernel sweeps one row
-// of the table, that of one query letter.
+// of words: a third of what it takes in byte lanes. A kernel sweeps the row of
+// the table for one query letter, or for a few, which then pass their state on
+// in registers.
 
 package main
 
 // stateRows is how far apart the parts of a state lie, as in package lanes.
 const stateRows = 275
 
-// A sweep walks the columns of a row of the table.
+// A letter is cursors on the two planes of one of the job's letters.
+type letter struct{ low, high *cursor }
+
+func newLetter(m machine, i int) letter {
+	return letter{m.cursor(digits + region(2*i)), m.cursor(digits + region(2*i+1))}
+}
+
+// here is the words that have the letter in this column.
+func (l letter) here(chain int) *expr { return and(load(l.low, 0, chain), load(l.high, 0, chain)) }
+
+func advanceAll(m machine, rows int, cursors ...*cursor) {
+	for _, c := range cursors {
+		m.advance(c, rows)
+	}
+}
+
+// A sweep says how to walk some rows of the table.
 type sweep struct {
-	machine
-	low, high, state *cursor
-	moving           []*cursor
+	rows      int
+	parts     int // of the state
+	backwards bool
+	extra     *cursor // if any
 }
 
-func newSweep(m machine, more ...*cursor) *sweep {
-	s := &sweep{machine: m, low: m.cursor(lows), high: m.cursor(highs), state: m.cursor(states)}
-	s.moving = append(more, s.low, s.high, s.state)
-	return s
-}
-
-func (s *sweep) step(columns int) {
-	for _, c := range s.moving {
-		s.advance(c, columns)
-	}
-}
-
-// same is the words whose letter in this column is the query's.
-func same(low, high *cursor, chain int) *expr { return and(load(low, 0, chain), load(high, 0, chain)) }
-
-// cells runs cell for each column and chain.
-func (s *sweep) cells(direction int, cell func(chain int, eq *expr)) {
-	if direction < 0 {
-		s.repeat("columns", func() { s.step(1) })
-		s.step(-1)
-	}
-	s.repeat("columns", func() {
-		eachChain(s.machine, func(c int) { cell(c, s.let(same(s.low, s.high, c))) })
-		s.step(direction)
+// run calls cell for each column, chain and row. It gets the words whose letter
+// is the row's, and sets or replaces the variables that hold the state.
+func (s sweep) run(m machine, cell func(row, chain int, eq *expr, state []*expr)) {
+	m.scope(func() {
+		memory, letters := m.cursor(states), make([]letter, s.rows)
+		moving, step := []*cursor{memory}, 1
+		for i := range letters {
+			letters[i] = newLetter(m, i)
+			moving = append(moving, letters[i].low, letters[i].high)
+		}
+		if s.extra != nil {
+			moving = append(moving, s.extra)
+		}
+		if s.backwards {
+			step = -1
+			m.repeat("columns", func() { advanceAll(m, 1, moving...) })
+			advanceAll(m, step, moving...)
+		}
+		m.repeat("columns", func() {
+			eachChain(m, func(c int) {
+				state := make([]*expr, s.parts)
+				for part := range state {
+					state[part] = m.let(load(memory, part*stateRows, c))
+				}
+				for row, l := range letters {
+					cell(row, c, m.let(l.here(c)), state)
+				}
+				for part, variable := range state {
+					m.store(memory, part*stateRows, c, variable)
+				}
+			})
+			advanceAll(m, step, moving...)
+		})
 	})
 }
 
-func (s *sweep) above(part, chain int) *expr    { return s.let(load(s.state, part*stateRows, chain)) }
-func (s *sweep) below(part, chain int, e *expr) { s.store(s.state, part*stateRows, chain, e) }
+// perRow returns a variable for each row and chain.
+func perRow(m machine, rows int, e *expr) [][]*expr {
+	variables := make([][]*expr, rows)
+	for row := range variables {
+		variables[row] = perChain(m, e)
+	}
+	return variables
+}
 
-// end leaves a variable of each chain at the edge.
-func (s *sweep) end(variables []*expr) {
-	edge := s.cursor(edges)
-	for c, v := range variables {
-		s.store(edge, 0, c, v)
+// toEdge stores a variable for each row and chain.
+func toEdge(m machine, variables ...[]*expr) {
+	edge := m.cursor(edges)
+	for row := range variables {
+		eachChain(m, func(c int) { m.store(edge, row, c, variables[row][c]) })
 	}
 }
 
@@ -63,166 +96,84 @@ const (
 	stateD0
 )
 
-// editRow is Myers's cell, with the names of band.go. A swap counts as a match
+// editRows is Myers's cell, with the names of band.go. A swap counts as a match
 // at its last cell.
-func editRow(m machine, edits edits) {
-	s := newSweep(m)
-	pv, mv := perChain(m, constant(0xff)), perChain(m, constant(0))
-	var lastEq, lastD0, open []*expr
+func editRows(m machine, edits edits, rows int) {
+	pvs, mvs := perRow(m, rows, constant(0xff)), perRow(m, rows, constant(0))
+	var lastEq, lastD0, open []*expr // with swaps, there is one row
+	parts := stateMh + 1
 	if edits.swaps() {
-		lastEq, lastD0 = perChain(m, constant(0)), perChain(m, constant(0xff))
+		lastEq, lastD0, parts = perChain(m, constant(0)), perChain(m, constant(0xff)), stateSwap+1
 	}
 	if edits == damerau {
-		open = perChain(m, constant(0))
+		open, parts = perChain(m, constant(0)), stateD0+1
 	}
-	s.cells(1, func(c int, eq *expr) {
-		notPh, mh, free := s.above(stateNotPh, c), s.above(stateMh, c), eq
+	sweep{rows: rows, parts: parts}.run(m, func(row, c int, eq *expr, state []*expr) {
+		pv, mv, notPh, mh, free := pvs[row][c], mvs[row][c], state[stateNotPh], state[stateMh], eq
 		if edits.swaps() {
-			waiting := s.above(stateSwap, c)
+			waiting := state[stateSwap]
 			free = m.let(or(eq, and(waiting, lastEq[c])))
 			started := andNot(eq, lastD0[c])
 			if edits == damerau {
-				started = or(started, and(waiting, pv[c]))
+				started = or(started, and(waiting, pv))
 			}
-			s.below(stateSwap, c, started)
+			m.set(waiting, started)
 			m.set(lastEq[c], eq)
 		}
 		if edits == damerau {
-			m.set(free, or(free, and(open[c], load(s.state, stateEq*stateRows, c))))
-			m.set(open[c], or(andNot(open[c], notPh), andNot(eq, load(s.state, stateD0*stateRows, c))))
-			s.below(stateEq, c, eq)
+			m.set(free, or(free, and(open[c], state[stateEq])))
+			m.set(open[c], or(andNot(open[c], notPh), andNot(eq, state[stateD0])))
+			state[stateEq], state[stateD0] = lastEq[c], lastD0[c]
 		}
-		down, across := m.let(or(free, mh)), m.let(or(free, mv[c]))
+		down, across := m.let(or(free, mh)), free
+		m.set(across, or(free, mv))
 		if edits.swaps() {
 			m.set(lastD0[c], or(down, across))
 		}
-		if edits == damerau {
-			s.below(stateD0, c, lastD0[c])
-		}
-		s.below(stateMh, c, and(down, pv[c]))
-		s.below(stateNotPh, c, andNot(or(down, pv[c]), mv[c]))
-		m.set(pv[c], or(mh, andNot(notPh, across)))
-		m.set(mv[c], andNot(across, notPh))
+		state[stateMh], state[stateNotPh] = m.let(and(down, pv)), down
+		m.set(down, andNot(or(down, pv), mv))
+		m.set(pv, or(mh, andNot(notPh, across)))
+		m.set(mv, andNot(across, notPh))
 	})
 }
 
-// commonRow is the cell of the longest common subsequence. The state says where
-// it grows along the row, and the edge whether the row made it longer.
-func commonRow(m machine, direction int) {
-	s := newSweep(m)
-	grew := perChain(m, constant(0))
-	s.cells(direction, func(c int, eq *expr) {
-		grows := s.above(0, c)
-		s.below(0, c, andNot(or(eq, grows), grew[c]))
-		m.set(grew[c], andNot(or(eq, grew[c]), grows))
+// commonRows is the cell of the longest common subsequence. The state says where
+// it grows along the row, and the edge whether each row made it longer.
+func commonRows(m machine, rows int, backwards bool) {
+	grew := perRow(m, rows, constant(0))
+	sweep{rows: rows, parts: 1, backwards: backwards}.run(m, func(row, c int, eq *expr, state []*expr) {
+		grows, grew := state[0], grew[row][c]
+		state[0] = m.let(andNot(or(eq, grows), grew))
+		m.set(grew, andNot(or(eq, grew), grows))
 	})
-	s.end(grew)
+	toEdge(m, grew...)
 }
 
 // pairRow lets a query letter take the first free equal letter that the extras
 // allow, as Jaro does. The state is the free letters, and the edge says that
 // it found none.
 func pairRow(m machine) {
-	near := m.cursor(extras)
-	s := newSweep(m, near)
-	seeking := perChain(m, constant(0xff))
-	s.cells(1, func(c int, eq *expr) {
-		free := s.above(0, c)
+	near, seeking := m.cursor(extras), perChain(m, constant(0xff))
+	sweep{rows: 1, parts: 1, extra: near}.run(m, func(_, c int, eq *expr, state []*expr) {
+		free := state[0]
 		offered := m.let(and(and(eq, load(near, 0, c)), free))
-		s.below(0, c, xor(free, and(offered, seeking[c])))
+		m.set(free, xor(free, and(offered, seeking[c])))
 		m.set(seeking[c], andNot(seeking[c], offered))
 	})
-	s.end(seeking)
+	toEdge(m, seeking)
 }
 
 // orderRow follows pairRow: a query letter that found a partner meets the first
 // taken letter that none has met. The edge becomes whether the two are equal.
 func orderRow(m machine) {
-	s := newSweep(m)
-	done, agree := perChain(m, constant(0)), perChain(m, constant(0))
-	edge := m.cursor(edges)
-	for c := range done {
-		m.set(done[c], load(edge, 0, c))
-	}
-	s.cells(1, func(c int, eq *expr) {
-		met := s.above(0, c)
-		meet := m.let(andNot(andNot(constant(0xff), met), done[c]))
-		s.below(0, c, or(met, meet))
+	done, agree, edge := perChain(m, constant(0)), perChain(m, constant(0)), m.cursor(edges)
+	eachChain(m, func(c int) { m.set(done[c], load(edge, 0, c)) })
+	sweep{rows: 1, parts: 1}.run(m, func(_, c int, eq *expr, state []*expr) {
+		met := state[0]
+		meet := m.let(andNot(xor(met, constant(0xff)), done[c]))
+		m.set(met, or(met, meet))
 		m.set(done[c], or(done[c], meet))
 		m.set(agree[c], or(agree[c], and(meet, eq)))
 	})
-	s.end(agree)
-}
-
-// spread calls use with each bit of a plane as a mask of whole bytes. Bit b,
-// from the top, is that of the words in row b of a set of byte lanes.
-func spread(m machine, plane *expr, use func(row int, mask *expr)) {
-	bits := m.let(plane)
-	for row := range 8 {
-		m.scope(func() { use(row, topBit(bits)) })
-		if row < 7 {
-			m.set(bits, double(bits))
-		}
-	}
-}
-
-// inBytes runs body for each chain, with a variable for each row of byte lanes.
-func inBytes(m machine, body func(chain int, low, high, state *cursor, lanes []*expr)) {
-	eachChain(m, func(c int) {
-		lanes := make([]*expr, 8)
-		for row := range lanes {
-			lanes[row] = m.let(constant(0))
-		}
-		body(c, m.cursor(lows), m.cursor(highs), m.cursor(states), lanes)
-	})
-}
-
-// tally adds to the byte lanes of the state how many columns are set both in the
-// lows and in the highs.
-func tally(m machine) {
-	inBytes(m, func(c int, low, high, counts *cursor, sums []*expr) {
-		m.repeat("columns", func() {
-			spread(m, same(low, high, c), func(row int, mask *expr) { m.set(sums[row], sub(sums[row], mask)) })
-			m.advance(low, 1)
-			m.advance(high, 1)
-		})
-		for row, sum := range sums {
-			m.store(counts, row, c, add(sum, load(counts, row, c)))
-		}
-	})
-}
-
-// addGain adds the job's gain to the state, which has byte lanes for each
-// column, wherever the letter is.
-func addGain(m machine) {
-	s, gain := newSweep(m), m.let(field("gain"))
-	s.cells(1, func(c int, eq *expr) {
-		spread(m, eq, func(row int, mask *expr) { m.store(s.state, row, c, add(and(mask, gain), load(s.state, row, c))) })
-		if c == m.chains()-1 {
-			m.advance(s.state, 7)
-		}
-	})
-}
-
-// gainRow is the cell of the alignment that gains most, in differences between
-// neighbours, which are never negative and fit a byte. A pair of letters gains
-// what the extras say, and the job's gain on top if they are equal.
-func gainRow(m machine) {
-	gain := m.let(field("gain"))
-	inBytes(m, func(c int, low, high, state *cursor, vertical []*expr) {
-		usual := m.cursor(extras)
-		m.repeat("columns", func() {
-			spread(m, same(low, high, c), func(row int, mask *expr) {
-				v, h := vertical[row], m.let(load(state, row, c))
-				beyond := m.let(subFloor(add(and(mask, gain), load(usual, row, c)), v))
-				next := m.let(subFloor(add(beyond, v), h))
-				m.store(state, row, c, sub(add(next, h), v))
-				m.set(v, next)
-			})
-			m.advance(low, 1)
-			m.advance(high, 1)
-			m.advance(state, 8)
-			m.advance(usual, 8)
-		})
-	})
+	toEdge(m, agree)
 }

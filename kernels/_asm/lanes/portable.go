@@ -14,9 +14,14 @@ type portable struct {
 	loops []int
 }
 
-var portableRegions = map[region]string{
-	words: "j.data", margins: "j.margins", carries: "j.carries", tables: "j.tables", depths: "j.depths",
-	lows: "j.low", highs: "j.high", states: "j.state", extras: "j.extra", edges: "j.edge",
+func portableRegion(r region) string {
+	switch name, index := planeField(r); {
+	case r >= digits:
+		return fmt.Sprintf("j.%s[%d]", name, index)
+	case r >= states:
+		return "j." + name
+	}
+	return map[region]string{words: "j.data", margins: "j.margins", carries: "j.carries", tables: "j.tables", depths: "j.depths"}[r]
 }
 
 func (p *portable) emit(format string, args ...any) { fmt.Fprintf(&p.text, format+"\n", args...) }
@@ -56,7 +61,7 @@ func (p *portable) leaveIfZero(_ int, e *expr) { p.emit("if %s == 0 {\nbreak\n}"
 func (p *portable) cursor(r region) *cursor {
 	c := &cursor{r, p.name()}
 	start := map[region]string{words: "int(j.rows[eight/4])*Width + eight%4*8", margins: "eight * 8"}[r]
-	if planeFields[r] != "" {
+	if r >= states {
 		start = "eight * 8"
 	} else if start == "" {
 		start = "0"
@@ -69,14 +74,14 @@ func (p *portable) bytes(r region, rows int) int {
 	if r == tables {
 		return 256 * rows
 	}
-	return rowBytes[r] * rows
+	return rowBytes(r) * rows
 }
 
 func (p *portable) advance(c *cursor, rows int) { p.emit("at%d += %d", c.id, p.bytes(c.region, rows)) }
 
 func (p *portable) array(size int, c *cursor, row int) string {
 	at := p.bytes(c.region, row)
-	return fmt.Sprintf("(*[%d]byte)(%s[at%d+%d:at%[3]d+%[5]d])", size, portableRegions[c.region], c.id, at, at+size)
+	return fmt.Sprintf("(*[%d]byte)(%s[at%d+%d:at%[3]d+%[5]d])", size, portableRegion(c.region), c.id, at, at+size)
 }
 
 func (p *portable) store(c *cursor, row, _ int, e *expr) {
@@ -106,7 +111,7 @@ func (p *portable) code(e *expr) string {
 	case opField:
 		return fmt.Sprintf("splat(j.%s)", e.field)
 	case opSplat:
-		return fmt.Sprintf("splat(%s[at%d])", portableRegions[e.at.region], e.at.id)
+		return fmt.Sprintf("splat(%s[at%d])", portableRegion(e.at.region), e.at.id)
 	case opLoad:
 		return fmt.Sprintf("loadEight(%s)", p.array(8, e.at, e.row))
 	case opMatch:

@@ -32,11 +32,6 @@ type x86Loop struct {
 	end     operand.LabelRef
 }
 
-var rowBytes = map[region]int{
-	words: 32, margins: 64, carries: 64, tables: 32, depths: 1,
-	lows: 64, highs: 64, states: 64, extras: 64, edges: 64,
-}
-
 func newX86() *x86 {
 	return &x86{Context: build.NewContext(), constants: map[string]operand.Mem{}}
 }
@@ -147,7 +142,8 @@ func (x *x86) cursor(r region) *cursor {
 	case depths:
 		x.LEAQ(x.jobField("depths"), p)
 	default:
-		x.MOVQ(x.jobField(planeFields[r]), p)
+		name, index := planeField(r)
+		x.MOVQ(x.jobField(name).Offset(index*sliceBytes), p)
 	}
 	x.pointers = append(x.pointers, pointers)
 	return &cursor{r, len(x.pointers) - 1}
@@ -155,7 +151,7 @@ func (x *x86) cursor(r region) *cursor {
 
 func (x *x86) advance(c *cursor, rows int) {
 	for _, p := range x.pointers[c.id] {
-		x.ADDQ(operand.I32(rows*rowBytes[c.region]), p)
+		x.ADDQ(operand.I32(rows*rowBytes(c.region)), p)
 	}
 }
 
@@ -163,7 +159,7 @@ func (x *x86) address(c *cursor, row, block int) operand.Mem {
 	if c.region == words {
 		return operand.Mem{Base: x.pointers[c.id][block], Disp: 32 * row}
 	}
-	return operand.Mem{Base: x.pointers[c.id][0], Disp: row*rowBytes[c.region] + 32*block}
+	return operand.Mem{Base: x.pointers[c.id][0], Disp: row*rowBytes(c.region) + 32*block}
 }
 
 func (x *x86) move(from, to operand.Op) {
