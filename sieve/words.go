@@ -51,6 +51,7 @@ func (w Words) Build(ctx context.Context, items []string, threads int) (search.E
 		aligned:     w.Metric == metrics.Hamming,
 	}
 	e.metric, _ = wordstore.MetricOf(w.Metric)
+	e.wide.metric = w.Metric
 	for _, edits := range w.Prepare {
 		if 0 <= edits && edits <= MaxEdits && !e.has(edits) {
 			if err := e.build(ctx, edits); err != nil {
@@ -78,6 +79,7 @@ type wordEngine struct {
 	tables   [MaxEdits + 1]atomic.Pointer[wordTables] // for each other limit
 	spent    [MaxEdits + 1]atomic.Int64               // work done for lack of each
 	building sync.Mutex
+	wide     wideScan
 }
 
 func (e *wordEngine) has(edits int) bool {

@@ -12,6 +12,7 @@ type wordWalker struct {
 	probe   *wordstore.Probe
 	text    wordText // the query
 	buckets []uint32
+	scanner search.Walker[string] // of the wide scan, once there is one
 	spans   []search.Span
 	plans   oneEditPlans
 }
@@ -45,10 +46,7 @@ func (w *wordWalker) Walk(query string, c *search.Collector) error {
 			w.probe.Reset(query)
 			w.probe.Begin(&t.layout, c, edits)
 			w.sift(t, query, edits)
-		} else if t, err := w.anyTables(); err == nil {
-			w.probe.Reset(query)
-			w.probe.Begin(&t.layout, c, wordstore.Unlimited)
-			w.probe.Scan(t.all)
+		} else if err := w.scan(query, edits, c); err == nil {
 			edits = wordstore.Unlimited
 		} else {
 			return err
