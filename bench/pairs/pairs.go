@@ -16,7 +16,7 @@ func Suite() harness.Suite {
 		Name: "pairs",
 		About: "Seeded random pairs, each measured once in a pass, through the library. " +
 			"A row against rapidfuzz's cpdist is the worst of several cells: ASCII and Cyrillic text, pairs 10% apart and unrelated, " +
-			"and, with a limit, limits of 2, 5 and a fifth of the length. " +
+			"and, with a limit, both limits named. " +
 			"Long pairs are DNA with substitutions, insertions and deletions in equal parts, against the faster of edlib and " +
 			"WFA2 (edit mode, no heuristics); with CIGAR, the product also writes the text, and the peers only their lists of steps.",
 		Needs: harness.Needs{Apt: []string{"libedlib-dev", "libwfa2-dev"}, Conda: []string{"rapidfuzz=3.14", "numpy"}},

@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/fuzzy/fuzzy/bench/harness"
 	"github.com/fuzzy/fuzzy/metrics"
@@ -22,7 +21,7 @@ type pairSet struct {
 }
 
 func pairSets(length int) (sets []pairSet) {
-	count := max(4, min(10_000, 400_000/length, 100_000_000/(length*length)))
+	count := min(10_000, 400_000/length)
 	for _, script := range [][2]string{{"ASCII", "abcdefghijklmnopqrstuvwxyz    "}, {"Cyrillic", "абвгдежзийклмнопрстуфхцчшщыьэюя     "}} {
 		sets = append(sets,
 			pairSet{script[0] + ", 10% apart", makePairs(script[1], length, count, 0.1)},
@@ -31,36 +30,49 @@ func pairSets(length int) (sets []pairSet) {
 	return sets
 }
 
+// sample returns fewer pairs where the peer fills much of the table.
+func (s pairSet) sample(length, limit int, metric metrics.Edit) [][2]string {
+	if limit != noLimit && limit <= 5 && metric != metrics.OSA {
+		return s.pairs
+	}
+	return s.pairs[:min(len(s.pairs), 200_000_000/(length*length))]
+}
+
 func onePair(b *harness.B, metric metrics.Edit) {
 	for _, length := range []int{8, 16, 32, 64, 80, 128, 256, 1000, 10_000} {
-		sets, limits := pairSets(length), []int{noLimit, 2, 5, length / 5}
-		args := []string{metric.String(), strings.ReplaceAll(asLine(limits), " ", ",")}
+		var cells [3][]harness.Comparison
+		same := true
+		limits := []int{noLimit, 2, 5, length / 10, length / 5}
+		var jobs []string
+		sets := pairSets(length)
 		for i, set := range sets {
 			var lines []string
 			for _, pair := range set.pairs {
 				lines = append(lines, pair[0]+"\t"+pair[1])
 			}
-			args = append(args, b.WriteLines(fmt.Sprint(i), lines))
-		}
-		peer := b.Run(b.Python(cpdistSource, args...))
-		answers, same := b.ReadLines(peer.Output), true
-		var cells [2][]harness.Comparison // without a limit, and with one
-		for i, set := range sets {
-			for at, limit := range limits {
-				ours, distances := timePairs(b, metric, set.pairs, limit)
-				same = same && asLine(distances) == answers[i*len(limits)+at]
-				cell := harness.Comparison{
-					What: fmt.Sprintf("%d letters", length), Peer: "rapidfuzz", Target: 1, Note: set.name,
-					Ours: ours, Theirs: harness.Time(peer.Seconds(fmt.Sprintf("%d/%d", i, limit)), len(set.pairs)),
-				}
-				if limit != noLimit {
-					cell.What, cell.Note = cell.What+", with a limit", fmt.Sprintf("%s, limit %d", set.name, limit)
-				}
-				if length >= 256 {
-					cell.Target = 2
-				}
-				cells[min(at, 1)] = append(cells[min(at, 1)], cell)
+			path := b.WriteLines(fmt.Sprint(i), lines)
+			for _, limit := range limits {
+				jobs = append(jobs, fmt.Sprint(limit, ",", len(set.sample(length, limit, metric)), ",", path))
 			}
+		}
+		peer := b.Run(b.Python(cpdistSource, append([]string{metric.String()}, jobs...)...))
+		for job, answers := range b.ReadLines(peer.Output)[:len(jobs)] {
+			set, at := sets[job/len(limits)], job%len(limits)
+			pairs, limit := set.sample(length, limits[at], metric), limits[at]
+			ours, distances := timePairs(b, metric, pairs, limit)
+			same = same && asLine(distances) == answers
+			group := (at + 1) / 2
+			cell := harness.Comparison{
+				What: fmt.Sprintf("%v, %d letters, %s", metric, length, [...]string{"no limit", "limit 2 or 5", "limit 10% or 20%"}[group]),
+				Peer: "rapidfuzz", Ours: ours, Theirs: harness.Time(peer.Seconds(fmt.Sprint(job)), len(pairs)), Target: 1, Note: set.name,
+			}
+			if limit != noLimit {
+				cell.Note += fmt.Sprint(", limit ", limit)
+			}
+			if length >= 256 {
+				cell.Target = 2
+			}
+			cells[group] = append(cells[group], cell)
 		}
 		for _, group := range cells {
 			worst := slices.MinFunc(group, func(x, y harness.Comparison) int {

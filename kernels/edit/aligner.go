@@ -37,11 +37,12 @@ type Options struct {
 // length. It keeps its buffers, and so soon stops allocating. The zero value is
 // ready, and belongs to one goroutine.
 type Aligner[C Code] struct {
-	problem problem[C]
-	waves   waves[C]
-	strips  strips[C]
-	runs    []Run
-	only    engine // set by tests
+	problem        problem[C]
+	waves          waves[C]
+	strips         strips[C]
+	runs           []Run
+	spareA, spareB []C
+	only           engine // set by tests
 }
 
 type engine uint8
@@ -91,6 +92,8 @@ func (p *problem[C]) pose(query, target []C, o Options) {
 	p.start, p.end = span{start.lo - skip, start.hi - skip}, span{end.lo - skip, end.hi - skip}
 }
 
+func (p *problem[C]) isGlobal() bool { return p.start.size() == 1 && p.end.size() == 1 }
+
 // least returns a lower bound on the distance.
 func (p *problem[C]) least() int { return max(0, p.end.lo-p.start.hi, p.start.lo-p.end.hi) }
 
@@ -113,7 +116,7 @@ type finish struct{ cost, diagonal int }
 func (al *Aligner[C]) Distance(query, target []C, limit int, o Options) int {
 	al.problem.pose(query, target, o)
 	f, _ := al.solve(limit, false)
-	al.problem.a, al.problem.b = nil, nil
+	al.release()
 	return f.cost
 }
 
@@ -129,7 +132,7 @@ func (al *Aligner[C]) Distance(query, target []C, limit int, o Options) int {
 func (al *Aligner[C]) Align(query, target []C, limit int, o Options) (Alignment, bool) {
 	p := &al.problem
 	p.pose(query, target, o)
-	defer func() { p.a, p.b = nil, nil }()
+	defer al.release()
 	f, byStrips := al.solve(limit, true)
 	if f.cost > limit {
 		return Alignment{}, false
@@ -153,13 +156,37 @@ func (al *Aligner[C]) Align(query, target []C, limit int, o Options) (Alignment,
 // set, the engine that found it can then trace the path.
 func (al *Aligner[C]) solve(limit int, keep bool) (f finish, byStrips bool) {
 	p := &al.problem
+	if !keep && p.isGlobal() {
+		p.a, p.b = dropCommonEnds(p.a, p.b)
+	}
 	if least := p.least(); least > limit || len(p.a) == 0 || len(p.b) == 0 {
 		return finish{least, min(p.end.hi, max(p.start.lo, p.end.lo))}, false
 	}
 	limit = min(limit, p.most())
-	f, guess, done := al.waves.search(p, limit, keep, al.only)
-	if done {
-		return f, false
+	if vectors {
+		p.a, p.b = readable(p.a, &al.spareA), readable(p.b, &al.spareB)
+	}
+	guess, done := 0, false
+	banded := !keep && p.suitsBand()
+	if al.only != stripsEngine && (al.only == wavesEngine || !banded || !p.bandFirst(limit)) {
+		if f, guess, done = al.waves.search(p, limit, keep, al.only); done {
+			return f, false
+		}
+	}
+	// Two words of indel cost less than a band that may fail.
+	banded = banded && (p.metric != ByIndel || len(p.a) > 2*wordSize || limit <= widestBand)
+	if banded && al.only == eitherEngine && min(limit, max(f.cost, guess-guess/4)) <= widestBand {
+		try := min(limit, widestBand)
+		d, column := band(p.metric, p.a, p.b, try)
+		if d <= try || try == limit {
+			return finish{cost: d}, false
+		}
+		f.cost, guess = d, p.least()+p.extrapolate(d-p.least(), column)
 	}
 	return al.strips.search(p, f.cost, guess, limit, keep), true
+}
+
+// release lets go of the caller's sequences.
+func (al *Aligner[C]) release() {
+	al.problem.a, al.problem.b, al.waves.a, al.waves.b, al.strips.a, al.strips.b = nil, nil, nil, nil, nil, nil
 }

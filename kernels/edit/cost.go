@@ -1,12 +1,34 @@
 package edit
 
+import "math"
+
 // Which engine is faster depends on the distance, which is not known. So waves
 // go first, and their progress predicts it. Costs are in processor cycles, and
 // a wrong one only loses time.
 
-// patience is how many times more the strips must cost than the waves have
-// spent, for the waves to go on unquestioned.
-const patience = 32
+// firstReview returns the wave after which to ask whether waves pay: by then,
+// they have cost a small share of what strips would.
+func (p *problem[C]) firstReview(width int) int {
+	return max(2, int(math.Sqrt(float64(8*len(p.a))/float64(p.waveCost(width)))))
+}
+
+// likelyLimit returns a cost that the distance seldom passes, given a guess made
+// half way. It is worth knowing only if paths must end near one diagonal.
+func (p *problem[C]) likelyLimit(guess int) int {
+	if guess < 32 || p.end.size() > guess/4 {
+		return math.MaxInt
+	}
+	return guess + 2*int(math.Sqrt(float64(guess))) + guess/32
+}
+
+func (p *problem[C]) suitsBand() bool {
+	return vectors && p.isGlobal() && p.least() <= widestBand
+}
+
+// bandFirst reports whether a band costs too little for waves to be worth a try.
+func (p *problem[C]) bandFirst(limit int) bool {
+	return len(p.b) <= 128 || len(p.b) <= 320 && limit >= 8
+}
 
 // extrapolate guesses the distance, given the cost of reaching a row.
 func (p *problem[C]) extrapolate(cost, row int) int {
@@ -16,7 +38,7 @@ func (p *problem[C]) extrapolate(cost, row int) int {
 func (p *problem[C]) waveCost(diagonals int) int {
 	cell := 2
 	if p.metric == ByOSA {
-		cell += 4
+		cell++
 	}
 	if !vectors {
 		cell += 12
@@ -30,6 +52,9 @@ func (p *problem[C]) stripsCost(limit, rows int) int {
 	if p.metric == ByIndel {
 		step = 7
 	}
+	if vectors && rows <= stripHeight/2 {
+		step = step * 2 / 3
+	}
 	if !vectors {
 		step *= min(laneCount, rows/wordSize+1)
 	}
@@ -39,14 +64,20 @@ func (p *problem[C]) stripsCost(limit, rows int) int {
 }
 
 // wavesPay reports whether the waves should go on after wave s.
-func (p *problem[C]) wavesPay(s, guess, limit, spent int) bool {
+func (p *problem[C]) wavesPay(s, guess, limit, spent int, keep bool) bool {
 	rows, last := len(p.a), max(guess, s)
 	if last > limit {
 		rows, last = int(float64(rows)*float64(limit)/float64(last))+1, limit
 	}
 	// Simpson's rule, in effect, for the mean width of the waves to come.
+	limit = min(limit, max(last, p.likelyLimit(last)))
 	width := (p.diagonals(s, limit).size() + 2*p.diagonals((s+last)/2, limit).size() + p.diagonals(last, limit).size()) / 4
 	strips := p.stripsCost(last, rows)
+	if keep {
+		strips += 20 * len(p.a)
+	} else if last+last/8 <= widestBand && p.suitsBand() {
+		strips = 7 * rows
+	}
 	return spent < strips && last-s < strips/p.waveCost(width)
 }
 
@@ -54,6 +85,11 @@ func (p *problem[C]) wavesPay(s, guess, limit, spent int) bool {
 // at least least. Too low a limit fails early and cheaply; too high a one
 // wastes much, so a guess is trusted only so far.
 func nextLimit(least, guess int) int {
-	const free, trust = stripHeight, 6
-	return min(max(least+least/2, guess+guess/8)+free/4, max(free, trust*least))
+	const free, trust = stripHeight, 8
+	try := guess + guess/8 + free/8
+	// Stepping down from the guess makes the tries before the last one small.
+	for try > max(free, trust*least) {
+		try /= trust / 2
+	}
+	return max(try, least+least/2)
 }

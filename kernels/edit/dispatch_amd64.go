@@ -7,6 +7,12 @@ var vectors = kernels.Active() >= kernels.AVX2
 
 func runVectors(m Metric, l *lanes, masks *laneWords, first *column, steps int, record []recordedStep) (drops int) {
 	switch {
+	case l.narrow && m == ByLevenshtein:
+		return fillNarrowLevenshtein(&l.vp, masks, &first.np, steps)
+	case l.narrow && m == ByOSA:
+		return fillNarrowOSA(&l.vp, masks, &first.np, steps)
+	case l.narrow:
+		return fillNarrowIndel(&l.vp, masks, &first.np, steps)
 	case record == nil && m == ByLevenshtein:
 		return fillLevenshtein(&l.vp, masks, &first.np, steps)
 	case record == nil && m == ByOSA:
@@ -21,4 +27,36 @@ func runVectors(m Metric, l *lanes, masks *laneWords, first *column, steps int, 
 		recordIndel(&l.vp, masks, &first.np, steps, &record[0].gap)
 	}
 	return 0
+}
+
+func spreadVectors(m Metric, wide bool, w *waveState) (arrived bool) {
+	switch {
+	case m == ByLevenshtein && !wide:
+		return spreadLevenshteinBytes(&w.rows)
+	case m == ByLevenshtein:
+		return spreadLevenshteinRunes(&w.rows)
+	case m == ByOSA && !wide:
+		return spreadOSABytes(&w.rows)
+	case m == ByOSA:
+		return spreadOSARunes(&w.rows)
+	case !wide:
+		return spreadIndelBytes(&w.rows)
+	}
+	return spreadIndelRunes(&w.rows)
+}
+
+func runWindow(m Metric, slides bool, query, text *byte, count, size, width, top, bit, budget int) (left, unspent int) {
+	switch {
+	case m == ByLevenshtein && !slides:
+		return columnLevenshtein(query, text, count, size, width, top, bit, budget)
+	case m == ByLevenshtein:
+		return bandLevenshtein(query, text, count, size, width, top, bit, budget)
+	case m == ByOSA && !slides:
+		return columnOSA(query, text, count, size, width, top, bit, budget)
+	case m == ByOSA:
+		return bandOSA(query, text, count, size, width, top, bit, budget)
+	case !slides:
+		return columnIndel(query, text, count, size, width, top, bit, budget)
+	}
+	return bandIndel(query, text, count, size, width, top, bit, budget)
 }

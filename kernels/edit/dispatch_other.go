@@ -7,10 +7,14 @@ var vectors = false
 
 func runVectors(Metric, *lanes, *laneWords, *column, int, []recordedStep) int { panic("unreachable") }
 
-func advanceBytes(**int32) { panic("unreachable") }
+func spreadVectors(Metric, bool, *waveState) bool { panic("unreachable") }
 
-func advanceRunes(**int32) { panic("unreachable") }
+func runWindow(Metric, bool, *byte, *byte, int, int, int, int, int, int) (left, unspent int) {
+	panic("unreachable")
+}
 
 func greatest([]int32) int32 { panic("unreachable") }
 
 func decodePairs([]rune, string) (read, written int) { panic("unreachable") }
+
+func missPieces(a, b *byte, last, stride, drift, blocks, limit int) bool { panic("unreachable") }

@@ -12,7 +12,6 @@ package edit
 import (
 	"slices"
 	"sync"
-	"unsafe"
 )
 
 // A Code is an element of a sequence: a byte, a code point or the number of a
@@ -48,29 +47,29 @@ func OSACodes[C Code](a, b []C, limit int) int { return ofCodes(ByOSA, a, b, lim
 func IndelCodes[C Code](a, b []C, limit int) int { return ofCodes(ByIndel, a, b, limit) }
 
 func ofStrings(m Metric, a, b string, limit int) int {
-	a, b = dropCommonSuffix(dropCommonPrefix(a, b))
-	if len(a) < len(b) {
-		a, b = b, a
+	if len(b) > 2*wordSize && uint(limit) <= fewEdits && lacksPieces(m, a, b, limit) {
+		return limit + 1
+	}
+	if worthEnumerating(m, len(b), limit) {
+		a, b = dropCommonSuffix(dropCommonPrefix(a, b))
+		return enumerate(m, a, b, limit)
+	}
+	// Dropping a letter or two costs more than it saves.
+	if len(a) >= 8 && len(b) >= 8 && load(a, 0) == load(b, 0) {
+		a, b = dropCommonPrefix(a, b)
+	}
+	if len(a) >= 8 && len(b) >= 8 && load(a, len(a)-8) == load(b, len(b)-8) {
+		a, b = dropCommonSuffix(a, b)
 	}
 	switch {
-	case len(b) == 0 || worthEnumerating(m, len(b), limit):
-		return enumerate(m, a, b, limit)
-	case len(a) > wordSize && sharesNoPiece(m, a, b, limit):
+	case len(b) > longString && startsTooFar(m, a, b, limit):
 		return limit + 1
 	case !isASCII(a) || !isASCII(b):
 		return ofUnicode(m, a, b, limit)
-	case len(a)-len(b) > limit:
-		return len(a) - len(b)
-	case len(b) > wordSize:
+	case max(len(a), len(b)) > wordSize:
 		return ofLong(m, bytesOf(a), bytesOf(b), limit)
-	case len(a) > wordSize:
-		a, b = b, a
 	}
-	var masks wordMasks
-	for i := range len(a) {
-		masks[a[i]%wordSlots] |= 1 << (i % wordSize)
-	}
-	return masks.distance(m, len(a), bytesOf(b), limit)
+	return ofShort(m, bytesOf(a), bytesOf(b), limit)
 }
 
 func ofUnicode(m Metric, a, b string, limit int) int {
@@ -82,7 +81,7 @@ func ofUnicode(m Metric, a, b string, limit int) int {
 		}
 	}
 	w := workspaces.Get().(*workspace)
-	w.a, w.b = decode(slices.Grow(w.a[:0], len(a)), a), decode(slices.Grow(w.b[:0], len(b)), b)
+	w.decode(a, b)
 	d := w.runes.Distance(w.a, w.b, limit, Options{Metric: m})
 	workspaces.Put(w)
 	return d
@@ -92,10 +91,6 @@ func ofCodes[C Code](m Metric, a, b []C, limit int) int {
 	if x, y := rawBytes(a), rawBytes(b); !isWide[C]() && isASCII(x) && isASCII(y) {
 		return ofStrings(m, x, y, limit)
 	}
-	start := commonPrefix(a, b)
-	a, b = a[start:], b[start:]
-	end := commonSuffix(a, b)
-	a, b = a[:len(a)-end], b[:len(b)-end]
 	if max(len(a), len(b)) <= wordSize {
 		return ofShort(m, a, b, limit)
 	}
@@ -107,9 +102,16 @@ func ofShort[C Code](m Metric, a, b []C, limit int) int {
 	if len(a) < len(b) {
 		a, b = b, a
 	}
-	if len(a)-len(b) > limit {
+	if len(a)-len(b) > limit || len(b) == 0 {
 		return len(a) - len(b)
 	}
+	if vectors && (cap(a) >= wordSize || pageHolds(a, 0, wordSize-len(a))) {
+		return columns(m, a, b, limit)
+	}
+	return hashedColumns(m, a, b, limit)
+}
+
+func hashedColumns[C Code](m Metric, a, b []C, limit int) int {
 	var w word
 	for i, c := range a {
 		w.add(i, rune(c))
@@ -139,24 +141,9 @@ type workspace struct {
 	a, b  []rune
 }
 
+func (w *workspace) decode(a, b string) {
+	w.a = decode(slices.Grow(w.a[:0], len(a)+decodeBlock), a)
+	w.b = decode(slices.Grow(w.b[:0], len(b)+decodeBlock), b)
+}
+
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
-
-func isWide[C Code]() bool { return sizeOf[C]() > 1 }
-
-func sizeOf[C Code]() int {
-	var c C
-	return int(unsafe.Sizeof(c))
-}
-
-// same names the type of s, which the caller knows to be []To.
-func same[To, From Code](s []From) []To {
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), len(s))
-}
-
-// bytesOf returns the memory of s, for reading only.
-func bytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
-
-// rawBytes returns the memory of s, for use while s does not change.
-func rawBytes[C Code](s []C) string {
-	return unsafe.String((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*sizeOf[C]())
-}

@@ -2,11 +2,45 @@
 
 package edit
 
+// columnLevenshtein takes count letters of size bytes from text, and charges the rises
+// of one diagonal, which starts at bit, to the budget until that is negative.
+// The first window starts top letters before the query.
+// The caller owes at least one letter, and width readable letters in each window.
+//
+//go:noescape
+func columnLevenshtein(query *byte, text *byte, count int, size int, width int, top int, bit int, budget int) (left int, unspent int)
+
+// bandLevenshtein takes count letters of size bytes from text, and charges the rises
+// of one diagonal, which starts at bit, to the budget until that is negative.
+// The first window starts top letters before the query.
+// The caller owes at least one letter, and width readable letters in each window.
+//
+//go:noescape
+func bandLevenshtein(query *byte, text *byte, count int, size int, width int, top int, bit int, budget int) (left int, unspent int)
+
+// spreadLevenshteinBytes is waves.spread. The caller owes room for the waves and
+// waveSlack more rows, and readable memory after each sequence.
+//
+//go:noescape
+func spreadLevenshteinBytes(state **int32) bool
+
+// spreadLevenshteinRunes is waves.spread. The caller owes room for the waves and
+// waveSlack more rows, and readable memory after each sequence.
+//
+//go:noescape
+func spreadLevenshteinRunes(state **int32) bool
+
 // fillLevenshtein is lanes.run without a record.
 // The caller owes at least one step, and seven valid columns before first and two after the last.
 //
 //go:noescape
 func fillLevenshtein(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
+
+// fillNarrowLevenshtein is lanes.run without a record.
+// The caller owes at least one step, and seven valid columns before first and two after the last.
+//
+//go:noescape
+func fillNarrowLevenshtein(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
 
 // recordLevenshtein is lanes.run with a record.
 // The caller owes at least one step, and seven valid columns before first and two after the last.
@@ -14,11 +48,45 @@ func fillLevenshtein(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) i
 //go:noescape
 func recordLevenshtein(l *[8]uint64, masks *[8]uint64, first *uint32, steps int, record *[8]uint64)
 
+// columnOSA takes count letters of size bytes from text, and charges the rises
+// of one diagonal, which starts at bit, to the budget until that is negative.
+// The first window starts top letters before the query.
+// The caller owes at least one letter, and width readable letters in each window.
+//
+//go:noescape
+func columnOSA(query *byte, text *byte, count int, size int, width int, top int, bit int, budget int) (left int, unspent int)
+
+// bandOSA takes count letters of size bytes from text, and charges the rises
+// of one diagonal, which starts at bit, to the budget until that is negative.
+// The first window starts top letters before the query.
+// The caller owes at least one letter, and width readable letters in each window.
+//
+//go:noescape
+func bandOSA(query *byte, text *byte, count int, size int, width int, top int, bit int, budget int) (left int, unspent int)
+
+// spreadOSABytes is waves.spread. The caller owes room for the waves and
+// waveSlack more rows, and readable memory after each sequence.
+//
+//go:noescape
+func spreadOSABytes(state **int32) bool
+
+// spreadOSARunes is waves.spread. The caller owes room for the waves and
+// waveSlack more rows, and readable memory after each sequence.
+//
+//go:noescape
+func spreadOSARunes(state **int32) bool
+
 // fillOSA is lanes.run without a record.
 // The caller owes at least one step, and seven valid columns before first and two after the last.
 //
 //go:noescape
 func fillOSA(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
+
+// fillNarrowOSA is lanes.run without a record.
+// The caller owes at least one step, and seven valid columns before first and two after the last.
+//
+//go:noescape
+func fillNarrowOSA(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
 
 // recordOSA is lanes.run with a record.
 // The caller owes at least one step, and seven valid columns before first and two after the last.
@@ -26,11 +94,45 @@ func fillOSA(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
 //go:noescape
 func recordOSA(l *[8]uint64, masks *[8]uint64, first *uint32, steps int, record *[8]uint64)
 
+// columnIndel takes count letters of size bytes from text, and charges the rises
+// of one diagonal, which starts at bit, to the budget until that is negative.
+// The first window starts top letters before the query.
+// The caller owes at least one letter, and width readable letters in each window.
+//
+//go:noescape
+func columnIndel(query *byte, text *byte, count int, size int, width int, top int, bit int, budget int) (left int, unspent int)
+
+// bandIndel takes count letters of size bytes from text, and charges the rises
+// of one diagonal, which starts at bit, to the budget until that is negative.
+// The first window starts top letters before the query.
+// The caller owes at least one letter, and width readable letters in each window.
+//
+//go:noescape
+func bandIndel(query *byte, text *byte, count int, size int, width int, top int, bit int, budget int) (left int, unspent int)
+
+// spreadIndelBytes is waves.spread. The caller owes room for the waves and
+// waveSlack more rows, and readable memory after each sequence.
+//
+//go:noescape
+func spreadIndelBytes(state **int32) bool
+
+// spreadIndelRunes is waves.spread. The caller owes room for the waves and
+// waveSlack more rows, and readable memory after each sequence.
+//
+//go:noescape
+func spreadIndelRunes(state **int32) bool
+
 // fillIndel is lanes.run without a record.
 // The caller owes at least one step, and seven valid columns before first and two after the last.
 //
 //go:noescape
 func fillIndel(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
+
+// fillNarrowIndel is lanes.run without a record.
+// The caller owes at least one step, and seven valid columns before first and two after the last.
+//
+//go:noescape
+func fillNarrowIndel(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
 
 // recordIndel is lanes.run with a record.
 // The caller owes at least one step, and seven valid columns before first and two after the last.
@@ -38,25 +140,19 @@ func fillIndel(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
 //go:noescape
 func recordIndel(l *[8]uint64, masks *[8]uint64, first *uint32, steps int, record *[8]uint64)
 
-// advanceBytes makes a wave. The caller owes waveSlack rows after each list,
-// and readable memory after each sequence.
-//
-//go:noescape
-func advanceBytes(step **int32)
-
-// advanceRunes makes a wave. The caller owes waveSlack rows after each list,
-// and readable memory after each sequence.
-//
-//go:noescape
-func advanceRunes(step **int32)
-
 // greatest returns the maximum of at least eight rows.
 //
 //go:noescape
 func greatest(rows []int32) int32
 
 // decodePairs decodes blocks of s while they hold only valid letters of one or
-// two bytes and dst has room for a block. The caller owes a letter at s[0].
+// two bytes and dst has room for a block. The caller owes a letter at s[0],
+// and a readable block after s.
 //
 //go:noescape
 func decodePairs(dst []rune, s string) (read int, written int)
+
+// missPieces is the loop of lacksPieces. The caller owes a piece at a[last] and its window.
+//
+//go:noescape
+func missPieces(a *byte, b *byte, last int, stride int, drift int, blocks int, limit int) bool

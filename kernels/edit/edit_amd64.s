@@ -2,6 +2,1204 @@
 
 #include "textflag.h"
 
+DATA counting<>+0(SB)/4, $0x00000000
+DATA counting<>+4(SB)/4, $0x00000001
+DATA counting<>+8(SB)/4, $0x00000002
+DATA counting<>+12(SB)/4, $0x00000003
+DATA counting<>+16(SB)/4, $0x00000004
+DATA counting<>+20(SB)/4, $0x00000005
+DATA counting<>+24(SB)/4, $0x00000006
+DATA counting<>+28(SB)/4, $0x00000007
+GLOBL counting<>(SB), RODATA|NOPTR, $32
+
+DATA interleave<>+0(SB)/4, $0x00000000
+DATA interleave<>+4(SB)/4, $0x00000004
+DATA interleave<>+8(SB)/4, $0x00000001
+DATA interleave<>+12(SB)/4, $0x00000005
+DATA interleave<>+16(SB)/4, $0x00000002
+DATA interleave<>+20(SB)/4, $0x00000006
+DATA interleave<>+24(SB)/4, $0x00000003
+DATA interleave<>+28(SB)/4, $0x00000007
+GLOBL interleave<>(SB), RODATA|NOPTR, $32
+
+// func columnLevenshtein(query *byte, text *byte, count int, size int, width int, top int, bit int, budget int) (left int, unspent int)
+// Requires: AVX, AVX2, BMI, BMI2
+TEXT ·columnLevenshtein(SB), NOSPLIT, $0-80
+	MOVQ    query+0(FP), AX
+	MOVQ    text+8(FP), CX
+	MOVQ    count+16(FP), DX
+	MOVQ    bit+48(FP), BX
+	MOVQ    budget+56(FP), SI
+	MOVQ    top+40(FP), R8
+	MOVQ    $-1, DI
+	SHLXQ   R8, DI, DI
+	MOVQ    size+24(FP), R9
+	IMULQ   R9, R8
+	SUBQ    R8, AX
+	MOVQ    DI, R8
+	NOTQ    R8
+	VMOVDQU interleave<>+0(SB), Y0
+	MOVQ    size+24(FP), R9
+	MOVQ    width+32(FP), R10
+	ADDQ    R10, R9
+	CMPQ    R9, $0x41
+	JE      size1width64
+	CMPQ    R9, $0x24
+	JE      size4width32
+	CMPQ    R9, $0x44
+	JE      size4width64
+
+size1width32:
+	VPBROADCASTB (CX), Y0
+	VPCMPEQB     (AX), Y0, Y0
+	VPMOVMSKB    Y0, R9
+	MOVQ         R9, R10
+	ANDQ         DI, R10
+	ADDQ         DI, R10
+	MOVQ         R9, R11
+	ORQ          DI, R11
+	ORQ          R10, R11
+	ANDNQ        R11, R8, R11
+	ANDNQ        DI, R9, DI
+	MOVQ         DI, R12
+	XORQ         R10, R12
+	ORQ          R8, R9
+	MOVQ         R9, R10
+	ORQ          R12, R10
+	ADDQ         R11, R11
+	ANDNQ        R11, R9, DI
+	ORQ          R12, DI
+	ANDNQ        R9, R11, R8
+	BTQ          BX, R10
+	ADCQ         $-1, SI
+	JS           done
+	INCQ         BX
+	ADDQ         $0x01, CX
+	DECQ         DX
+	JNZ          size1width32
+	JMP          done
+
+size1width64:
+	VPBROADCASTB (CX), Y0
+	VPCMPEQB     (AX), Y0, Y1
+	VPMOVMSKB    Y1, R9
+	VPCMPEQB     32(AX), Y0, Y0
+	VPMOVMSKB    Y0, R10
+	SHLQ         $0x20, R10
+	ORQ          R10, R9
+	MOVQ         R9, R10
+	ANDQ         DI, R10
+	ADDQ         DI, R10
+	MOVQ         R9, R11
+	ORQ          DI, R11
+	ORQ          R10, R11
+	ANDNQ        R11, R8, R11
+	ANDNQ        DI, R9, DI
+	MOVQ         DI, R12
+	XORQ         R10, R12
+	ORQ          R8, R9
+	MOVQ         R9, R10
+	ORQ          R12, R10
+	ADDQ         R11, R11
+	ANDNQ        R11, R9, DI
+	ORQ          R12, DI
+	ANDNQ        R9, R11, R8
+	BTQ          BX, R10
+	ADCQ         $-1, SI
+	JS           done
+	INCQ         BX
+	ADDQ         $0x01, CX
+	DECQ         DX
+	JNZ          size1width64
+	JMP          done
+
+size4width32:
+	VPBROADCASTD (CX), Y1
+	VPCMPEQD     96(AX), Y1, Y2
+	VPCMPEQD     64(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     32(AX), Y1, Y3
+	VPCMPEQD     (AX), Y1, Y1
+	VPACKSSDW    Y3, Y1, Y1
+	VPACKSSWB    Y2, Y1, Y1
+	VPERMD       Y1, Y0, Y1
+	VPMOVMSKB    Y1, R9
+	MOVQ         R9, R10
+	ANDQ         DI, R10
+	ADDQ         DI, R10
+	MOVQ         R9, R11
+	ORQ          DI, R11
+	ORQ          R10, R11
+	ANDNQ        R11, R8, R11
+	ANDNQ        DI, R9, DI
+	MOVQ         DI, R12
+	XORQ         R10, R12
+	ORQ          R8, R9
+	MOVQ         R9, R10
+	ORQ          R12, R10
+	ADDQ         R11, R11
+	ANDNQ        R11, R9, DI
+	ORQ          R12, DI
+	ANDNQ        R9, R11, R8
+	BTQ          BX, R10
+	ADCQ         $-1, SI
+	JS           done
+	INCQ         BX
+	ADDQ         $0x04, CX
+	DECQ         DX
+	JNZ          size4width32
+	JMP          done
+
+size4width64:
+	VPBROADCASTD (CX), Y1
+	VPCMPEQD     96(AX), Y1, Y2
+	VPCMPEQD     64(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     32(AX), Y1, Y3
+	VPCMPEQD     (AX), Y1, Y4
+	VPACKSSDW    Y3, Y4, Y3
+	VPACKSSWB    Y2, Y3, Y2
+	VPERMD       Y2, Y0, Y2
+	VPMOVMSKB    Y2, R9
+	VPCMPEQD     224(AX), Y1, Y2
+	VPCMPEQD     192(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     160(AX), Y1, Y3
+	VPCMPEQD     128(AX), Y1, Y1
+	VPACKSSDW    Y3, Y1, Y1
+	VPACKSSWB    Y2, Y1, Y1
+	VPERMD       Y1, Y0, Y1
+	VPMOVMSKB    Y1, R10
+	SHLQ         $0x20, R10
+	ORQ          R10, R9
+	MOVQ         R9, R10
+	ANDQ         DI, R10
+	ADDQ         DI, R10
+	MOVQ         R9, R11
+	ORQ          DI, R11
+	ORQ          R10, R11
+	ANDNQ        R11, R8, R11
+	ANDNQ        DI, R9, DI
+	MOVQ         DI, R12
+	XORQ         R10, R12
+	ORQ          R8, R9
+	MOVQ         R9, R10
+	ORQ          R12, R10
+	ADDQ         R11, R11
+	ANDNQ        R11, R9, DI
+	ORQ          R12, DI
+	ANDNQ        R9, R11, R8
+	BTQ          BX, R10
+	ADCQ         $-1, SI
+	JS           done
+	INCQ         BX
+	ADDQ         $0x04, CX
+	DECQ         DX
+	JNZ          size4width64
+
+done:
+	MOVQ DX, left+64(FP)
+	MOVQ SI, unspent+72(FP)
+	VZEROUPPER
+	RET
+
+// func bandLevenshtein(query *byte, text *byte, count int, size int, width int, top int, bit int, budget int) (left int, unspent int)
+// Requires: AVX, AVX2, BMI, BMI2
+TEXT ·bandLevenshtein(SB), NOSPLIT, $0-80
+	MOVQ    query+0(FP), AX
+	MOVQ    text+8(FP), CX
+	MOVQ    count+16(FP), DX
+	MOVQ    bit+48(FP), BX
+	MOVQ    budget+56(FP), SI
+	MOVQ    top+40(FP), R8
+	MOVQ    $-1, DI
+	SHLXQ   R8, DI, DI
+	MOVQ    size+24(FP), R9
+	IMULQ   R9, R8
+	SUBQ    R8, AX
+	MOVQ    DI, R8
+	NOTQ    R8
+	VMOVDQU interleave<>+0(SB), Y0
+	MOVQ    size+24(FP), R9
+	MOVQ    width+32(FP), R10
+	ADDQ    R10, R9
+	CMPQ    R9, $0x41
+	JE      size1width64
+	CMPQ    R9, $0x24
+	JE      size4width32
+	CMPQ    R9, $0x44
+	JE      size4width64
+
+size1width32:
+	VPBROADCASTB (CX), Y0
+	VPCMPEQB     (AX), Y0, Y0
+	VPMOVMSKB    Y0, R9
+	MOVQ         R9, R10
+	ANDQ         DI, R10
+	ADDQ         DI, R10
+	MOVQ         R9, R11
+	ORQ          DI, R11
+	ORQ          R10, R11
+	ANDNQ        R11, R8, R11
+	ORQ          R8, R9
+	XORQ         DI, R10
+	ORQ          R9, R10
+	MOVQ         DI, R8
+	ANDQ         R10, R8
+	MOVQ         R10, R9
+	SHRQ         $0x01, R9
+	ANDNQ        R11, R9, DI
+	ORQ          R8, DI
+	ANDNQ        R9, R11, R8
+	BTQ          BX, R10
+	ADCQ         $-1, SI
+	JS           done
+	ADDQ         $0x01, AX
+	ADDQ         $0x01, CX
+	DECQ         DX
+	JNZ          size1width32
+	JMP          done
+
+size1width64:
+	VPBROADCASTB (CX), Y0
+	VPCMPEQB     (AX), Y0, Y1
+	VPMOVMSKB    Y1, R9
+	VPCMPEQB     32(AX), Y0, Y0
+	VPMOVMSKB    Y0, R10
+	SHLQ         $0x20, R10
+	ORQ          R10, R9
+	MOVQ         R9, R10
+	ANDQ         DI, R10
+	ADDQ         DI, R10
+	MOVQ         R9, R11
+	ORQ          DI, R11
+	ORQ          R10, R11
+	ANDNQ        R11, R8, R11
+	ORQ          R8, R9
+	XORQ         DI, R10
+	ORQ          R9, R10
+	MOVQ         DI, R8
+	ANDQ         R10, R8
+	MOVQ         R10, R9
+	SHRQ         $0x01, R9
+	ANDNQ        R11, R9, DI
+	ORQ          R8, DI
+	ANDNQ        R9, R11, R8
+	BTQ          BX, R10
+	ADCQ         $-1, SI
+	JS           done
+	ADDQ         $0x01, AX
+	ADDQ         $0x01, CX
+	DECQ         DX
+	JNZ          size1width64
+	JMP          done
+
+size4width32:
+	VPBROADCASTD (CX), Y1
+	VPCMPEQD     96(AX), Y1, Y2
+	VPCMPEQD     64(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     32(AX), Y1, Y3
+	VPCMPEQD     (AX), Y1, Y1
+	VPACKSSDW    Y3, Y1, Y1
+	VPACKSSWB    Y2, Y1, Y1
+	VPERMD       Y1, Y0, Y1
+	VPMOVMSKB    Y1, R9
+	MOVQ         R9, R10
+	ANDQ         DI, R10
+	ADDQ         DI, R10
+	MOVQ         R9, R11
+	ORQ          DI, R11
+	ORQ          R10, R11
+	ANDNQ        R11, R8, R11
+	ORQ          R8, R9
+	XORQ         DI, R10
+	ORQ          R9, R10
+	MOVQ         DI, R8
+	ANDQ         R10, R8
+	MOVQ         R10, R9
+	SHRQ         $0x01, R9
+	ANDNQ        R11, R9, DI
+	ORQ          R8, DI
+	ANDNQ        R9, R11, R8
+	BTQ          BX, R10
+	ADCQ         $-1, SI
+	JS           done
+	ADDQ         $0x04, AX
+	ADDQ         $0x04, CX
+	DECQ         DX
+	JNZ          size4width32
+	JMP          done
+
+size4width64:
+	VPBROADCASTD (CX), Y1
+	VPCMPEQD     96(AX), Y1, Y2
+	VPCMPEQD     64(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     32(AX), Y1, Y3
+	VPCMPEQD     (AX), Y1, Y4
+	VPACKSSDW    Y3, Y4, Y3
+	VPACKSSWB    Y2, Y3, Y2
+	VPERMD       Y2, Y0, Y2
+	VPMOVMSKB    Y2, R9
+	VPCMPEQD     224(AX), Y1, Y2
+	VPCMPEQD     192(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     160(AX), Y1, Y3
+	VPCMPEQD     128(AX), Y1, Y1
+	VPACKSSDW    Y3, Y1, Y1
+	VPACKSSWB    Y2, Y1, Y1
+	VPERMD       Y1, Y0, Y1
+	VPMOVMSKB    Y1, R10
+	SHLQ         $0x20, R10
+	ORQ          R10, R9
+	MOVQ         R9, R10
+	ANDQ         DI, R10
+	ADDQ         DI, R10
+	MOVQ         R9, R11
+	ORQ          DI, R11
+	ORQ          R10, R11
+	ANDNQ        R11, R8, R11
+	ORQ          R8, R9
+	XORQ         DI, R10
+	ORQ          R9, R10
+	MOVQ         DI, R8
+	ANDQ         R10, R8
+	MOVQ         R10, R9
+	SHRQ         $0x01, R9
+	ANDNQ        R11, R9, DI
+	ORQ          R8, DI
+	ANDNQ        R9, R11, R8
+	BTQ          BX, R10
+	ADCQ         $-1, SI
+	JS           done
+	ADDQ         $0x04, AX
+	ADDQ         $0x04, CX
+	DECQ         DX
+	JNZ          size4width64
+
+done:
+	MOVQ DX, left+64(FP)
+	MOVQ SI, unspent+72(FP)
+	VZEROUPPER
+	RET
+
+// func spreadLevenshteinBytes(state **int32) bool
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·spreadLevenshteinBytes(SB), NOSPLIT, $0-9
+	MOVQ         state+0(FP), AX
+	MOVQ         16(AX), DX
+	VPBROADCASTD 32(AX), Y0
+	VPBROADCASTD 40(AX), Y1
+	VPXOR        Y2, Y2, Y2
+	VPBROADCASTD x1<>+0(SB), Y3
+	VPBROADCASTD x8<>+0(SB), Y4
+
+wave:
+	MOVQ         88(AX), CX
+	INCQ         CX
+	MOVQ         CX, 88(AX)
+	MOVQ         80(AX), DI
+	SUBQ         CX, DI
+	MOVQ         32(AX), R8
+	MOVQ         48(AX), BX
+	SUBQ         CX, BX
+	MOVQ         56(AX), SI
+	ADDQ         CX, SI
+	MOVQ         64(AX), R9
+	SUBQ         DI, R9
+	CMPQ         BX, R9
+	CMOVQLT      R9, BX
+	NEGQ         R8
+	CMPQ         BX, R8
+	CMOVQLT      R8, BX
+	MOVQ         72(AX), R8
+	ADDQ         DI, R8
+	CMPQ         SI, R8
+	CMOVQGT      R8, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVQ         104(AX), R9
+	MOVQ         (AX), R8
+	MOVQ         96(AX), DI
+	ADDQ         BX, DI
+	LEAQ         (R8)(DI*4), DI
+	LEAQ         (R8)(R9*4), R8
+	SUBQ         BX, R9
+	MOVQ         R9, 96(AX)
+	MOVQ         8(AX), R10
+	MOVQ         R9, (R10)(CX*8)
+	LEAQ         3(R9)(SI*1), R9
+	MOVQ         R9, 104(AX)
+	MOVQ         SI, R9
+	SUBQ         BX, R9
+	MOVQ         24(AX), R11
+	INCQ         R9
+	MOVQ         BX, R10
+	LEAQ         (R11)(BX*1), R11
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       counting<>+0(SB), Y5, Y5
+	VPSUBD       Y5, Y2, Y5
+
+block:
+	VMOVDQU (DI), Y6
+	VPMAXSD Y5, Y2, Y7
+	VPADDD  Y5, Y1, Y8
+	VPMINSD Y0, Y8, Y8
+	VPADDD  4(DI), Y3, Y9
+	VPMAXSD -4(DI), Y9, Y9
+	VPADDD  Y6, Y3, Y6
+	VPMAXSD Y9, Y6, Y6
+	VPMINSD Y6, Y8, Y6
+	VPMAXSD Y6, Y7, Y6
+	VMOVDQU Y6, (R8)
+	MOVL    (R8), CX
+	MOVQ    (DX)(CX*1), R12
+	XORQ    (R11)(CX*1), R12
+	JZ      long0
+	TZCNTQ  R12, R12
+	SHRL    $0x03, R12
+	ADDL    R12, CX
+
+done0:
+	MOVL   CX, (R8)
+	MOVL   4(R8), CX
+	MOVQ   (DX)(CX*1), R12
+	XORQ   1(R11)(CX*1), R12
+	JZ     long1
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	ADDL   R12, CX
+
+done1:
+	MOVL   CX, 4(R8)
+	MOVL   8(R8), CX
+	MOVQ   (DX)(CX*1), R12
+	XORQ   2(R11)(CX*1), R12
+	JZ     long2
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	ADDL   R12, CX
+
+done2:
+	MOVL   CX, 8(R8)
+	MOVL   12(R8), CX
+	MOVQ   (DX)(CX*1), R12
+	XORQ   3(R11)(CX*1), R12
+	JZ     long3
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	ADDL   R12, CX
+
+done3:
+	MOVL   CX, 12(R8)
+	MOVL   16(R8), CX
+	MOVQ   (DX)(CX*1), R12
+	XORQ   4(R11)(CX*1), R12
+	JZ     long4
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	ADDL   R12, CX
+
+done4:
+	MOVL   CX, 16(R8)
+	MOVL   20(R8), CX
+	MOVQ   (DX)(CX*1), R12
+	XORQ   5(R11)(CX*1), R12
+	JZ     long5
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	ADDL   R12, CX
+
+done5:
+	MOVL   CX, 20(R8)
+	MOVL   24(R8), CX
+	MOVQ   (DX)(CX*1), R12
+	XORQ   6(R11)(CX*1), R12
+	JZ     long6
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	ADDL   R12, CX
+
+done6:
+	MOVL   CX, 24(R8)
+	MOVL   28(R8), CX
+	MOVQ   (DX)(CX*1), R12
+	XORQ   7(R11)(CX*1), R12
+	JZ     long7
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	ADDL   R12, CX
+
+done7:
+	MOVL    CX, 28(R8)
+	VPSUBD  Y4, Y5, Y5
+	ADDQ    $0x20, R8
+	ADDQ    $0x20, DI
+	ADDQ    $0x08, R11
+	ADDQ    $0x08, R10
+	SUBQ    $0x08, R9
+	JG      block
+	MOVQ    $0xc0000000c0000000, CX
+	MOVQ    CX, (R8)(R9*4)
+	MOVQ    (AX), DI
+	XORL    CX, CX
+	MOVQ    96(AX), R8
+	LEAQ    (DI)(R8*4), DI
+	CMPQ    BX, 64(AX)
+	CMOVQLT 64(AX), BX
+	CMPQ    SI, 72(AX)
+	CMOVQGT 72(AX), SI
+
+ends:
+	MOVQ         SI, R8
+	SUBQ         BX, R8
+	JL           onward
+	INCQ         R8
+	MOVQ         $0x00000008, CX
+	CMPQ         R8, CX
+	CMOVQGT      CX, R8
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       counting<>+0(SB), Y5, Y5
+	VPSUBD       Y5, Y2, Y5
+	VPADDD       Y5, Y1, Y5
+	VPMINSD      Y0, Y5, Y5
+	VPCMPGTD     (DI)(BX*4), Y5, Y5
+	VMOVMSKPS    Y5, CX
+	NOTL         CX
+	ADDQ         $0x08, BX
+	BZHIL        R8, CX, CX
+	JZ           ends
+	MOVQ         $0x00000001, CX
+	JMP          stop
+
+onward:
+	MOVQ 88(AX), BX
+	CMPQ BX, 112(AX)
+	JL   wave
+
+stop:
+	MOVB CL, ret+8(FP)
+	VZEROUPPER
+	RET
+
+long0:
+	CMPQ    R9, $0x00
+	JLE     done0
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x00, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare0:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  (R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ0
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare0
+	JMP       done0
+
+differ0:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done0
+
+long1:
+	CMPQ    R9, $0x01
+	JLE     done1
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x01, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare1:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  1(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ1
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare1
+	JMP       done1
+
+differ1:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done1
+
+long2:
+	CMPQ    R9, $0x02
+	JLE     done2
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x02, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare2:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  2(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ2
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare2
+	JMP       done2
+
+differ2:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done2
+
+long3:
+	CMPQ    R9, $0x03
+	JLE     done3
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x03, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare3:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  3(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ3
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare3
+	JMP       done3
+
+differ3:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done3
+
+long4:
+	CMPQ    R9, $0x04
+	JLE     done4
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x04, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare4:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  4(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ4
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare4
+	JMP       done4
+
+differ4:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done4
+
+long5:
+	CMPQ    R9, $0x05
+	JLE     done5
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x05, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare5:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  5(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ5
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare5
+	JMP       done5
+
+differ5:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done5
+
+long6:
+	CMPQ    R9, $0x06
+	JLE     done6
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x06, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare6:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  6(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ6
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare6
+	JMP       done6
+
+differ6:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done6
+
+long7:
+	CMPQ    R9, $0x07
+	JLE     done7
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x07, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare7:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  7(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ7
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare7
+	JMP       done7
+
+differ7:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done7
+
+DATA x1<>+0(SB)/4, $0x00000001
+GLOBL x1<>(SB), RODATA|NOPTR, $4
+
+DATA x8<>+0(SB)/4, $0x00000008
+GLOBL x8<>(SB), RODATA|NOPTR, $4
+
+// func spreadLevenshteinRunes(state **int32) bool
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·spreadLevenshteinRunes(SB), NOSPLIT, $0-9
+	MOVQ         state+0(FP), AX
+	MOVQ         16(AX), DX
+	VPBROADCASTD 32(AX), Y0
+	VPBROADCASTD 40(AX), Y1
+	VPXOR        Y2, Y2, Y2
+	VPBROADCASTD x1<>+0(SB), Y3
+	VPBROADCASTD x8<>+0(SB), Y4
+
+wave:
+	MOVQ         88(AX), CX
+	INCQ         CX
+	MOVQ         CX, 88(AX)
+	MOVQ         80(AX), DI
+	SUBQ         CX, DI
+	MOVQ         32(AX), R8
+	MOVQ         48(AX), BX
+	SUBQ         CX, BX
+	MOVQ         56(AX), SI
+	ADDQ         CX, SI
+	MOVQ         64(AX), R9
+	SUBQ         DI, R9
+	CMPQ         BX, R9
+	CMOVQLT      R9, BX
+	NEGQ         R8
+	CMPQ         BX, R8
+	CMOVQLT      R8, BX
+	MOVQ         72(AX), R8
+	ADDQ         DI, R8
+	CMPQ         SI, R8
+	CMOVQGT      R8, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVQ         104(AX), R9
+	MOVQ         (AX), R8
+	MOVQ         96(AX), DI
+	ADDQ         BX, DI
+	LEAQ         (R8)(DI*4), DI
+	LEAQ         (R8)(R9*4), R8
+	SUBQ         BX, R9
+	MOVQ         R9, 96(AX)
+	MOVQ         8(AX), R10
+	MOVQ         R9, (R10)(CX*8)
+	LEAQ         3(R9)(SI*1), R9
+	MOVQ         R9, 104(AX)
+	MOVQ         SI, R9
+	SUBQ         BX, R9
+	MOVQ         24(AX), R11
+	INCQ         R9
+	MOVQ         BX, R10
+	LEAQ         (R11)(BX*4), R11
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       counting<>+0(SB), Y5, Y5
+	VPSUBD       Y5, Y2, Y5
+
+block:
+	VMOVDQU (DI), Y6
+	VPMAXSD Y5, Y2, Y7
+	VPADDD  Y5, Y1, Y8
+	VPMINSD Y0, Y8, Y8
+	VPADDD  4(DI), Y3, Y9
+	VPMAXSD -4(DI), Y9, Y9
+	VPADDD  Y6, Y3, Y6
+	VPMAXSD Y9, Y6, Y6
+	VPMINSD Y6, Y8, Y6
+	VPMAXSD Y6, Y7, Y6
+	VMOVDQU Y6, (R8)
+	MOVL    (R8), CX
+	MOVQ    (DX)(CX*4), R12
+	XORQ    (R11)(CX*4), R12
+	JZ      long0
+	TZCNTQ  R12, R12
+	SHRL    $0x05, R12
+	ADDL    R12, CX
+
+done0:
+	MOVL   CX, (R8)
+	MOVL   4(R8), CX
+	MOVQ   (DX)(CX*4), R12
+	XORQ   4(R11)(CX*4), R12
+	JZ     long1
+	TZCNTQ R12, R12
+	SHRL   $0x05, R12
+	ADDL   R12, CX
+
+done1:
+	MOVL   CX, 4(R8)
+	MOVL   8(R8), CX
+	MOVQ   (DX)(CX*4), R12
+	XORQ   8(R11)(CX*4), R12
+	JZ     long2
+	TZCNTQ R12, R12
+	SHRL   $0x05, R12
+	ADDL   R12, CX
+
+done2:
+	MOVL   CX, 8(R8)
+	MOVL   12(R8), CX
+	MOVQ   (DX)(CX*4), R12
+	XORQ   12(R11)(CX*4), R12
+	JZ     long3
+	TZCNTQ R12, R12
+	SHRL   $0x05, R12
+	ADDL   R12, CX
+
+done3:
+	MOVL   CX, 12(R8)
+	MOVL   16(R8), CX
+	MOVQ   (DX)(CX*4), R12
+	XORQ   16(R11)(CX*4), R12
+	JZ     long4
+	TZCNTQ R12, R12
+	SHRL   $0x05, R12
+	ADDL   R12, CX
+
+done4:
+	MOVL   CX, 16(R8)
+	MOVL   20(R8), CX
+	MOVQ   (DX)(CX*4), R12
+	XORQ   20(R11)(CX*4), R12
+	JZ     long5
+	TZCNTQ R12, R12
+	SHRL   $0x05, R12
+	ADDL   R12, CX
+
+done5:
+	MOVL   CX, 20(R8)
+	MOVL   24(R8), CX
+	MOVQ   (DX)(CX*4), R12
+	XORQ   24(R11)(CX*4), R12
+	JZ     long6
+	TZCNTQ R12, R12
+	SHRL   $0x05, R12
+	ADDL   R12, CX
+
+done6:
+	MOVL   CX, 24(R8)
+	MOVL   28(R8), CX
+	MOVQ   (DX)(CX*4), R12
+	XORQ   28(R11)(CX*4), R12
+	JZ     long7
+	TZCNTQ R12, R12
+	SHRL   $0x05, R12
+	ADDL   R12, CX
+
+done7:
+	MOVL    CX, 28(R8)
+	VPSUBD  Y4, Y5, Y5
+	ADDQ    $0x20, R8
+	ADDQ    $0x20, DI
+	ADDQ    $0x20, R11
+	ADDQ    $0x08, R10
+	SUBQ    $0x08, R9
+	JG      block
+	MOVQ    $0xc0000000c0000000, CX
+	MOVQ    CX, (R8)(R9*4)
+	MOVQ    (AX), DI
+	XORL    CX, CX
+	MOVQ    96(AX), R8
+	LEAQ    (DI)(R8*4), DI
+	CMPQ    BX, 64(AX)
+	CMOVQLT 64(AX), BX
+	CMPQ    SI, 72(AX)
+	CMOVQGT 72(AX), SI
+
+ends:
+	MOVQ         SI, R8
+	SUBQ         BX, R8
+	JL           onward
+	INCQ         R8
+	MOVQ         $0x00000008, CX
+	CMPQ         R8, CX
+	CMOVQGT      CX, R8
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       counting<>+0(SB), Y5, Y5
+	VPSUBD       Y5, Y2, Y5
+	VPADDD       Y5, Y1, Y5
+	VPMINSD      Y0, Y5, Y5
+	VPCMPGTD     (DI)(BX*4), Y5, Y5
+	VMOVMSKPS    Y5, CX
+	NOTL         CX
+	ADDQ         $0x08, BX
+	BZHIL        R8, CX, CX
+	JZ           ends
+	MOVQ         $0x00000001, CX
+	JMP          stop
+
+onward:
+	MOVQ 88(AX), BX
+	CMPQ BX, 112(AX)
+	JL   wave
+
+stop:
+	MOVB CL, ret+8(FP)
+	VZEROUPPER
+	RET
+
+long0:
+	CMPQ    R9, $0x00
+	JLE     done0
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x00, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare0:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  (R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ0
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare0
+	JMP       done0
+
+differ0:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done0
+
+long1:
+	CMPQ    R9, $0x01
+	JLE     done1
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x01, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare1:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  4(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ1
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare1
+	JMP       done1
+
+differ1:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done1
+
+long2:
+	CMPQ    R9, $0x02
+	JLE     done2
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x02, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare2:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  8(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ2
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare2
+	JMP       done2
+
+differ2:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done2
+
+long3:
+	CMPQ    R9, $0x03
+	JLE     done3
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x03, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare3:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  12(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ3
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare3
+	JMP       done3
+
+differ3:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done3
+
+long4:
+	CMPQ    R9, $0x04
+	JLE     done4
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x04, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare4:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  16(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ4
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare4
+	JMP       done4
+
+differ4:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done4
+
+long5:
+	CMPQ    R9, $0x05
+	JLE     done5
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x05, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare5:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  20(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ5
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare5
+	JMP       done5
+
+differ5:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done5
+
+long6:
+	CMPQ    R9, $0x06
+	JLE     done6
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x06, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare6:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  24(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ6
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare6
+	JMP       done6
+
+differ6:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done6
+
+long7:
+	CMPQ    R9, $0x07
+	JLE     done7
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x07, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare7:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  28(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ7
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare7
+	JMP       done7
+
+differ7:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done7
+
 // func fillLevenshtein(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
 // Requires: AVX, AVX2
 TEXT ·fillLevenshtein(SB), NOSPLIT, $0-40
@@ -36,15 +1234,15 @@ step:
 	VPADDQ   Y1, Y6, Y1
 	VPXOR    Y1, Y6, Y1
 	VPOR     Y1, Y0, Y0
-	VPAND    Y0, Y6, Y1
-	VPOR     Y0, Y6, Y0
-	VPANDN   Y0, Y7, Y0
-	VPADDQ   Y1, Y1, Y6
-	VPOR     Y6, Y5, Y5
-	VPSRLQ   $0x3f, Y1, Y1
-	VPADDQ   Y0, Y0, Y6
-	VPOR     Y6, Y4, Y4
-	VPSRLQ   $0x3f, Y0, Y0
+	VPOR     Y0, Y6, Y1
+	VPANDN   Y1, Y7, Y7
+	VPAND    Y0, Y6, Y0
+	VPADDQ   Y0, Y0, Y1
+	VPOR     Y1, Y5, Y5
+	VPSRLQ   $0x3f, Y0, Y1
+	VPADDQ   Y7, Y7, Y0
+	VPOR     Y0, Y4, Y4
+	VPSRLQ   $0x3f, Y7, Y0
 	VPANDN   Y4, Y10, Y6
 	VPOR     Y5, Y6, Y6
 	VPANDN   Y10, Y4, Y7
@@ -68,17 +1266,17 @@ step:
 	VPADDQ   Y5, Y2, Y5
 	VPXOR    Y5, Y2, Y5
 	VPOR     Y5, Y4, Y4
-	VPAND    Y4, Y2, Y5
-	VPOR     Y4, Y2, Y2
-	VPANDN   Y2, Y3, Y2
-	VPADDQ   Y5, Y5, Y3
-	VPOR     Y3, Y9, Y3
-	VPSRLQ   $0x3f, Y5, Y5
-	VPADDQ   Y2, Y2, Y4
+	VPOR     Y4, Y2, Y5
+	VPANDN   Y5, Y3, Y3
+	VPAND    Y4, Y2, Y4
+	VPADDQ   Y4, Y4, Y2
+	VPOR     Y2, Y9, Y2
+	VPSRLQ   $0x3f, Y4, Y5
+	VPADDQ   Y3, Y3, Y4
 	VPOR     Y4, Y8, Y8
-	VPSRLQ   $0x3f, Y2, Y4
-	VPANDN   Y8, Y10, Y2
-	VPOR     Y3, Y2, Y2
+	VPSRLQ   $0x3f, Y3, Y4
+	VPANDN   Y8, Y10, Y3
+	VPOR     Y2, Y3, Y2
 	VPANDN   Y10, Y8, Y3
 	ADDQ     $0x10, DX
 	DECQ     BX
@@ -91,6 +1289,70 @@ step:
 	VMOVDQU  Y5, 352(AX)
 	VMOVDQU  Y6, 32(AX)
 	VMOVDQU  Y7, 96(AX)
+	MOVQ     SI, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func fillNarrowLevenshtein(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
+// Requires: AVX, AVX2
+TEXT ·fillNarrowLevenshtein(SB), NOSPLIT, $0-40
+	MOVQ    l+0(FP), AX
+	MOVQ    masks+8(FP), CX
+	MOVQ    first+16(FP), DX
+	MOVQ    steps+24(FP), BX
+	XORL    SI, SI
+	VMOVDQU 256(AX), Y0
+	VMOVDQU 320(AX), Y1
+	VMOVDQU (AX), Y2
+	VMOVDQU 64(AX), Y3
+	VMOVDQU 288(AX), Y4
+	VMOVDQU 352(AX), Y5
+
+step:
+	VPBLENDD $0x01, (DX), Y0, Y6
+	VPBLENDD $0x01, 4(DX), Y1, Y7
+	VPERMQ   $0x93, Y4, Y0
+	VMOVD    X0, -112(DX)
+	ADDL     -112(DX), SI
+	VPERMQ   $0x93, Y5, Y1
+	VMOVD    X1, -108(DX)
+	ADDL     -108(DX), SI
+	MOVL     12(DX), DI
+	VMOVDQU  (CX)(DI*8), Y4
+	MOVL     -20(DX), DI
+	VPBLENDD $0x0c, (CX)(DI*8), Y4, Y4
+	MOVL     -52(DX), DI
+	VPBLENDD $0x30, (CX)(DI*8), Y4, Y4
+	MOVL     -84(DX), DI
+	VPBLENDD $0xc0, (CX)(DI*8), Y4, Y4
+	VPOR     Y3, Y4, Y8
+	VPOR     Y4, Y7, Y4
+	VPAND    Y4, Y2, Y5
+	VPADDQ   Y5, Y2, Y5
+	VPXOR    Y5, Y2, Y9
+	VPOR     Y9, Y4, Y9
+	VPOR     Y4, Y2, Y4
+	VPOR     Y5, Y4, Y4
+	VPANDN   Y4, Y3, Y3
+	VPAND    Y9, Y2, Y4
+	VPADDQ   Y4, Y4, Y2
+	VPOR     Y2, Y7, Y2
+	VPSRLQ   $0x3f, Y4, Y5
+	VPADDQ   Y3, Y3, Y4
+	VPOR     Y4, Y6, Y6
+	VPSRLQ   $0x3f, Y3, Y4
+	VPANDN   Y6, Y8, Y3
+	VPOR     Y2, Y3, Y2
+	VPANDN   Y8, Y6, Y3
+	ADDQ     $0x10, DX
+	DECQ     BX
+	JNZ      step
+	VMOVDQU  Y0, 256(AX)
+	VMOVDQU  Y1, 320(AX)
+	VMOVDQU  Y2, (AX)
+	VMOVDQU  Y3, 64(AX)
+	VMOVDQU  Y4, 288(AX)
+	VMOVDQU  Y5, 352(AX)
 	MOVQ     SI, ret+32(FP)
 	VZEROUPPER
 	RET
@@ -132,15 +1394,15 @@ step:
 	VPOR     Y1, Y0, Y0
 	VPOR     Y7, Y0, Y1
 	VMOVDQU  Y1, 32(AX)
-	VPAND    Y0, Y6, Y1
-	VPOR     Y0, Y6, Y0
-	VPANDN   Y0, Y7, Y0
-	VPADDQ   Y1, Y1, Y6
-	VPOR     Y6, Y5, Y5
-	VPSRLQ   $0x3f, Y1, Y1
-	VPADDQ   Y0, Y0, Y6
-	VPOR     Y6, Y4, Y4
-	VPSRLQ   $0x3f, Y0, Y0
+	VPOR     Y0, Y6, Y1
+	VPANDN   Y1, Y7, Y7
+	VPAND    Y0, Y6, Y0
+	VPADDQ   Y0, Y0, Y1
+	VPOR     Y1, Y5, Y5
+	VPSRLQ   $0x3f, Y0, Y1
+	VPADDQ   Y7, Y7, Y0
+	VPOR     Y0, Y4, Y4
+	VPSRLQ   $0x3f, Y7, Y0
 	VPANDN   Y4, Y10, Y6
 	VPOR     Y5, Y6, Y6
 	VPANDN   Y10, Y4, Y7
@@ -163,17 +1425,17 @@ step:
 	VPOR     Y5, Y4, Y4
 	VPOR     Y3, Y4, Y5
 	VMOVDQU  Y5, (AX)
-	VPAND    Y4, Y2, Y5
-	VPOR     Y4, Y2, Y2
-	VPANDN   Y2, Y3, Y2
-	VPADDQ   Y5, Y5, Y3
-	VPOR     Y3, Y9, Y3
-	VPSRLQ   $0x3f, Y5, Y5
-	VPADDQ   Y2, Y2, Y4
+	VPOR     Y4, Y2, Y5
+	VPANDN   Y5, Y3, Y3
+	VPAND    Y4, Y2, Y4
+	VPADDQ   Y4, Y4, Y2
+	VPOR     Y2, Y9, Y2
+	VPSRLQ   $0x3f, Y4, Y5
+	VPADDQ   Y3, Y3, Y4
 	VPOR     Y4, Y8, Y8
-	VPSRLQ   $0x3f, Y2, Y4
-	VPANDN   Y8, Y10, Y2
-	VPOR     Y3, Y2, Y2
+	VPSRLQ   $0x3f, Y3, Y4
+	VPANDN   Y8, Y10, Y3
+	VPOR     Y2, Y3, Y2
 	VPANDN   Y10, Y8, Y3
 	VMOVDQU  Y2, 64(AX)
 	ADDQ     $0x00000080, AX
@@ -190,6 +1452,1330 @@ step:
 	VMOVDQU  Y7, 96(CX)
 	VZEROUPPER
 	RET
+
+// func columnOSA(query *byte, text *byte, count int, size int, width int, top int, bit int, budget int) (left int, unspent int)
+// Requires: AVX, AVX2, BMI, BMI2
+TEXT ·columnOSA(SB), NOSPLIT, $0-80
+	MOVQ    query+0(FP), AX
+	MOVQ    text+8(FP), CX
+	MOVQ    count+16(FP), DX
+	MOVQ    bit+48(FP), BX
+	MOVQ    budget+56(FP), SI
+	MOVQ    top+40(FP), R8
+	MOVQ    $-1, DI
+	SHLXQ   R8, DI, DI
+	MOVQ    size+24(FP), R9
+	IMULQ   R9, R8
+	SUBQ    R8, AX
+	MOVQ    DI, R8
+	NOTQ    R8
+	XORL    R9, R9
+	XORL    R10, R10
+	VMOVDQU interleave<>+0(SB), Y0
+	MOVQ    size+24(FP), R11
+	MOVQ    width+32(FP), R12
+	ADDQ    R12, R11
+	CMPQ    R11, $0x41
+	JE      size1width64
+	CMPQ    R11, $0x24
+	JE      size4width32
+	CMPQ    R11, $0x44
+	JE      size4width64
+
+size1width32:
+	VPBROADCASTB (CX), Y0
+	VPCMPEQB     (AX), Y0, Y0
+	VPMOVMSKB    Y0, R11
+	ANDNQ        R11, R9, R9
+	ADDQ         R9, R9
+	ANDQ         R10, R9
+	MOVQ         R11, R10
+	ORQ          R9, R11
+	MOVQ         R11, R9
+	ANDQ         DI, R9
+	ADDQ         DI, R9
+	MOVQ         R11, R12
+	ORQ          DI, R12
+	ORQ          R9, R12
+	ANDNQ        R12, R8, R12
+	ANDNQ        DI, R11, DI
+	MOVQ         DI, R13
+	XORQ         R9, R13
+	MOVQ         R11, R9
+	ORQ          R8, R9
+	MOVQ         R9, R11
+	ORQ          R13, R11
+	ADDQ         R12, R12
+	ANDNQ        R12, R9, DI
+	ORQ          R13, DI
+	ANDNQ        R9, R12, R8
+	MOVQ         R11, R9
+	BTQ          BX, R11
+	ADCQ         $-1, SI
+	JS           done
+	INCQ         BX
+	ADDQ         $0x01, CX
+	DECQ         DX
+	JNZ          size1width32
+	JMP          done
+
+size1width64:
+	VPBROADCASTB (CX), Y0
+	VPCMPEQB     (AX), Y0, Y1
+	VPMOVMSKB    Y1, R11
+	VPCMPEQB     32(AX), Y0, Y0
+	VPMOVMSKB    Y0, R12
+	SHLQ         $0x20, R12
+	ORQ          R12, R11
+	ANDNQ        R11, R9, R9
+	ADDQ         R9, R9
+	ANDQ         R10, R9
+	MOVQ         R11, R10
+	ORQ          R9, R11
+	MOVQ         R11, R9
+	ANDQ         DI, R9
+	ADDQ         DI, R9
+	MOVQ         R11, R12
+	ORQ          DI, R12
+	ORQ          R9, R12
+	ANDNQ        R12, R8, R12
+	ANDNQ        DI, R11, DI
+	MOVQ         DI, R13
+	XORQ         R9, R13
+	MOVQ         R11, R9
+	ORQ          R8, R9
+	MOVQ         R9, R11
+	ORQ          R13, R11
+	ADDQ         R12, R12
+	ANDNQ        R12, R9, DI
+	ORQ          R13, DI
+	ANDNQ        R9, R12, R8
+	MOVQ         R11, R9
+	BTQ          BX, R11
+	ADCQ         $-1, SI
+	JS           done
+	INCQ         BX
+	ADDQ         $0x01, CX
+	DECQ         DX
+	JNZ          size1width64
+	JMP          done
+
+size4width32:
+	VPBROADCASTD (CX), Y1
+	VPCMPEQD     96(AX), Y1, Y2
+	VPCMPEQD     64(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     32(AX), Y1, Y3
+	VPCMPEQD     (AX), Y1, Y1
+	VPACKSSDW    Y3, Y1, Y1
+	VPACKSSWB    Y2, Y1, Y1
+	VPERMD       Y1, Y0, Y1
+	VPMOVMSKB    Y1, R11
+	ANDNQ        R11, R9, R9
+	ADDQ         R9, R9
+	ANDQ         R10, R9
+	MOVQ         R11, R10
+	ORQ          R9, R11
+	MOVQ         R11, R9
+	ANDQ         DI, R9
+	ADDQ         DI, R9
+	MOVQ         R11, R12
+	ORQ          DI, R12
+	ORQ          R9, R12
+	ANDNQ        R12, R8, R12
+	ANDNQ        DI, R11, DI
+	MOVQ         DI, R13
+	XORQ         R9, R13
+	MOVQ         R11, R9
+	ORQ          R8, R9
+	MOVQ         R9, R11
+	ORQ          R13, R11
+	ADDQ         R12, R12
+	ANDNQ        R12, R9, DI
+	ORQ          R13, DI
+	ANDNQ        R9, R12, R8
+	MOVQ         R11, R9
+	BTQ          BX, R11
+	ADCQ         $-1, SI
+	JS           done
+	INCQ         BX
+	ADDQ         $0x04, CX
+	DECQ         DX
+	JNZ          size4width32
+	JMP          done
+
+size4width64:
+	VPBROADCASTD (CX), Y1
+	VPCMPEQD     96(AX), Y1, Y2
+	VPCMPEQD     64(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     32(AX), Y1, Y3
+	VPCMPEQD     (AX), Y1, Y4
+	VPACKSSDW    Y3, Y4, Y3
+	VPACKSSWB    Y2, Y3, Y2
+	VPERMD       Y2, Y0, Y2
+	VPMOVMSKB    Y2, R11
+	VPCMPEQD     224(AX), Y1, Y2
+	VPCMPEQD     192(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     160(AX), Y1, Y3
+	VPCMPEQD     128(AX), Y1, Y1
+	VPACKSSDW    Y3, Y1, Y1
+	VPACKSSWB    Y2, Y1, Y1
+	VPERMD       Y1, Y0, Y1
+	VPMOVMSKB    Y1, R12
+	SHLQ         $0x20, R12
+	ORQ          R12, R11
+	ANDNQ        R11, R9, R9
+	ADDQ         R9, R9
+	ANDQ         R10, R9
+	MOVQ         R11, R10
+	ORQ          R9, R11
+	MOVQ         R11, R9
+	ANDQ         DI, R9
+	ADDQ         DI, R9
+	MOVQ         R11, R12
+	ORQ          DI, R12
+	ORQ          R9, R12
+	ANDNQ        R12, R8, R12
+	ANDNQ        DI, R11, DI
+	MOVQ         DI, R13
+	XORQ         R9, R13
+	MOVQ         R11, R9
+	ORQ          R8, R9
+	MOVQ         R9, R11
+	ORQ          R13, R11
+	ADDQ         R12, R12
+	ANDNQ        R12, R9, DI
+	ORQ          R13, DI
+	ANDNQ        R9, R12, R8
+	MOVQ         R11, R9
+	BTQ          BX, R11
+	ADCQ         $-1, SI
+	JS           done
+	INCQ         BX
+	ADDQ         $0x04, CX
+	DECQ         DX
+	JNZ          size4width64
+
+done:
+	MOVQ DX, left+64(FP)
+	MOVQ SI, unspent+72(FP)
+	VZEROUPPER
+	RET
+
+// func bandOSA(query *byte, text *byte, count int, size int, width int, top int, bit int, budget int) (left int, unspent int)
+// Requires: AVX, AVX2, BMI, BMI2
+TEXT ·bandOSA(SB), NOSPLIT, $0-80
+	MOVQ    query+0(FP), AX
+	MOVQ    text+8(FP), CX
+	MOVQ    count+16(FP), DX
+	MOVQ    bit+48(FP), BX
+	MOVQ    budget+56(FP), SI
+	MOVQ    top+40(FP), R8
+	MOVQ    $-1, DI
+	SHLXQ   R8, DI, DI
+	MOVQ    size+24(FP), R9
+	IMULQ   R9, R8
+	SUBQ    R8, AX
+	MOVQ    DI, R8
+	NOTQ    R8
+	XORL    R9, R9
+	XORL    R10, R10
+	VMOVDQU interleave<>+0(SB), Y0
+	MOVQ    size+24(FP), R11
+	MOVQ    width+32(FP), R12
+	ADDQ    R12, R11
+	CMPQ    R11, $0x41
+	JE      size1width64
+	CMPQ    R11, $0x24
+	JE      size4width32
+	CMPQ    R11, $0x44
+	JE      size4width64
+
+size1width32:
+	VPBROADCASTB (CX), Y0
+	VPCMPEQB     (AX), Y0, Y0
+	VPMOVMSKB    Y0, R11
+	SHRQ         $0x01, R10
+	MOVQ         R11, R12
+	ADDQ         R11, R12
+	ANDQ         R10, R12
+	ANDNQ        R12, R9, R9
+	MOVQ         R11, R10
+	ORQ          R9, R11
+	MOVQ         R11, R12
+	ANDQ         DI, R12
+	ADDQ         DI, R12
+	MOVQ         R11, R9
+	ORQ          DI, R9
+	ORQ          R12, R9
+	ANDNQ        R9, R8, R9
+	ORQ          R8, R11
+	XORQ         DI, R12
+	ORQ          R11, R12
+	MOVQ         DI, R8
+	ANDQ         R12, R8
+	MOVQ         R12, R11
+	SHRQ         $0x01, R11
+	ANDNQ        R9, R11, DI
+	ORQ          R8, DI
+	ANDNQ        R11, R9, R8
+	MOVQ         R12, R9
+	BTQ          BX, R12
+	ADCQ         $-1, SI
+	JS           done
+	ADDQ         $0x01, AX
+	ADDQ         $0x01, CX
+	DECQ         DX
+	JNZ          size1width32
+	JMP          done
+
+size1width64:
+	VPBROADCASTB (CX), Y0
+	VPCMPEQB     (AX), Y0, Y1
+	VPMOVMSKB    Y1, R11
+	VPCMPEQB     32(AX), Y0, Y0
+	VPMOVMSKB    Y0, R12
+	SHLQ         $0x20, R12
+	ORQ          R12, R11
+	SHRQ         $0x01, R10
+	MOVQ         R11, R12
+	ADDQ         R11, R12
+	ANDQ         R10, R12
+	ANDNQ        R12, R9, R9
+	MOVQ         R11, R10
+	ORQ          R9, R11
+	MOVQ         R11, R12
+	ANDQ         DI, R12
+	ADDQ         DI, R12
+	MOVQ         R11, R9
+	ORQ          DI, R9
+	ORQ          R12, R9
+	ANDNQ        R9, R8, R9
+	ORQ          R8, R11
+	XORQ         DI, R12
+	ORQ          R11, R12
+	MOVQ         DI, R8
+	ANDQ         R12, R8
+	MOVQ         R12, R11
+	SHRQ         $0x01, R11
+	ANDNQ        R9, R11, DI
+	ORQ          R8, DI
+	ANDNQ        R11, R9, R8
+	MOVQ         R12, R9
+	BTQ          BX, R12
+	ADCQ         $-1, SI
+	JS           done
+	ADDQ         $0x01, AX
+	ADDQ         $0x01, CX
+	DECQ         DX
+	JNZ          size1width64
+	JMP          done
+
+size4width32:
+	VPBROADCASTD (CX), Y1
+	VPCMPEQD     96(AX), Y1, Y2
+	VPCMPEQD     64(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     32(AX), Y1, Y3
+	VPCMPEQD     (AX), Y1, Y1
+	VPACKSSDW    Y3, Y1, Y1
+	VPACKSSWB    Y2, Y1, Y1
+	VPERMD       Y1, Y0, Y1
+	VPMOVMSKB    Y1, R11
+	SHRQ         $0x01, R10
+	MOVQ         R11, R12
+	ADDQ         R11, R12
+	ANDQ         R10, R12
+	ANDNQ        R12, R9, R9
+	MOVQ         R11, R10
+	ORQ          R9, R11
+	MOVQ         R11, R12
+	ANDQ         DI, R12
+	ADDQ         DI, R12
+	MOVQ         R11, R9
+	ORQ          DI, R9
+	ORQ          R12, R9
+	ANDNQ        R9, R8, R9
+	ORQ          R8, R11
+	XORQ         DI, R12
+	ORQ          R11, R12
+	MOVQ         DI, R8
+	ANDQ         R12, R8
+	MOVQ         R12, R11
+	SHRQ         $0x01, R11
+	ANDNQ        R9, R11, DI
+	ORQ          R8, DI
+	ANDNQ        R11, R9, R8
+	MOVQ         R12, R9
+	BTQ          BX, R12
+	ADCQ         $-1, SI
+	JS           done
+	ADDQ         $0x04, AX
+	ADDQ         $0x04, CX
+	DECQ         DX
+	JNZ          size4width32
+	JMP          done
+
+size4width64:
+	VPBROADCASTD (CX), Y1
+	VPCMPEQD     96(AX), Y1, Y2
+	VPCMPEQD     64(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     32(AX), Y1, Y3
+	VPCMPEQD     (AX), Y1, Y4
+	VPACKSSDW    Y3, Y4, Y3
+	VPACKSSWB    Y2, Y3, Y2
+	VPERMD       Y2, Y0, Y2
+	VPMOVMSKB    Y2, R11
+	VPCMPEQD     224(AX), Y1, Y2
+	VPCMPEQD     192(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     160(AX), Y1, Y3
+	VPCMPEQD     128(AX), Y1, Y1
+	VPACKSSDW    Y3, Y1, Y1
+	VPACKSSWB    Y2, Y1, Y1
+	VPERMD       Y1, Y0, Y1
+	VPMOVMSKB    Y1, R12
+	SHLQ         $0x20, R12
+	ORQ          R12, R11
+	SHRQ         $0x01, R10
+	MOVQ         R11, R12
+	ADDQ         R11, R12
+	ANDQ         R10, R12
+	ANDNQ        R12, R9, R9
+	MOVQ         R11, R10
+	ORQ          R9, R11
+	MOVQ         R11, R12
+	ANDQ         DI, R12
+	ADDQ         DI, R12
+	MOVQ         R11, R9
+	ORQ          DI, R9
+	ORQ          R12, R9
+	ANDNQ        R9, R8, R9
+	ORQ          R8, R11
+	XORQ         DI, R12
+	ORQ          R11, R12
+	MOVQ         DI, R8
+	ANDQ         R12, R8
+	MOVQ         R12, R11
+	SHRQ         $0x01, R11
+	ANDNQ        R9, R11, DI
+	ORQ          R8, DI
+	ANDNQ        R11, R9, R8
+	MOVQ         R12, R9
+	BTQ          BX, R12
+	ADCQ         $-1, SI
+	JS           done
+	ADDQ         $0x04, AX
+	ADDQ         $0x04, CX
+	DECQ         DX
+	JNZ          size4width64
+
+done:
+	MOVQ DX, left+64(FP)
+	MOVQ SI, unspent+72(FP)
+	VZEROUPPER
+	RET
+
+// func spreadOSABytes(state **int32) bool
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·spreadOSABytes(SB), NOSPLIT, $64-9
+	MOVQ         state+0(FP), AX
+	MOVQ         16(AX), DX
+	VPBROADCASTD 32(AX), Y0
+	VPBROADCASTD 40(AX), Y1
+	VPXOR        Y2, Y2, Y2
+	VPBROADCASTD x1<>+0(SB), Y3
+	VPBROADCASTD x8<>+0(SB), Y4
+
+wave:
+	MOVQ         88(AX), CX
+	INCQ         CX
+	MOVQ         CX, 88(AX)
+	MOVQ         80(AX), DI
+	SUBQ         CX, DI
+	MOVQ         32(AX), R8
+	MOVQ         48(AX), BX
+	SUBQ         CX, BX
+	MOVQ         56(AX), SI
+	ADDQ         CX, SI
+	MOVQ         64(AX), R9
+	SUBQ         DI, R9
+	CMPQ         BX, R9
+	CMOVQLT      R9, BX
+	NEGQ         R8
+	CMPQ         BX, R8
+	CMOVQLT      R8, BX
+	MOVQ         72(AX), R8
+	ADDQ         DI, R8
+	CMPQ         SI, R8
+	CMOVQGT      R8, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVQ         104(AX), R9
+	MOVQ         (AX), R8
+	MOVQ         96(AX), DI
+	ADDQ         BX, DI
+	LEAQ         (R8)(DI*4), DI
+	LEAQ         (R8)(R9*4), R8
+	SUBQ         BX, R9
+	MOVQ         R9, 96(AX)
+	MOVQ         8(AX), R10
+	MOVQ         R9, (R10)(CX*8)
+	LEAQ         3(R9)(SI*1), R9
+	MOVQ         R9, 104(AX)
+	MOVQ         SI, R9
+	SUBQ         BX, R9
+	MOVQ         24(AX), R11
+	INCQ         R9
+	MOVQ         BX, R10
+	LEAQ         (R11)(BX*1), R11
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       counting<>+0(SB), Y5, Y5
+	VPSUBD       Y5, Y2, Y5
+
+block:
+	VMOVDQU (DI), Y6
+	VPMAXSD Y5, Y2, Y7
+	VPADDD  Y5, Y1, Y8
+	VPMINSD Y0, Y8, Y8
+	VPADDD  4(DI), Y3, Y9
+	VPMAXSD -4(DI), Y9, Y9
+	VPMINSD Y6, Y8, Y10
+	VPMAXSD Y10, Y7, Y10
+	VMOVDQU Y10, (SP)
+	VPADDD  Y6, Y3, Y6
+	VPMAXSD Y9, Y6, Y9
+	VPMINSD Y9, Y8, Y10
+	VPMAXSD Y10, Y7, Y10
+	VMOVDQU Y10, (R8)
+	VPADDD  Y6, Y3, Y6
+	VPMAXSD Y9, Y6, Y6
+	VPMINSD Y6, Y8, Y6
+	VPMAXSD Y6, Y7, Y6
+	VMOVDQU Y6, 32(SP)
+	MOVL    (R8), CX
+	MOVL    (SP), R12
+	MOVWLZX (DX)(R12*1), R13
+	ROLW    $0x08, R13
+	CMPW    R13, (R11)(R12*1)
+	CMOVLEQ 32(SP), CX
+	MOVQ    (DX)(CX*1), R12
+	XORQ    (R11)(CX*1), R12
+	JZ      long0
+	TZCNTQ  R12, R12
+	SHRL    $0x03, R12
+	ADDL    R12, CX
+
+done0:
+	MOVL    CX, (R8)
+	MOVL    4(R8), CX
+	MOVL    4(SP), R12
+	MOVWLZX (DX)(R12*1), R13
+	ROLW    $0x08, R13
+	CMPW    R13, 1(R11)(R12*1)
+	CMOVLEQ 36(SP), CX
+	MOVQ    (DX)(CX*1), R12
+	XORQ    1(R11)(CX*1), R12
+	JZ      long1
+	TZCNTQ  R12, R12
+	SHRL    $0x03, R12
+	ADDL    R12, CX
+
+done1:
+	MOVL    CX, 4(R8)
+	MOVL    8(R8), CX
+	MOVL    8(SP), R12
+	MOVWLZX (DX)(R12*1), R13
+	ROLW    $0x08, R13
+	CMPW    R13, 2(R11)(R12*1)
+	CMOVLEQ 40(SP), CX
+	MOVQ    (DX)(CX*1), R12
+	XORQ    2(R11)(CX*1), R12
+	JZ      long2
+	TZCNTQ  R12, R12
+	SHRL    $0x03, R12
+	ADDL    R12, CX
+
+done2:
+	MOVL    CX, 8(R8)
+	MOVL    12(R8), CX
+	MOVL    12(SP), R12
+	MOVWLZX (DX)(R12*1), R13
+	ROLW    $0x08, R13
+	CMPW    R13, 3(R11)(R12*1)
+	CMOVLEQ 44(SP), CX
+	MOVQ    (DX)(CX*1), R12
+	XORQ    3(R11)(CX*1), R12
+	JZ      long3
+	TZCNTQ  R12, R12
+	SHRL    $0x03, R12
+	ADDL    R12, CX
+
+done3:
+	MOVL    CX, 12(R8)
+	MOVL    16(R8), CX
+	MOVL    16(SP), R12
+	MOVWLZX (DX)(R12*1), R13
+	ROLW    $0x08, R13
+	CMPW    R13, 4(R11)(R12*1)
+	CMOVLEQ 48(SP), CX
+	MOVQ    (DX)(CX*1), R12
+	XORQ    4(R11)(CX*1), R12
+	JZ      long4
+	TZCNTQ  R12, R12
+	SHRL    $0x03, R12
+	ADDL    R12, CX
+
+done4:
+	MOVL    CX, 16(R8)
+	MOVL    20(R8), CX
+	MOVL    20(SP), R12
+	MOVWLZX (DX)(R12*1), R13
+	ROLW    $0x08, R13
+	CMPW    R13, 5(R11)(R12*1)
+	CMOVLEQ 52(SP), CX
+	MOVQ    (DX)(CX*1), R12
+	XORQ    5(R11)(CX*1), R12
+	JZ      long5
+	TZCNTQ  R12, R12
+	SHRL    $0x03, R12
+	ADDL    R12, CX
+
+done5:
+	MOVL    CX, 20(R8)
+	MOVL    24(R8), CX
+	MOVL    24(SP), R12
+	MOVWLZX (DX)(R12*1), R13
+	ROLW    $0x08, R13
+	CMPW    R13, 6(R11)(R12*1)
+	CMOVLEQ 56(SP), CX
+	MOVQ    (DX)(CX*1), R12
+	XORQ    6(R11)(CX*1), R12
+	JZ      long6
+	TZCNTQ  R12, R12
+	SHRL    $0x03, R12
+	ADDL    R12, CX
+
+done6:
+	MOVL    CX, 24(R8)
+	MOVL    28(R8), CX
+	MOVL    28(SP), R12
+	MOVWLZX (DX)(R12*1), R13
+	ROLW    $0x08, R13
+	CMPW    R13, 7(R11)(R12*1)
+	CMOVLEQ 60(SP), CX
+	MOVQ    (DX)(CX*1), R12
+	XORQ    7(R11)(CX*1), R12
+	JZ      long7
+	TZCNTQ  R12, R12
+	SHRL    $0x03, R12
+	ADDL    R12, CX
+
+done7:
+	MOVL    CX, 28(R8)
+	VPSUBD  Y4, Y5, Y5
+	ADDQ    $0x20, R8
+	ADDQ    $0x20, DI
+	ADDQ    $0x08, R11
+	ADDQ    $0x08, R10
+	SUBQ    $0x08, R9
+	JG      block
+	MOVQ    $0xc0000000c0000000, CX
+	MOVQ    CX, (R8)(R9*4)
+	MOVQ    (AX), DI
+	XORL    CX, CX
+	MOVQ    96(AX), R8
+	LEAQ    (DI)(R8*4), DI
+	CMPQ    BX, 64(AX)
+	CMOVQLT 64(AX), BX
+	CMPQ    SI, 72(AX)
+	CMOVQGT 72(AX), SI
+
+ends:
+	MOVQ         SI, R8
+	SUBQ         BX, R8
+	JL           onward
+	INCQ         R8
+	MOVQ         $0x00000008, CX
+	CMPQ         R8, CX
+	CMOVQGT      CX, R8
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       counting<>+0(SB), Y5, Y5
+	VPSUBD       Y5, Y2, Y5
+	VPADDD       Y5, Y1, Y5
+	VPMINSD      Y0, Y5, Y5
+	VPCMPGTD     (DI)(BX*4), Y5, Y5
+	VMOVMSKPS    Y5, CX
+	NOTL         CX
+	ADDQ         $0x08, BX
+	BZHIL        R8, CX, CX
+	JZ           ends
+	MOVQ         $0x00000001, CX
+	JMP          stop
+
+onward:
+	MOVQ 88(AX), BX
+	CMPQ BX, 112(AX)
+	JL   wave
+
+stop:
+	MOVB CL, ret+8(FP)
+	VZEROUPPER
+	RET
+
+long0:
+	CMPQ    R9, $0x00
+	JLE     done0
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x00, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare0:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  (R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ0
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare0
+	JMP       done0
+
+differ0:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done0
+
+long1:
+	CMPQ    R9, $0x01
+	JLE     done1
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x01, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare1:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  1(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ1
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare1
+	JMP       done1
+
+differ1:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done1
+
+long2:
+	CMPQ    R9, $0x02
+	JLE     done2
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x02, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare2:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  2(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ2
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare2
+	JMP       done2
+
+differ2:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done2
+
+long3:
+	CMPQ    R9, $0x03
+	JLE     done3
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x03, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare3:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  3(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ3
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare3
+	JMP       done3
+
+differ3:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done3
+
+long4:
+	CMPQ    R9, $0x04
+	JLE     done4
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x04, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare4:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  4(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ4
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare4
+	JMP       done4
+
+differ4:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done4
+
+long5:
+	CMPQ    R9, $0x05
+	JLE     done5
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x05, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare5:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  5(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ5
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare5
+	JMP       done5
+
+differ5:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done5
+
+long6:
+	CMPQ    R9, $0x06
+	JLE     done6
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x06, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare6:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  6(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ6
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare6
+	JMP       done6
+
+differ6:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done6
+
+long7:
+	CMPQ    R9, $0x07
+	JLE     done7
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x07, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare7:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  7(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ7
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare7
+	JMP       done7
+
+differ7:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done7
+
+// func spreadOSARunes(state **int32) bool
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·spreadOSARunes(SB), NOSPLIT, $64-9
+	MOVQ         state+0(FP), AX
+	MOVQ         16(AX), DX
+	VPBROADCASTD 32(AX), Y0
+	VPBROADCASTD 40(AX), Y1
+	VPXOR        Y2, Y2, Y2
+	VPBROADCASTD x1<>+0(SB), Y3
+	VPBROADCASTD x8<>+0(SB), Y4
+
+wave:
+	MOVQ         88(AX), CX
+	INCQ         CX
+	MOVQ         CX, 88(AX)
+	MOVQ         80(AX), DI
+	SUBQ         CX, DI
+	MOVQ         32(AX), R8
+	MOVQ         48(AX), BX
+	SUBQ         CX, BX
+	MOVQ         56(AX), SI
+	ADDQ         CX, SI
+	MOVQ         64(AX), R9
+	SUBQ         DI, R9
+	CMPQ         BX, R9
+	CMOVQLT      R9, BX
+	NEGQ         R8
+	CMPQ         BX, R8
+	CMOVQLT      R8, BX
+	MOVQ         72(AX), R8
+	ADDQ         DI, R8
+	CMPQ         SI, R8
+	CMOVQGT      R8, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVQ         104(AX), R9
+	MOVQ         (AX), R8
+	MOVQ         96(AX), DI
+	ADDQ         BX, DI
+	LEAQ         (R8)(DI*4), DI
+	LEAQ         (R8)(R9*4), R8
+	SUBQ         BX, R9
+	MOVQ         R9, 96(AX)
+	MOVQ         8(AX), R10
+	MOVQ         R9, (R10)(CX*8)
+	LEAQ         3(R9)(SI*1), R9
+	MOVQ         R9, 104(AX)
+	MOVQ         SI, R9
+	SUBQ         BX, R9
+	MOVQ         24(AX), R11
+	INCQ         R9
+	MOVQ         BX, R10
+	LEAQ         (R11)(BX*4), R11
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       counting<>+0(SB), Y5, Y5
+	VPSUBD       Y5, Y2, Y5
+
+block:
+	VMOVDQU (DI), Y6
+	VPMAXSD Y5, Y2, Y7
+	VPADDD  Y5, Y1, Y8
+	VPMINSD Y0, Y8, Y8
+	VPADDD  4(DI), Y3, Y9
+	VPMAXSD -4(DI), Y9, Y9
+	VPMINSD Y6, Y8, Y10
+	VPMAXSD Y10, Y7, Y10
+	VMOVDQU Y10, (SP)
+	VPADDD  Y6, Y3, Y6
+	VPMAXSD Y9, Y6, Y9
+	VPMINSD Y9, Y8, Y10
+	VPMAXSD Y10, Y7, Y10
+	VMOVDQU Y10, (R8)
+	VPADDD  Y6, Y3, Y6
+	VPMAXSD Y9, Y6, Y6
+	VPMINSD Y6, Y8, Y6
+	VPMAXSD Y6, Y7, Y6
+	VMOVDQU Y6, 32(SP)
+	MOVL    (R8), CX
+	MOVL    (SP), R12
+	RORXQ   $0x20, (DX)(R12*4), R13
+	CMPQ    R13, (R11)(R12*4)
+	CMOVLEQ 32(SP), CX
+	MOVQ    (DX)(CX*4), R12
+	XORQ    (R11)(CX*4), R12
+	JZ      long0
+	TZCNTQ  R12, R12
+	SHRL    $0x05, R12
+	ADDL    R12, CX
+
+done0:
+	MOVL    CX, (R8)
+	MOVL    4(R8), CX
+	MOVL    4(SP), R12
+	RORXQ   $0x20, (DX)(R12*4), R13
+	CMPQ    R13, 4(R11)(R12*4)
+	CMOVLEQ 36(SP), CX
+	MOVQ    (DX)(CX*4), R12
+	XORQ    4(R11)(CX*4), R12
+	JZ      long1
+	TZCNTQ  R12, R12
+	SHRL    $0x05, R12
+	ADDL    R12, CX
+
+done1:
+	MOVL    CX, 4(R8)
+	MOVL    8(R8), CX
+	MOVL    8(SP), R12
+	RORXQ   $0x20, (DX)(R12*4), R13
+	CMPQ    R13, 8(R11)(R12*4)
+	CMOVLEQ 40(SP), CX
+	MOVQ    (DX)(CX*4), R12
+	XORQ    8(R11)(CX*4), R12
+	JZ      long2
+	TZCNTQ  R12, R12
+	SHRL    $0x05, R12
+	ADDL    R12, CX
+
+done2:
+	MOVL    CX, 8(R8)
+	MOVL    12(R8), CX
+	MOVL    12(SP), R12
+	RORXQ   $0x20, (DX)(R12*4), R13
+	CMPQ    R13, 12(R11)(R12*4)
+	CMOVLEQ 44(SP), CX
+	MOVQ    (DX)(CX*4), R12
+	XORQ    12(R11)(CX*4), R12
+	JZ      long3
+	TZCNTQ  R12, R12
+	SHRL    $0x05, R12
+	ADDL    R12, CX
+
+done3:
+	MOVL    CX, 12(R8)
+	MOVL    16(R8), CX
+	MOVL    16(SP), R12
+	RORXQ   $0x20, (DX)(R12*4), R13
+	CMPQ    R13, 16(R11)(R12*4)
+	CMOVLEQ 48(SP), CX
+	MOVQ    (DX)(CX*4), R12
+	XORQ    16(R11)(CX*4), R12
+	JZ      long4
+	TZCNTQ  R12, R12
+	SHRL    $0x05, R12
+	ADDL    R12, CX
+
+done4:
+	MOVL    CX, 16(R8)
+	MOVL    20(R8), CX
+	MOVL    20(SP), R12
+	RORXQ   $0x20, (DX)(R12*4), R13
+	CMPQ    R13, 20(R11)(R12*4)
+	CMOVLEQ 52(SP), CX
+	MOVQ    (DX)(CX*4), R12
+	XORQ    20(R11)(CX*4), R12
+	JZ      long5
+	TZCNTQ  R12, R12
+	SHRL    $0x05, R12
+	ADDL    R12, CX
+
+done5:
+	MOVL    CX, 20(R8)
+	MOVL    24(R8), CX
+	MOVL    24(SP), R12
+	RORXQ   $0x20, (DX)(R12*4), R13
+	CMPQ    R13, 24(R11)(R12*4)
+	CMOVLEQ 56(SP), CX
+	MOVQ    (DX)(CX*4), R12
+	XORQ    24(R11)(CX*4), R12
+	JZ      long6
+	TZCNTQ  R12, R12
+	SHRL    $0x05, R12
+	ADDL    R12, CX
+
+done6:
+	MOVL    CX, 24(R8)
+	MOVL    28(R8), CX
+	MOVL    28(SP), R12
+	RORXQ   $0x20, (DX)(R12*4), R13
+	CMPQ    R13, 28(R11)(R12*4)
+	CMOVLEQ 60(SP), CX
+	MOVQ    (DX)(CX*4), R12
+	XORQ    28(R11)(CX*4), R12
+	JZ      long7
+	TZCNTQ  R12, R12
+	SHRL    $0x05, R12
+	ADDL    R12, CX
+
+done7:
+	MOVL    CX, 28(R8)
+	VPSUBD  Y4, Y5, Y5
+	ADDQ    $0x20, R8
+	ADDQ    $0x20, DI
+	ADDQ    $0x20, R11
+	ADDQ    $0x08, R10
+	SUBQ    $0x08, R9
+	JG      block
+	MOVQ    $0xc0000000c0000000, CX
+	MOVQ    CX, (R8)(R9*4)
+	MOVQ    (AX), DI
+	XORL    CX, CX
+	MOVQ    96(AX), R8
+	LEAQ    (DI)(R8*4), DI
+	CMPQ    BX, 64(AX)
+	CMOVQLT 64(AX), BX
+	CMPQ    SI, 72(AX)
+	CMOVQGT 72(AX), SI
+
+ends:
+	MOVQ         SI, R8
+	SUBQ         BX, R8
+	JL           onward
+	INCQ         R8
+	MOVQ         $0x00000008, CX
+	CMPQ         R8, CX
+	CMOVQGT      CX, R8
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       counting<>+0(SB), Y5, Y5
+	VPSUBD       Y5, Y2, Y5
+	VPADDD       Y5, Y1, Y5
+	VPMINSD      Y0, Y5, Y5
+	VPCMPGTD     (DI)(BX*4), Y5, Y5
+	VMOVMSKPS    Y5, CX
+	NOTL         CX
+	ADDQ         $0x08, BX
+	BZHIL        R8, CX, CX
+	JZ           ends
+	MOVQ         $0x00000001, CX
+	JMP          stop
+
+onward:
+	MOVQ 88(AX), BX
+	CMPQ BX, 112(AX)
+	JL   wave
+
+stop:
+	MOVB CL, ret+8(FP)
+	VZEROUPPER
+	RET
+
+long0:
+	CMPQ    R9, $0x00
+	JLE     done0
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x00, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare0:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  (R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ0
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare0
+	JMP       done0
+
+differ0:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done0
+
+long1:
+	CMPQ    R9, $0x01
+	JLE     done1
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x01, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare1:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  4(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ1
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare1
+	JMP       done1
+
+differ1:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done1
+
+long2:
+	CMPQ    R9, $0x02
+	JLE     done2
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x02, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare2:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  8(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ2
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare2
+	JMP       done2
+
+differ2:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done2
+
+long3:
+	CMPQ    R9, $0x03
+	JLE     done3
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x03, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare3:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  12(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ3
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare3
+	JMP       done3
+
+differ3:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done3
+
+long4:
+	CMPQ    R9, $0x04
+	JLE     done4
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x04, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare4:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  16(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ4
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare4
+	JMP       done4
+
+differ4:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done4
+
+long5:
+	CMPQ    R9, $0x05
+	JLE     done5
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x05, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare5:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  20(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ5
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare5
+	JMP       done5
+
+differ5:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done5
+
+long6:
+	CMPQ    R9, $0x06
+	JLE     done6
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x06, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare6:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  24(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ6
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare6
+	JMP       done6
+
+differ6:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done6
+
+long7:
+	CMPQ    R9, $0x07
+	JLE     done7
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x07, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare7:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  28(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ7
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare7
+	JMP       done7
+
+differ7:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done7
 
 // func fillOSA(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
 // Requires: AVX, AVX2
@@ -229,27 +2815,27 @@ step:
 	VPSRLQ   $0x3f, Y1, Y2
 	VMOVDQU  Y0, 224(AX)
 	VPOR     Y0, Y7, Y0
-	VPOR     96(AX), Y0, Y7
+	VMOVDQU  96(AX), Y7
+	VPOR     Y7, Y0, Y13
 	VPOR     Y0, Y6, Y0
 	VPAND    Y0, Y8, Y1
 	VPADDQ   Y1, Y8, Y1
 	VPXOR    Y1, Y8, Y1
 	VPOR     Y1, Y0, Y0
-	VPOR     96(AX), Y0, Y9
-	VMOVDQU  96(AX), Y1
-	VPAND    Y0, Y8, Y13
-	VPOR     Y0, Y8, Y0
-	VPANDN   Y0, Y1, Y0
-	VPADDQ   Y13, Y13, Y1
+	VPOR     Y7, Y0, Y9
+	VPOR     Y0, Y8, Y1
+	VPANDN   Y1, Y7, Y7
+	VPAND    Y0, Y8, Y0
+	VPADDQ   Y0, Y0, Y1
 	VPOR     Y1, Y6, Y6
-	VPSRLQ   $0x3f, Y13, Y1
-	VPADDQ   Y0, Y0, Y8
-	VPOR     Y8, Y5, Y5
-	VPSRLQ   $0x3f, Y0, Y0
-	VPANDN   Y5, Y7, Y8
-	VPOR     Y6, Y8, Y8
-	VPANDN   Y7, Y5, Y5
-	VMOVDQU  Y5, 96(AX)
+	VPSRLQ   $0x3f, Y0, Y1
+	VPADDQ   Y7, Y7, Y0
+	VPOR     Y0, Y5, Y5
+	VPSRLQ   $0x3f, Y7, Y0
+	VPANDN   Y5, Y13, Y7
+	VPOR     Y6, Y7, Y8
+	VPANDN   Y13, Y5, Y7
+	VMOVDQU  Y7, 96(AX)
 	VPERMQ   $0x93, Y0, Y0
 	VMOVD    X0, -112(DX)
 	ADDL     -112(DX), SI
@@ -273,27 +2859,27 @@ step:
 	VPSRLQ   $0x3f, Y4, Y7
 	VMOVDQU  Y5, 192(AX)
 	VPOR     Y5, Y6, Y4
-	VPOR     64(AX), Y4, Y12
+	VMOVDQU  64(AX), Y12
+	VPOR     Y12, Y4, Y13
 	VPOR     Y4, Y11, Y4
 	VPAND    Y4, Y3, Y5
 	VPADDQ   Y5, Y3, Y5
 	VPXOR    Y5, Y3, Y5
 	VPOR     Y5, Y4, Y5
-	VPOR     64(AX), Y5, Y4
-	VMOVDQU  64(AX), Y6
-	VPAND    Y5, Y3, Y13
-	VPOR     Y5, Y3, Y3
-	VPANDN   Y3, Y6, Y3
-	VPADDQ   Y13, Y13, Y5
-	VPOR     Y5, Y11, Y11
-	VPSRLQ   $0x3f, Y13, Y6
-	VPADDQ   Y3, Y3, Y5
+	VPOR     Y12, Y5, Y4
+	VPOR     Y5, Y3, Y6
+	VPANDN   Y6, Y12, Y12
+	VPAND    Y5, Y3, Y5
+	VPADDQ   Y5, Y5, Y3
+	VPOR     Y3, Y11, Y3
+	VPSRLQ   $0x3f, Y5, Y6
+	VPADDQ   Y12, Y12, Y5
 	VPOR     Y5, Y10, Y10
-	VPSRLQ   $0x3f, Y3, Y5
-	VPANDN   Y10, Y12, Y3
-	VPOR     Y11, Y3, Y3
-	VPANDN   Y12, Y10, Y10
-	VMOVDQU  Y10, 64(AX)
+	VPSRLQ   $0x3f, Y12, Y5
+	VPANDN   Y10, Y13, Y11
+	VPOR     Y3, Y11, Y3
+	VPANDN   Y13, Y10, Y12
+	VMOVDQU  Y12, 64(AX)
 	ADDQ     $0x10, DX
 	DECQ     BX
 	JNZ      step
@@ -307,6 +2893,87 @@ step:
 	VMOVDQU  Y7, 416(AX)
 	VMOVDQU  Y8, 32(AX)
 	VMOVDQU  Y9, 160(AX)
+	MOVQ     SI, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func fillNarrowOSA(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
+// Requires: AVX, AVX2
+TEXT ·fillNarrowOSA(SB), NOSPLIT, $0-40
+	MOVQ    l+0(FP), AX
+	MOVQ    masks+8(FP), CX
+	MOVQ    first+16(FP), DX
+	MOVQ    steps+24(FP), BX
+	XORL    SI, SI
+	VMOVDQU 256(AX), Y0
+	VMOVDQU 320(AX), Y1
+	VMOVDQU 384(AX), Y2
+	VMOVDQU (AX), Y3
+	VMOVDQU 64(AX), Y4
+	VMOVDQU 128(AX), Y5
+	VMOVDQU 288(AX), Y6
+	VMOVDQU 352(AX), Y7
+	VMOVDQU 416(AX), Y8
+
+step:
+	VPBLENDD $0x01, (DX), Y0, Y9
+	VPBLENDD $0x01, 4(DX), Y1, Y10
+	VPBLENDD $0x01, 8(DX), Y2, Y11
+	VPERMQ   $0x93, Y6, Y0
+	VMOVD    X0, -112(DX)
+	ADDL     -112(DX), SI
+	VPERMQ   $0x93, Y7, Y1
+	VMOVD    X1, -108(DX)
+	ADDL     -108(DX), SI
+	VPERMQ   $0x93, Y8, Y2
+	VMOVD    X2, -104(DX)
+	MOVL     12(DX), DI
+	VMOVDQU  (CX)(DI*8), Y6
+	MOVL     -20(DX), DI
+	VPBLENDD $0x0c, (CX)(DI*8), Y6, Y6
+	MOVL     -52(DX), DI
+	VPBLENDD $0x30, (CX)(DI*8), Y6, Y6
+	MOVL     -84(DX), DI
+	VPBLENDD $0xc0, (CX)(DI*8), Y6, Y6
+	VPANDN   Y6, Y5, Y5
+	VPADDQ   Y5, Y5, Y7
+	VPOR     Y7, Y11, Y7
+	VPAND    192(AX), Y7, Y7
+	VPSRLQ   $0x3f, Y5, Y8
+	VMOVDQU  Y6, 192(AX)
+	VPOR     Y6, Y7, Y5
+	VPOR     Y4, Y5, Y11
+	VPOR     Y5, Y10, Y6
+	VPAND    Y6, Y3, Y5
+	VPADDQ   Y5, Y3, Y7
+	VPXOR    Y7, Y3, Y5
+	VPOR     Y5, Y6, Y12
+	VPOR     Y4, Y12, Y5
+	VPOR     Y6, Y3, Y6
+	VPOR     Y7, Y6, Y6
+	VPANDN   Y6, Y4, Y4
+	VPAND    Y12, Y3, Y6
+	VPADDQ   Y6, Y6, Y3
+	VPOR     Y3, Y10, Y3
+	VPSRLQ   $0x3f, Y6, Y7
+	VPADDQ   Y4, Y4, Y6
+	VPOR     Y6, Y9, Y9
+	VPSRLQ   $0x3f, Y4, Y6
+	VPANDN   Y9, Y11, Y4
+	VPOR     Y3, Y4, Y3
+	VPANDN   Y11, Y9, Y4
+	ADDQ     $0x10, DX
+	DECQ     BX
+	JNZ      step
+	VMOVDQU  Y0, 256(AX)
+	VMOVDQU  Y1, 320(AX)
+	VMOVDQU  Y2, 384(AX)
+	VMOVDQU  Y3, (AX)
+	VMOVDQU  Y4, 64(AX)
+	VMOVDQU  Y5, 128(AX)
+	VMOVDQU  Y6, 288(AX)
+	VMOVDQU  Y7, 352(AX)
+	VMOVDQU  Y8, 416(AX)
 	MOVQ     SI, ret+32(FP)
 	VZEROUPPER
 	RET
@@ -336,85 +3003,85 @@ step:
 	VPBLENDD $0x01, 4(BX), Y1, Y11
 	VPBLENDD $0x01, 8(BX), Y2, Y12
 	MOVL     -4(BX), DI
-	VMOVDQU  32(DX)(DI*8), Y0
+	VMOVDQU  32(DX)(DI*8), Y1
 	MOVL     -36(BX), DI
-	VPBLENDD $0x0c, 32(DX)(DI*8), Y0, Y0
+	VPBLENDD $0x0c, 32(DX)(DI*8), Y1, Y1
 	MOVL     -68(BX), DI
-	VPBLENDD $0x30, 32(DX)(DI*8), Y0, Y0
+	VPBLENDD $0x30, 32(DX)(DI*8), Y1, Y1
 	MOVL     -100(BX), DI
-	VPBLENDD $0xc0, 32(DX)(DI*8), Y0, Y0
-	VPANDN   Y0, Y9, Y2
-	VPADDQ   Y2, Y2, Y1
-	VPOR     Y1, Y7, Y1
-	VPAND    224(CX), Y1, Y1
+	VPBLENDD $0xc0, 32(DX)(DI*8), Y1, Y1
+	VPANDN   Y1, Y9, Y2
+	VPADDQ   Y2, Y2, Y0
+	VPOR     Y0, Y7, Y0
+	VPAND    224(CX), Y0, Y0
 	VPSRLQ   $0x3f, Y2, Y2
-	VMOVDQU  Y0, 224(CX)
-	VPOR     Y0, Y1, Y0
-	VPOR     96(CX), Y0, Y7
-	VPOR     Y0, Y6, Y0
-	VPAND    Y0, Y8, Y9
+	VMOVDQU  Y1, 224(CX)
+	VPOR     Y1, Y0, Y1
+	VMOVDQU  96(CX), Y7
+	VPOR     Y7, Y1, Y13
+	VPOR     Y1, Y6, Y1
+	VPAND    Y1, Y8, Y9
 	VPADDQ   Y9, Y8, Y9
 	VPXOR    Y9, Y8, Y9
-	VPOR     Y9, Y0, Y0
-	VPOR     96(CX), Y0, Y9
-	VPANDN   Y9, Y1, Y1
-	VMOVDQU  Y1, 32(AX)
-	VMOVDQU  96(CX), Y1
-	VPAND    Y0, Y8, Y13
-	VPOR     Y0, Y8, Y0
-	VPANDN   Y0, Y1, Y0
-	VPADDQ   Y13, Y13, Y1
-	VPOR     Y1, Y6, Y6
-	VPSRLQ   $0x3f, Y13, Y1
-	VPADDQ   Y0, Y0, Y8
-	VPOR     Y8, Y5, Y5
+	VPOR     Y9, Y1, Y1
+	VPOR     Y7, Y1, Y9
+	VPANDN   Y9, Y0, Y0
+	VMOVDQU  Y0, 32(AX)
+	VPOR     Y1, Y8, Y0
+	VPANDN   Y0, Y7, Y0
+	VPAND    Y1, Y8, Y1
+	VPADDQ   Y1, Y1, Y7
+	VPOR     Y7, Y6, Y6
+	VPSRLQ   $0x3f, Y1, Y1
+	VPADDQ   Y0, Y0, Y7
+	VPOR     Y7, Y5, Y5
 	VPSRLQ   $0x3f, Y0, Y0
-	VPANDN   Y5, Y7, Y8
-	VPOR     Y6, Y8, Y8
-	VPANDN   Y7, Y5, Y5
-	VMOVDQU  Y5, 96(CX)
+	VPANDN   Y5, Y13, Y7
+	VPOR     Y6, Y7, Y8
+	VPANDN   Y13, Y5, Y7
+	VMOVDQU  Y7, 96(CX)
 	VMOVDQU  Y8, 96(AX)
 	VPERMQ   $0x93, Y0, Y0
 	VPERMQ   $0x93, Y1, Y1
 	VPERMQ   $0x93, Y2, Y2
 	MOVL     12(BX), DI
-	VMOVDQU  (DX)(DI*8), Y5
+	VMOVDQU  (DX)(DI*8), Y6
 	MOVL     -20(BX), DI
-	VPBLENDD $0x0c, (DX)(DI*8), Y5, Y5
+	VPBLENDD $0x0c, (DX)(DI*8), Y6, Y6
 	MOVL     -52(BX), DI
-	VPBLENDD $0x30, (DX)(DI*8), Y5, Y5
+	VPBLENDD $0x30, (DX)(DI*8), Y6, Y6
 	MOVL     -84(BX), DI
-	VPBLENDD $0xc0, (DX)(DI*8), Y5, Y5
-	VPANDN   Y5, Y4, Y4
-	VPADDQ   Y4, Y4, Y6
-	VPOR     Y6, Y12, Y6
-	VPAND    192(CX), Y6, Y6
+	VPBLENDD $0xc0, (DX)(DI*8), Y6, Y6
+	VPANDN   Y6, Y4, Y4
+	VPADDQ   Y4, Y4, Y5
+	VPOR     Y5, Y12, Y5
+	VPAND    192(CX), Y5, Y5
 	VPSRLQ   $0x3f, Y4, Y7
-	VMOVDQU  Y5, 192(CX)
-	VPOR     Y5, Y6, Y4
-	VPOR     64(CX), Y4, Y12
+	VMOVDQU  Y6, 192(CX)
+	VPOR     Y6, Y5, Y4
+	VMOVDQU  64(CX), Y12
+	VPOR     Y12, Y4, Y13
 	VPOR     Y4, Y11, Y4
-	VPAND    Y4, Y3, Y5
-	VPADDQ   Y5, Y3, Y5
-	VPXOR    Y5, Y3, Y5
-	VPOR     Y5, Y4, Y5
-	VPOR     64(CX), Y5, Y4
-	VPANDN   Y4, Y6, Y6
-	VMOVDQU  Y6, (AX)
-	VMOVDQU  64(CX), Y6
-	VPAND    Y5, Y3, Y13
-	VPOR     Y5, Y3, Y3
-	VPANDN   Y3, Y6, Y3
-	VPADDQ   Y13, Y13, Y5
-	VPOR     Y5, Y11, Y11
-	VPSRLQ   $0x3f, Y13, Y6
-	VPADDQ   Y3, Y3, Y5
-	VPOR     Y5, Y10, Y10
-	VPSRLQ   $0x3f, Y3, Y5
-	VPANDN   Y10, Y12, Y3
+	VPAND    Y4, Y3, Y6
+	VPADDQ   Y6, Y3, Y6
+	VPXOR    Y6, Y3, Y6
+	VPOR     Y6, Y4, Y6
+	VPOR     Y12, Y6, Y4
+	VPANDN   Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)
+	VPOR     Y6, Y3, Y5
+	VPANDN   Y5, Y12, Y5
+	VPAND    Y6, Y3, Y3
+	VPADDQ   Y3, Y3, Y6
+	VPOR     Y6, Y11, Y11
+	VPSRLQ   $0x3f, Y3, Y6
+	VPADDQ   Y5, Y5, Y3
+	VPOR     Y3, Y10, Y10
+	VPSRLQ   $0x3f, Y5, Y5
+	VPANDN   Y10, Y13, Y3
 	VPOR     Y11, Y3, Y3
-	VPANDN   Y12, Y10, Y10
-	VMOVDQU  Y10, 64(CX)
+	VPANDN   Y13, Y10, Y12
+	VMOVDQU  Y12, 64(CX)
 	VMOVDQU  Y3, 64(AX)
 	ADDQ     $0x00000080, AX
 	ADDQ     $0x10, BX
@@ -432,6 +3099,1092 @@ step:
 	VMOVDQU  Y9, 160(CX)
 	VZEROUPPER
 	RET
+
+// func columnIndel(query *byte, text *byte, count int, size int, width int, top int, bit int, budget int) (left int, unspent int)
+// Requires: AVX, AVX2, BMI, BMI2
+TEXT ·columnIndel(SB), NOSPLIT, $0-80
+	MOVQ    query+0(FP), AX
+	MOVQ    text+8(FP), CX
+	MOVQ    count+16(FP), DX
+	MOVQ    bit+48(FP), BX
+	MOVQ    budget+56(FP), SI
+	MOVQ    top+40(FP), R8
+	MOVQ    $-1, DI
+	SHLXQ   R8, DI, DI
+	MOVQ    size+24(FP), R9
+	IMULQ   R9, R8
+	SUBQ    R8, AX
+	VMOVDQU interleave<>+0(SB), Y0
+	MOVQ    size+24(FP), R8
+	MOVQ    width+32(FP), R9
+	ADDQ    R9, R8
+	CMPQ    R8, $0x41
+	JE      size1width64
+	CMPQ    R8, $0x24
+	JE      size4width32
+	CMPQ    R8, $0x44
+	JE      size4width64
+
+size1width32:
+	VPBROADCASTB (CX), Y0
+	VPCMPEQB     (AX), Y0, Y0
+	VPMOVMSKB    Y0, R8
+	ANDNQ        DI, R8, R9
+	ANDQ         DI, R8
+	ADDQ         R8, DI
+	MOVQ         R9, R8
+	ANDQ         DI, R8
+	ORQ          R9, DI
+	BTQ          BX, R8
+	SBBQ         $0x00, SI
+	JS           done
+	INCQ         BX
+	ADDQ         $0x01, CX
+	DECQ         DX
+	JNZ          size1width32
+	JMP          done
+
+size1width64:
+	VPBROADCASTB (CX), Y0
+	VPCMPEQB     (AX), Y0, Y1
+	VPMOVMSKB    Y1, R8
+	VPCMPEQB     32(AX), Y0, Y0
+	VPMOVMSKB    Y0, R9
+	SHLQ         $0x20, R9
+	ORQ          R9, R8
+	ANDNQ        DI, R8, R9
+	ANDQ         DI, R8
+	ADDQ         R8, DI
+	MOVQ         R9, R8
+	ANDQ         DI, R8
+	ORQ          R9, DI
+	BTQ          BX, R8
+	SBBQ         $0x00, SI
+	JS           done
+	INCQ         BX
+	ADDQ         $0x01, CX
+	DECQ         DX
+	JNZ          size1width64
+	JMP          done
+
+size4width32:
+	VPBROADCASTD (CX), Y1
+	VPCMPEQD     96(AX), Y1, Y2
+	VPCMPEQD     64(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     32(AX), Y1, Y3
+	VPCMPEQD     (AX), Y1, Y1
+	VPACKSSDW    Y3, Y1, Y1
+	VPACKSSWB    Y2, Y1, Y1
+	VPERMD       Y1, Y0, Y1
+	VPMOVMSKB    Y1, R8
+	ANDNQ        DI, R8, R9
+	ANDQ         DI, R8
+	ADDQ         R8, DI
+	MOVQ         R9, R8
+	ANDQ         DI, R8
+	ORQ          R9, DI
+	BTQ          BX, R8
+	SBBQ         $0x00, SI
+	JS           done
+	INCQ         BX
+	ADDQ         $0x04, CX
+	DECQ         DX
+	JNZ          size4width32
+	JMP          done
+
+size4width64:
+	VPBROADCASTD (CX), Y1
+	VPCMPEQD     96(AX), Y1, Y2
+	VPCMPEQD     64(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     32(AX), Y1, Y3
+	VPCMPEQD     (AX), Y1, Y4
+	VPACKSSDW    Y3, Y4, Y3
+	VPACKSSWB    Y2, Y3, Y2
+	VPERMD       Y2, Y0, Y2
+	VPMOVMSKB    Y2, R8
+	VPCMPEQD     224(AX), Y1, Y2
+	VPCMPEQD     192(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     160(AX), Y1, Y3
+	VPCMPEQD     128(AX), Y1, Y1
+	VPACKSSDW    Y3, Y1, Y1
+	VPACKSSWB    Y2, Y1, Y1
+	VPERMD       Y1, Y0, Y1
+	VPMOVMSKB    Y1, R9
+	SHLQ         $0x20, R9
+	ORQ          R9, R8
+	ANDNQ        DI, R8, R9
+	ANDQ         DI, R8
+	ADDQ         R8, DI
+	MOVQ         R9, R8
+	ANDQ         DI, R8
+	ORQ          R9, DI
+	BTQ          BX, R8
+	SBBQ         $0x00, SI
+	JS           done
+	INCQ         BX
+	ADDQ         $0x04, CX
+	DECQ         DX
+	JNZ          size4width64
+
+done:
+	MOVQ DX, left+64(FP)
+	MOVQ SI, unspent+72(FP)
+	VZEROUPPER
+	RET
+
+// func bandIndel(query *byte, text *byte, count int, size int, width int, top int, bit int, budget int) (left int, unspent int)
+// Requires: AVX, AVX2, BMI, BMI2
+TEXT ·bandIndel(SB), NOSPLIT, $0-80
+	MOVQ    query+0(FP), AX
+	MOVQ    text+8(FP), CX
+	MOVQ    count+16(FP), DX
+	MOVQ    bit+48(FP), BX
+	MOVQ    budget+56(FP), SI
+	MOVQ    top+40(FP), R8
+	MOVQ    $-1, DI
+	SHLXQ   R8, DI, DI
+	MOVQ    size+24(FP), R9
+	IMULQ   R9, R8
+	SUBQ    R8, AX
+	VMOVDQU interleave<>+0(SB), Y0
+	MOVQ    size+24(FP), R8
+	MOVQ    width+32(FP), R9
+	ADDQ    R9, R8
+	CMPQ    R8, $0x41
+	JE      size1width64
+	CMPQ    R8, $0x24
+	JE      size4width32
+	CMPQ    R8, $0x44
+	JE      size4width64
+
+size1width32:
+	VPBROADCASTB (CX), Y0
+	VPCMPEQB     (AX), Y0, Y0
+	VPMOVMSKB    Y0, R8
+	BTRQ         $0x3f, R8
+	ANDNQ        DI, R8, R9
+	ANDQ         DI, R8
+	ADDQ         R8, DI
+	MOVQ         R9, R8
+	ANDQ         DI, R8
+	ORQ          R9, DI
+	SARQ         $0x01, DI
+	BTQ          BX, R8
+	SBBQ         $0x00, SI
+	JS           done
+	ADDQ         $0x01, AX
+	ADDQ         $0x01, CX
+	DECQ         DX
+	JNZ          size1width32
+	JMP          done
+
+size1width64:
+	VPBROADCASTB (CX), Y0
+	VPCMPEQB     (AX), Y0, Y1
+	VPMOVMSKB    Y1, R8
+	VPCMPEQB     32(AX), Y0, Y0
+	VPMOVMSKB    Y0, R9
+	SHLQ         $0x20, R9
+	ORQ          R9, R8
+	BTRQ         $0x3f, R8
+	ANDNQ        DI, R8, R9
+	ANDQ         DI, R8
+	ADDQ         R8, DI
+	MOVQ         R9, R8
+	ANDQ         DI, R8
+	ORQ          R9, DI
+	SARQ         $0x01, DI
+	BTQ          BX, R8
+	SBBQ         $0x00, SI
+	JS           done
+	ADDQ         $0x01, AX
+	ADDQ         $0x01, CX
+	DECQ         DX
+	JNZ          size1width64
+	JMP          done
+
+size4width32:
+	VPBROADCASTD (CX), Y1
+	VPCMPEQD     96(AX), Y1, Y2
+	VPCMPEQD     64(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     32(AX), Y1, Y3
+	VPCMPEQD     (AX), Y1, Y1
+	VPACKSSDW    Y3, Y1, Y1
+	VPACKSSWB    Y2, Y1, Y1
+	VPERMD       Y1, Y0, Y1
+	VPMOVMSKB    Y1, R8
+	BTRQ         $0x3f, R8
+	ANDNQ        DI, R8, R9
+	ANDQ         DI, R8
+	ADDQ         R8, DI
+	MOVQ         R9, R8
+	ANDQ         DI, R8
+	ORQ          R9, DI
+	SARQ         $0x01, DI
+	BTQ          BX, R8
+	SBBQ         $0x00, SI
+	JS           done
+	ADDQ         $0x04, AX
+	ADDQ         $0x04, CX
+	DECQ         DX
+	JNZ          size4width32
+	JMP          done
+
+size4width64:
+	VPBROADCASTD (CX), Y1
+	VPCMPEQD     96(AX), Y1, Y2
+	VPCMPEQD     64(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     32(AX), Y1, Y3
+	VPCMPEQD     (AX), Y1, Y4
+	VPACKSSDW    Y3, Y4, Y3
+	VPACKSSWB    Y2, Y3, Y2
+	VPERMD       Y2, Y0, Y2
+	VPMOVMSKB    Y2, R8
+	VPCMPEQD     224(AX), Y1, Y2
+	VPCMPEQD     192(AX), Y1, Y3
+	VPACKSSDW    Y2, Y3, Y2
+	VPCMPEQD     160(AX), Y1, Y3
+	VPCMPEQD     128(AX), Y1, Y1
+	VPACKSSDW    Y3, Y1, Y1
+	VPACKSSWB    Y2, Y1, Y1
+	VPERMD       Y1, Y0, Y1
+	VPMOVMSKB    Y1, R9
+	SHLQ         $0x20, R9
+	ORQ          R9, R8
+	BTRQ         $0x3f, R8
+	ANDNQ        DI, R8, R9
+	ANDQ         DI, R8
+	ADDQ         R8, DI
+	MOVQ         R9, R8
+	ANDQ         DI, R8
+	ORQ          R9, DI
+	SARQ         $0x01, DI
+	BTQ          BX, R8
+	SBBQ         $0x00, SI
+	JS           done
+	ADDQ         $0x04, AX
+	ADDQ         $0x04, CX
+	DECQ         DX
+	JNZ          size4width64
+
+done:
+	MOVQ DX, left+64(FP)
+	MOVQ SI, unspent+72(FP)
+	VZEROUPPER
+	RET
+
+// func spreadIndelBytes(state **int32) bool
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·spreadIndelBytes(SB), NOSPLIT, $0-9
+	MOVQ         state+0(FP), AX
+	MOVQ         16(AX), DX
+	VPBROADCASTD 32(AX), Y0
+	VPBROADCASTD 40(AX), Y1
+	VPXOR        Y2, Y2, Y2
+	VPBROADCASTD x1<>+0(SB), Y3
+	VPBROADCASTD x8<>+0(SB), Y4
+
+wave:
+	MOVQ         88(AX), CX
+	INCQ         CX
+	MOVQ         CX, 88(AX)
+	MOVQ         80(AX), DI
+	SUBQ         CX, DI
+	MOVQ         32(AX), R8
+	MOVQ         48(AX), BX
+	SUBQ         CX, BX
+	MOVQ         56(AX), SI
+	ADDQ         CX, SI
+	MOVQ         64(AX), R9
+	SUBQ         DI, R9
+	CMPQ         BX, R9
+	CMOVQLT      R9, BX
+	NEGQ         R8
+	CMPQ         BX, R8
+	CMOVQLT      R8, BX
+	MOVQ         72(AX), R8
+	ADDQ         DI, R8
+	CMPQ         SI, R8
+	CMOVQGT      R8, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVQ         104(AX), R9
+	MOVQ         (AX), R8
+	MOVQ         96(AX), DI
+	ADDQ         BX, DI
+	LEAQ         (R8)(DI*4), DI
+	LEAQ         (R8)(R9*4), R8
+	SUBQ         BX, R9
+	MOVQ         R9, 96(AX)
+	MOVQ         8(AX), R10
+	MOVQ         R9, (R10)(CX*8)
+	LEAQ         3(R9)(SI*1), R9
+	MOVQ         R9, 104(AX)
+	MOVQ         SI, R9
+	SUBQ         BX, R9
+	MOVQ         24(AX), R11
+	INCQ         R9
+	MOVQ         BX, R10
+	LEAQ         (R11)(BX*1), R11
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       counting<>+0(SB), Y5, Y5
+	VPSUBD       Y5, Y2, Y5
+
+block:
+	VMOVDQU (DI), Y6
+	VPMAXSD Y5, Y2, Y7
+	VPADDD  Y5, Y1, Y8
+	VPMINSD Y0, Y8, Y8
+	VPADDD  4(DI), Y3, Y9
+	VPMAXSD -4(DI), Y9, Y9
+	VPMAXSD Y9, Y6, Y6
+	VPMINSD Y6, Y8, Y6
+	VPMAXSD Y6, Y7, Y6
+	VMOVDQU Y6, (R8)
+	MOVL    (R8), CX
+	MOVQ    (DX)(CX*1), R12
+	XORQ    (R11)(CX*1), R12
+	JZ      long0
+	TZCNTQ  R12, R12
+	SHRL    $0x03, R12
+	ADDL    R12, CX
+
+done0:
+	MOVL   CX, (R8)
+	MOVL   4(R8), CX
+	MOVQ   (DX)(CX*1), R12
+	XORQ   1(R11)(CX*1), R12
+	JZ     long1
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	ADDL   R12, CX
+
+done1:
+	MOVL   CX, 4(R8)
+	MOVL   8(R8), CX
+	MOVQ   (DX)(CX*1), R12
+	XORQ   2(R11)(CX*1), R12
+	JZ     long2
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	ADDL   R12, CX
+
+done2:
+	MOVL   CX, 8(R8)
+	MOVL   12(R8), CX
+	MOVQ   (DX)(CX*1), R12
+	XORQ   3(R11)(CX*1), R12
+	JZ     long3
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	ADDL   R12, CX
+
+done3:
+	MOVL   CX, 12(R8)
+	MOVL   16(R8), CX
+	MOVQ   (DX)(CX*1), R12
+	XORQ   4(R11)(CX*1), R12
+	JZ     long4
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	ADDL   R12, CX
+
+done4:
+	MOVL   CX, 16(R8)
+	MOVL   20(R8), CX
+	MOVQ   (DX)(CX*1), R12
+	XORQ   5(R11)(CX*1), R12
+	JZ     long5
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	ADDL   R12, CX
+
+done5:
+	MOVL   CX, 20(R8)
+	MOVL   24(R8), CX
+	MOVQ   (DX)(CX*1), R12
+	XORQ   6(R11)(CX*1), R12
+	JZ     long6
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	ADDL   R12, CX
+
+done6:
+	MOVL   CX, 24(R8)
+	MOVL   28(R8), CX
+	MOVQ   (DX)(CX*1), R12
+	XORQ   7(R11)(CX*1), R12
+	JZ     long7
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	ADDL   R12, CX
+
+done7:
+	MOVL    CX, 28(R8)
+	VPSUBD  Y4, Y5, Y5
+	ADDQ    $0x20, R8
+	ADDQ    $0x20, DI
+	ADDQ    $0x08, R11
+	ADDQ    $0x08, R10
+	SUBQ    $0x08, R9
+	JG      block
+	MOVQ    $0xc0000000c0000000, CX
+	MOVQ    CX, (R8)(R9*4)
+	MOVQ    (AX), DI
+	XORL    CX, CX
+	MOVQ    96(AX), R8
+	LEAQ    (DI)(R8*4), DI
+	CMPQ    BX, 64(AX)
+	CMOVQLT 64(AX), BX
+	CMPQ    SI, 72(AX)
+	CMOVQGT 72(AX), SI
+
+ends:
+	MOVQ         SI, R8
+	SUBQ         BX, R8
+	JL           onward
+	INCQ         R8
+	MOVQ         $0x00000008, CX
+	CMPQ         R8, CX
+	CMOVQGT      CX, R8
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       counting<>+0(SB), Y5, Y5
+	VPSUBD       Y5, Y2, Y5
+	VPADDD       Y5, Y1, Y5
+	VPMINSD      Y0, Y5, Y5
+	VPCMPGTD     (DI)(BX*4), Y5, Y5
+	VMOVMSKPS    Y5, CX
+	NOTL         CX
+	ADDQ         $0x08, BX
+	BZHIL        R8, CX, CX
+	JZ           ends
+	MOVQ         $0x00000001, CX
+	JMP          stop
+
+onward:
+	MOVQ 88(AX), BX
+	CMPQ BX, 112(AX)
+	JL   wave
+
+stop:
+	MOVB CL, ret+8(FP)
+	VZEROUPPER
+	RET
+
+long0:
+	CMPQ    R9, $0x00
+	JLE     done0
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x00, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare0:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  (R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ0
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare0
+	JMP       done0
+
+differ0:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done0
+
+long1:
+	CMPQ    R9, $0x01
+	JLE     done1
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x01, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare1:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  1(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ1
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare1
+	JMP       done1
+
+differ1:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done1
+
+long2:
+	CMPQ    R9, $0x02
+	JLE     done2
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x02, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare2:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  2(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ2
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare2
+	JMP       done2
+
+differ2:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done2
+
+long3:
+	CMPQ    R9, $0x03
+	JLE     done3
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x03, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare3:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  3(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ3
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare3
+	JMP       done3
+
+differ3:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done3
+
+long4:
+	CMPQ    R9, $0x04
+	JLE     done4
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x04, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare4:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  4(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ4
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare4
+	JMP       done4
+
+differ4:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done4
+
+long5:
+	CMPQ    R9, $0x05
+	JLE     done5
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x05, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare5:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  5(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ5
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare5
+	JMP       done5
+
+differ5:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done5
+
+long6:
+	CMPQ    R9, $0x06
+	JLE     done6
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x06, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare6:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  6(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ6
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare6
+	JMP       done6
+
+differ6:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done6
+
+long7:
+	CMPQ    R9, $0x07
+	JLE     done7
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x07, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare7:
+	VMOVDQU   (DX)(CX*1), Y6
+	VPCMPEQB  7(R11)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ7
+	ADDQ      $0x20, CX
+	CMPQ      CX, R12
+	JL        compare7
+	JMP       done7
+
+differ7:
+	TZCNTL R13, R13
+	ADDL   R13, CX
+	JMP    done7
+
+// func spreadIndelRunes(state **int32) bool
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·spreadIndelRunes(SB), NOSPLIT, $0-9
+	MOVQ         state+0(FP), AX
+	MOVQ         16(AX), DX
+	VPBROADCASTD 32(AX), Y0
+	VPBROADCASTD 40(AX), Y1
+	VPXOR        Y2, Y2, Y2
+	VPBROADCASTD x1<>+0(SB), Y3
+	VPBROADCASTD x8<>+0(SB), Y4
+
+wave:
+	MOVQ         88(AX), CX
+	INCQ         CX
+	MOVQ         CX, 88(AX)
+	MOVQ         80(AX), DI
+	SUBQ         CX, DI
+	MOVQ         32(AX), R8
+	MOVQ         48(AX), BX
+	SUBQ         CX, BX
+	MOVQ         56(AX), SI
+	ADDQ         CX, SI
+	MOVQ         64(AX), R9
+	SUBQ         DI, R9
+	CMPQ         BX, R9
+	CMOVQLT      R9, BX
+	NEGQ         R8
+	CMPQ         BX, R8
+	CMOVQLT      R8, BX
+	MOVQ         72(AX), R8
+	ADDQ         DI, R8
+	CMPQ         SI, R8
+	CMOVQGT      R8, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVQ         104(AX), R9
+	MOVQ         (AX), R8
+	MOVQ         96(AX), DI
+	ADDQ         BX, DI
+	LEAQ         (R8)(DI*4), DI
+	LEAQ         (R8)(R9*4), R8
+	SUBQ         BX, R9
+	MOVQ         R9, 96(AX)
+	MOVQ         8(AX), R10
+	MOVQ         R9, (R10)(CX*8)
+	LEAQ         3(R9)(SI*1), R9
+	MOVQ         R9, 104(AX)
+	MOVQ         SI, R9
+	SUBQ         BX, R9
+	MOVQ         24(AX), R11
+	INCQ         R9
+	MOVQ         BX, R10
+	LEAQ         (R11)(BX*4), R11
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       counting<>+0(SB), Y5, Y5
+	VPSUBD       Y5, Y2, Y5
+
+block:
+	VMOVDQU (DI), Y6
+	VPMAXSD Y5, Y2, Y7
+	VPADDD  Y5, Y1, Y8
+	VPMINSD Y0, Y8, Y8
+	VPADDD  4(DI), Y3, Y9
+	VPMAXSD -4(DI), Y9, Y9
+	VPMAXSD Y9, Y6, Y6
+	VPMINSD Y6, Y8, Y6
+	VPMAXSD Y6, Y7, Y6
+	VMOVDQU Y6, (R8)
+	MOVL    (R8), CX
+	MOVQ    (DX)(CX*4), R12
+	XORQ    (R11)(CX*4), R12
+	JZ      long0
+	TZCNTQ  R12, R12
+	SHRL    $0x05, R12
+	ADDL    R12, CX
+
+done0:
+	MOVL   CX, (R8)
+	MOVL   4(R8), CX
+	MOVQ   (DX)(CX*4), R12
+	XORQ   4(R11)(CX*4), R12
+	JZ     long1
+	TZCNTQ R12, R12
+	SHRL   $0x05, R12
+	ADDL   R12, CX
+
+done1:
+	MOVL   CX, 4(R8)
+	MOVL   8(R8), CX
+	MOVQ   (DX)(CX*4), R12
+	XORQ   8(R11)(CX*4), R12
+	JZ     long2
+	TZCNTQ R12, R12
+	SHRL   $0x05, R12
+	ADDL   R12, CX
+
+done2:
+	MOVL   CX, 8(R8)
+	MOVL   12(R8), CX
+	MOVQ   (DX)(CX*4), R12
+	XORQ   12(R11)(CX*4), R12
+	JZ     long3
+	TZCNTQ R12, R12
+	SHRL   $0x05, R12
+	ADDL   R12, CX
+
+done3:
+	MOVL   CX, 12(R8)
+	MOVL   16(R8), CX
+	MOVQ   (DX)(CX*4), R12
+	XORQ   16(R11)(CX*4), R12
+	JZ     long4
+	TZCNTQ R12, R12
+	SHRL   $0x05, R12
+	ADDL   R12, CX
+
+done4:
+	MOVL   CX, 16(R8)
+	MOVL   20(R8), CX
+	MOVQ   (DX)(CX*4), R12
+	XORQ   20(R11)(CX*4), R12
+	JZ     long5
+	TZCNTQ R12, R12
+	SHRL   $0x05, R12
+	ADDL   R12, CX
+
+done5:
+	MOVL   CX, 20(R8)
+	MOVL   24(R8), CX
+	MOVQ   (DX)(CX*4), R12
+	XORQ   24(R11)(CX*4), R12
+	JZ     long6
+	TZCNTQ R12, R12
+	SHRL   $0x05, R12
+	ADDL   R12, CX
+
+done6:
+	MOVL   CX, 24(R8)
+	MOVL   28(R8), CX
+	MOVQ   (DX)(CX*4), R12
+	XORQ   28(R11)(CX*4), R12
+	JZ     long7
+	TZCNTQ R12, R12
+	SHRL   $0x05, R12
+	ADDL   R12, CX
+
+done7:
+	MOVL    CX, 28(R8)
+	VPSUBD  Y4, Y5, Y5
+	ADDQ    $0x20, R8
+	ADDQ    $0x20, DI
+	ADDQ    $0x20, R11
+	ADDQ    $0x08, R10
+	SUBQ    $0x08, R9
+	JG      block
+	MOVQ    $0xc0000000c0000000, CX
+	MOVQ    CX, (R8)(R9*4)
+	MOVQ    (AX), DI
+	XORL    CX, CX
+	MOVQ    96(AX), R8
+	LEAQ    (DI)(R8*4), DI
+	CMPQ    BX, 64(AX)
+	CMOVQLT 64(AX), BX
+	CMPQ    SI, 72(AX)
+	CMOVQGT 72(AX), SI
+
+ends:
+	MOVQ         SI, R8
+	SUBQ         BX, R8
+	JL           onward
+	INCQ         R8
+	MOVQ         $0x00000008, CX
+	CMPQ         R8, CX
+	CMOVQGT      CX, R8
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       counting<>+0(SB), Y5, Y5
+	VPSUBD       Y5, Y2, Y5
+	VPADDD       Y5, Y1, Y5
+	VPMINSD      Y0, Y5, Y5
+	VPCMPGTD     (DI)(BX*4), Y5, Y5
+	VMOVMSKPS    Y5, CX
+	NOTL         CX
+	ADDQ         $0x08, BX
+	BZHIL        R8, CX, CX
+	JZ           ends
+	MOVQ         $0x00000001, CX
+	JMP          stop
+
+onward:
+	MOVQ 88(AX), BX
+	CMPQ BX, 112(AX)
+	JL   wave
+
+stop:
+	MOVB CL, ret+8(FP)
+	VZEROUPPER
+	RET
+
+long0:
+	CMPQ    R9, $0x00
+	JLE     done0
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x00, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare0:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  (R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ0
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare0
+	JMP       done0
+
+differ0:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done0
+
+long1:
+	CMPQ    R9, $0x01
+	JLE     done1
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x01, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare1:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  4(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ1
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare1
+	JMP       done1
+
+differ1:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done1
+
+long2:
+	CMPQ    R9, $0x02
+	JLE     done2
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x02, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare2:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  8(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ2
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare2
+	JMP       done2
+
+differ2:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done2
+
+long3:
+	CMPQ    R9, $0x03
+	JLE     done3
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x03, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare3:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  12(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ3
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare3
+	JMP       done3
+
+differ3:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done3
+
+long4:
+	CMPQ    R9, $0x04
+	JLE     done4
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x04, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare4:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  16(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ4
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare4
+	JMP       done4
+
+differ4:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done4
+
+long5:
+	CMPQ    R9, $0x05
+	JLE     done5
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x05, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare5:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  20(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ5
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare5
+	JMP       done5
+
+differ5:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done5
+
+long6:
+	CMPQ    R9, $0x06
+	JLE     done6
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x06, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare6:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  24(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ6
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare6
+	JMP       done6
+
+differ6:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done6
+
+long7:
+	CMPQ    R9, $0x07
+	JLE     done7
+	MOVQ    40(AX), R12
+	SUBQ    R10, R12
+	SUBQ    $0x07, R12
+	CMPQ    R12, 32(AX)
+	CMOVQGT 32(AX), R12
+
+compare7:
+	VMOVDQU   (DX)(CX*4), Y6
+	VPCMPEQB  28(R11)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	INCL      R13
+	JNZ       differ7
+	ADDQ      $0x08, CX
+	CMPQ      CX, R12
+	JL        compare7
+	JMP       done7
+
+differ7:
+	TZCNTL R13, R13
+	SHRL   $0x02, R13
+	ADDL   R13, CX
+	JMP    done7
 
 // func fillIndel(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
 // Requires: AVX, AVX2
@@ -492,6 +4245,51 @@ step:
 	VMOVDQU  Y1, (AX)
 	VMOVDQU  Y2, 352(AX)
 	VMOVDQU  Y3, 32(AX)
+	MOVQ     SI, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func fillNarrowIndel(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
+// Requires: AVX, AVX2
+TEXT ·fillNarrowIndel(SB), NOSPLIT, $0-40
+	MOVQ    l+0(FP), AX
+	MOVQ    masks+8(FP), CX
+	MOVQ    first+16(FP), DX
+	MOVQ    steps+24(FP), BX
+	XORL    SI, SI
+	VMOVDQU 320(AX), Y0
+	VMOVDQU (AX), Y1
+	VMOVDQU 352(AX), Y2
+
+step:
+	VPBLENDD $0x01, 4(DX), Y0, Y3
+	VPERMQ   $0x93, Y2, Y0
+	VMOVD    X0, -108(DX)
+	ADDL     -108(DX), SI
+	VMOVD    X0, -112(DX)
+	ADDL     -112(DX), SI
+	MOVL     12(DX), DI
+	VMOVDQU  (CX)(DI*8), Y4
+	MOVL     -20(DX), DI
+	VPBLENDD $0x0c, (CX)(DI*8), Y4, Y4
+	MOVL     -52(DX), DI
+	VPBLENDD $0x30, (CX)(DI*8), Y4, Y4
+	MOVL     -84(DX), DI
+	VPBLENDD $0xc0, (CX)(DI*8), Y4, Y4
+	VPAND    Y4, Y1, Y2
+	VPADDQ   Y2, Y1, Y5
+	VPADDQ   Y5, Y3, Y3
+	VPANDN   Y1, Y3, Y5
+	VPOR     Y2, Y5, Y2
+	VPSRLQ   $0x3f, Y2, Y2
+	VPANDN   Y1, Y4, Y1
+	VPOR     Y3, Y1, Y1
+	ADDQ     $0x10, DX
+	DECQ     BX
+	JNZ      step
+	VMOVDQU  Y0, 320(AX)
+	VMOVDQU  Y1, (AX)
+	VMOVDQU  Y2, 352(AX)
 	MOVQ     SI, ret+32(FP)
 	VZEROUPPER
 	RET
@@ -561,696 +4359,6 @@ step:
 	VMOVDQU  Y3, 32(CX)
 	VZEROUPPER
 	RET
-
-DATA counting<>+0(SB)/4, $0x00000000
-DATA counting<>+4(SB)/4, $0x00000001
-DATA counting<>+8(SB)/4, $0x00000002
-DATA counting<>+12(SB)/4, $0x00000003
-DATA counting<>+16(SB)/4, $0x00000004
-DATA counting<>+20(SB)/4, $0x00000005
-DATA counting<>+24(SB)/4, $0x00000006
-DATA counting<>+28(SB)/4, $0x00000007
-GLOBL counting<>(SB), RODATA|NOPTR, $32
-
-// func advanceBytes(step **int32)
-// Requires: AVX, AVX2, BMI, CMOV
-TEXT ·advanceBytes(SB), NOSPLIT, $0-8
-	MOVQ         step+0(FP), AX
-	MOVQ         (AX), CX
-	MOVQ         8(AX), DX
-	MOVQ         16(AX), BX
-	MOVQ         40(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         56(AX), R9
-	LEAQ         (R9)(DI*1), R9
-	VPBROADCASTD 24(AX), Y0
-	VPBROADCASTD 64(AX), Y1
-	VPBROADCASTD 72(AX), Y2
-	MOVL         $0x00000001, R10
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Y3
-	MOVL         $0x00000008, R10
-	VMOVD        R10, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        Y5, Y5, Y5
-	VPBROADCASTD 32(AX), Y6
-	VPADDD       counting<>+0(SB), Y6, Y6
-	VPSUBD       Y6, Y5, Y6
-
-block:
-	VPADDD  4(DX), Y3, Y7
-	VPMAXSD -4(DX), Y7, Y7
-	VPADDD  (BX), Y0, Y8
-	VPMAXSD Y7, Y8, Y7
-	VPADDD  Y6, Y2, Y8
-	VPMINSD Y1, Y8, Y8
-	VPMINSD Y7, Y8, Y7
-	VPMAXSD Y6, Y5, Y8
-	VPMAXSD Y7, Y8, Y7
-	VMOVDQU Y7, (CX)
-	MOVL    (CX), R10
-	MOVQ    (R8)(R10*1), R11
-	XORQ    (R9)(R10*1), R11
-	JZ      long0
-	TZCNTQ  R11, R11
-	SHRL    $0x03, R11
-	ADDL    R11, (CX)
-
-done0:
-	MOVL   4(CX), R10
-	MOVQ   (R8)(R10*1), R11
-	XORQ   1(R9)(R10*1), R11
-	JZ     long1
-	TZCNTQ R11, R11
-	SHRL   $0x03, R11
-	ADDL   R11, 4(CX)
-
-done1:
-	MOVL   8(CX), R10
-	MOVQ   (R8)(R10*1), R11
-	XORQ   2(R9)(R10*1), R11
-	JZ     long2
-	TZCNTQ R11, R11
-	SHRL   $0x03, R11
-	ADDL   R11, 8(CX)
-
-done2:
-	MOVL   12(CX), R10
-	MOVQ   (R8)(R10*1), R11
-	XORQ   3(R9)(R10*1), R11
-	JZ     long3
-	TZCNTQ R11, R11
-	SHRL   $0x03, R11
-	ADDL   R11, 12(CX)
-
-done3:
-	MOVL   16(CX), R10
-	MOVQ   (R8)(R10*1), R11
-	XORQ   4(R9)(R10*1), R11
-	JZ     long4
-	TZCNTQ R11, R11
-	SHRL   $0x03, R11
-	ADDL   R11, 16(CX)
-
-done4:
-	MOVL   20(CX), R10
-	MOVQ   (R8)(R10*1), R11
-	XORQ   5(R9)(R10*1), R11
-	JZ     long5
-	TZCNTQ R11, R11
-	SHRL   $0x03, R11
-	ADDL   R11, 20(CX)
-
-done5:
-	MOVL   24(CX), R10
-	MOVQ   (R8)(R10*1), R11
-	XORQ   6(R9)(R10*1), R11
-	JZ     long6
-	TZCNTQ R11, R11
-	SHRL   $0x03, R11
-	ADDL   R11, 24(CX)
-
-done6:
-	MOVL   28(CX), R10
-	MOVQ   (R8)(R10*1), R11
-	XORQ   7(R9)(R10*1), R11
-	JZ     long7
-	TZCNTQ R11, R11
-	SHRL   $0x03, R11
-	ADDL   R11, 28(CX)
-
-done7:
-	VPSUBD Y4, Y6, Y6
-	ADDQ   $0x20, CX
-	ADDQ   $0x20, DX
-	ADDQ   $0x20, BX
-	ADDQ   $0x08, R9
-	ADDQ   $0x08, DI
-	SUBQ   $0x08, SI
-	JG     block
-	VZEROUPPER
-	RET
-
-long0:
-	CMPQ    SI, $0x00
-	JLE     done0
-	MOVQ    72(AX), R11
-	SUBQ    DI, R11
-	SUBQ    $0x00, R11
-	CMPQ    R11, 64(AX)
-	CMOVQGT 64(AX), R11
-
-compare0:
-	VMOVDQU   (R8)(R10*1), Y7
-	VPCMPEQB  (R9)(R10*1), Y7, Y7
-	VPMOVMSKB Y7, R12
-	INCL      R12
-	JNZ       differ0
-	ADDQ      $0x20, R10
-	CMPQ      R10, R11
-	JL        compare0
-	MOVL      R10, (CX)
-	JMP       done0
-
-differ0:
-	TZCNTL R12, R12
-	ADDL   R12, R10
-	MOVL   R10, (CX)
-	JMP    done0
-
-long1:
-	CMPQ    SI, $0x01
-	JLE     done1
-	MOVQ    72(AX), R11
-	SUBQ    DI, R11
-	SUBQ    $0x01, R11
-	CMPQ    R11, 64(AX)
-	CMOVQGT 64(AX), R11
-
-compare1:
-	VMOVDQU   (R8)(R10*1), Y7
-	VPCMPEQB  1(R9)(R10*1), Y7, Y7
-	VPMOVMSKB Y7, R12
-	INCL      R12
-	JNZ       differ1
-	ADDQ      $0x20, R10
-	CMPQ      R10, R11
-	JL        compare1
-	MOVL      R10, 4(CX)
-	JMP       done1
-
-differ1:
-	TZCNTL R12, R12
-	ADDL   R12, R10
-	MOVL   R10, 4(CX)
-	JMP    done1
-
-long2:
-	CMPQ    SI, $0x02
-	JLE     done2
-	MOVQ    72(AX), R11
-	SUBQ    DI, R11
-	SUBQ    $0x02, R11
-	CMPQ    R11, 64(AX)
-	CMOVQGT 64(AX), R11
-
-compare2:
-	VMOVDQU   (R8)(R10*1), Y7
-	VPCMPEQB  2(R9)(R10*1), Y7, Y7
-	VPMOVMSKB Y7, R12
-	INCL      R12
-	JNZ       differ2
-	ADDQ      $0x20, R10
-	CMPQ      R10, R11
-	JL        compare2
-	MOVL      R10, 8(CX)
-	JMP       done2
-
-differ2:
-	TZCNTL R12, R12
-	ADDL   R12, R10
-	MOVL   R10, 8(CX)
-	JMP    done2
-
-long3:
-	CMPQ    SI, $0x03
-	JLE     done3
-	MOVQ    72(AX), R11
-	SUBQ    DI, R11
-	SUBQ    $0x03, R11
-	CMPQ    R11, 64(AX)
-	CMOVQGT 64(AX), R11
-
-compare3:
-	VMOVDQU   (R8)(R10*1), Y7
-	VPCMPEQB  3(R9)(R10*1), Y7, Y7
-	VPMOVMSKB Y7, R12
-	INCL      R12
-	JNZ       differ3
-	ADDQ      $0x20, R10
-	CMPQ      R10, R11
-	JL        compare3
-	MOVL      R10, 12(CX)
-	JMP       done3
-
-differ3:
-	TZCNTL R12, R12
-	ADDL   R12, R10
-	MOVL   R10, 12(CX)
-	JMP    done3
-
-long4:
-	CMPQ    SI, $0x04
-	JLE     done4
-	MOVQ    72(AX), R11
-	SUBQ    DI, R11
-	SUBQ    $0x04, R11
-	CMPQ    R11, 64(AX)
-	CMOVQGT 64(AX), R11
-
-compare4:
-	VMOVDQU   (R8)(R10*1), Y7
-	VPCMPEQB  4(R9)(R10*1), Y7, Y7
-	VPMOVMSKB Y7, R12
-	INCL      R12
-	JNZ       differ4
-	ADDQ      $0x20, R10
-	CMPQ      R10, R11
-	JL        compare4
-	MOVL      R10, 16(CX)
-	JMP       done4
-
-differ4:
-	TZCNTL R12, R12
-	ADDL   R12, R10
-	MOVL   R10, 16(CX)
-	JMP    done4
-
-long5:
-	CMPQ    SI, $0x05
-	JLE     done5
-	MOVQ    72(AX), R11
-	SUBQ    DI, R11
-	SUBQ    $0x05, R11
-	CMPQ    R11, 64(AX)
-	CMOVQGT 64(AX), R11
-
-compare5:
-	VMOVDQU   (R8)(R10*1), Y7
-	VPCMPEQB  5(R9)(R10*1), Y7, Y7
-	VPMOVMSKB Y7, R12
-	INCL      R12
-	JNZ       differ5
-	ADDQ      $0x20, R10
-	CMPQ      R10, R11
-	JL        compare5
-	MOVL      R10, 20(CX)
-	JMP       done5
-
-differ5:
-	TZCNTL R12, R12
-	ADDL   R12, R10
-	MOVL   R10, 20(CX)
-	JMP    done5
-
-long6:
-	CMPQ    SI, $0x06
-	JLE     done6
-	MOVQ    72(AX), R11
-	SUBQ    DI, R11
-	SUBQ    $0x06, R11
-	CMPQ    R11, 64(AX)
-	CMOVQGT 64(AX), R11
-
-compare6:
-	VMOVDQU   (R8)(R10*1), Y7
-	VPCMPEQB  6(R9)(R10*1), Y7, Y7
-	VPMOVMSKB Y7, R12
-	INCL      R12
-	JNZ       differ6
-	ADDQ      $0x20, R10
-	CMPQ      R10, R11
-	JL        compare6
-	MOVL      R10, 24(CX)
-	JMP       done6
-
-differ6:
-	TZCNTL R12, R12
-	ADDL   R12, R10
-	MOVL   R10, 24(CX)
-	JMP    done6
-
-long7:
-	CMPQ    SI, $0x07
-	JLE     done7
-	MOVQ    72(AX), R11
-	SUBQ    DI, R11
-	SUBQ    $0x07, R11
-	CMPQ    R11, 64(AX)
-	CMOVQGT 64(AX), R11
-
-compare7:
-	VMOVDQU   (R8)(R10*1), Y7
-	VPCMPEQB  7(R9)(R10*1), Y7, Y7
-	VPMOVMSKB Y7, R12
-	INCL      R12
-	JNZ       differ7
-	ADDQ      $0x20, R10
-	CMPQ      R10, R11
-	JL        compare7
-	MOVL      R10, 28(CX)
-	JMP       done7
-
-differ7:
-	TZCNTL R12, R12
-	ADDL   R12, R10
-	MOVL   R10, 28(CX)
-	JMP    done7
-
-// func advanceRunes(step **int32)
-// Requires: AVX, AVX2, BMI, CMOV
-TEXT ·advanceRunes(SB), NOSPLIT, $0-8
-	MOVQ         step+0(FP), AX
-	MOVQ         (AX), CX
-	MOVQ         8(AX), DX
-	MOVQ         16(AX), BX
-	MOVQ         40(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         48(AX), R8
-	MOVQ         56(AX), R9
-	LEAQ         (R9)(DI*4), R9
-	VPBROADCASTD 24(AX), Y0
-	VPBROADCASTD 64(AX), Y1
-	VPBROADCASTD 72(AX), Y2
-	MOVL         $0x00000001, R10
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Y3
-	MOVL         $0x00000008, R10
-	VMOVD        R10, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        Y5, Y5, Y5
-	VPBROADCASTD 32(AX), Y6
-	VPADDD       counting<>+0(SB), Y6, Y6
-	VPSUBD       Y6, Y5, Y6
-
-block:
-	VPADDD  4(DX), Y3, Y7
-	VPMAXSD -4(DX), Y7, Y7
-	VPADDD  (BX), Y0, Y8
-	VPMAXSD Y7, Y8, Y7
-	VPADDD  Y6, Y2, Y8
-	VPMINSD Y1, Y8, Y8
-	VPMINSD Y7, Y8, Y7
-	VPMAXSD Y6, Y5, Y8
-	VPMAXSD Y7, Y8, Y7
-	VMOVDQU Y7, (CX)
-	MOVL    (CX), R10
-	MOVQ    (R8)(R10*4), R11
-	XORQ    (R9)(R10*4), R11
-	JZ      long0
-	TZCNTQ  R11, R11
-	SHRL    $0x05, R11
-	ADDL    R11, (CX)
-
-done0:
-	MOVL   4(CX), R10
-	MOVQ   (R8)(R10*4), R11
-	XORQ   4(R9)(R10*4), R11
-	JZ     long1
-	TZCNTQ R11, R11
-	SHRL   $0x05, R11
-	ADDL   R11, 4(CX)
-
-done1:
-	MOVL   8(CX), R10
-	MOVQ   (R8)(R10*4), R11
-	XORQ   8(R9)(R10*4), R11
-	JZ     long2
-	TZCNTQ R11, R11
-	SHRL   $0x05, R11
-	ADDL   R11, 8(CX)
-
-done2:
-	MOVL   12(CX), R10
-	MOVQ   (R8)(R10*4), R11
-	XORQ   12(R9)(R10*4), R11
-	JZ     long3
-	TZCNTQ R11, R11
-	SHRL   $0x05, R11
-	ADDL   R11, 12(CX)
-
-done3:
-	MOVL   16(CX), R10
-	MOVQ   (R8)(R10*4), R11
-	XORQ   16(R9)(R10*4), R11
-	JZ     long4
-	TZCNTQ R11, R11
-	SHRL   $0x05, R11
-	ADDL   R11, 16(CX)
-
-done4:
-	MOVL   20(CX), R10
-	MOVQ   (R8)(R10*4), R11
-	XORQ   20(R9)(R10*4), R11
-	JZ     long5
-	TZCNTQ R11, R11
-	SHRL   $0x05, R11
-	ADDL   R11, 20(CX)
-
-done5:
-	MOVL   24(CX), R10
-	MOVQ   (R8)(R10*4), R11
-	XORQ   24(R9)(R10*4), R11
-	JZ     long6
-	TZCNTQ R11, R11
-	SHRL   $0x05, R11
-	ADDL   R11, 24(CX)
-
-done6:
-	MOVL   28(CX), R10
-	MOVQ   (R8)(R10*4), R11
-	XORQ   28(R9)(R10*4), R11
-	JZ     long7
-	TZCNTQ R11, R11
-	SHRL   $0x05, R11
-	ADDL   R11, 28(CX)
-
-done7:
-	VPSUBD Y4, Y6, Y6
-	ADDQ   $0x20, CX
-	ADDQ   $0x20, DX
-	ADDQ   $0x20, BX
-	ADDQ   $0x20, R9
-	ADDQ   $0x08, DI
-	SUBQ   $0x08, SI
-	JG     block
-	VZEROUPPER
-	RET
-
-long0:
-	CMPQ    SI, $0x00
-	JLE     done0
-	MOVQ    72(AX), R11
-	SUBQ    DI, R11
-	SUBQ    $0x00, R11
-	CMPQ    R11, 64(AX)
-	CMOVQGT 64(AX), R11
-
-compare0:
-	VMOVDQU   (R8)(R10*4), Y7
-	VPCMPEQB  (R9)(R10*4), Y7, Y7
-	VPMOVMSKB Y7, R12
-	INCL      R12
-	JNZ       differ0
-	ADDQ      $0x08, R10
-	CMPQ      R10, R11
-	JL        compare0
-	MOVL      R10, (CX)
-	JMP       done0
-
-differ0:
-	TZCNTL R12, R12
-	SHRL   $0x02, R12
-	ADDL   R12, R10
-	MOVL   R10, (CX)
-	JMP    done0
-
-long1:
-	CMPQ    SI, $0x01
-	JLE     done1
-	MOVQ    72(AX), R11
-	SUBQ    DI, R11
-	SUBQ    $0x01, R11
-	CMPQ    R11, 64(AX)
-	CMOVQGT 64(AX), R11
-
-compare1:
-	VMOVDQU   (R8)(R10*4), Y7
-	VPCMPEQB  4(R9)(R10*4), Y7, Y7
-	VPMOVMSKB Y7, R12
-	INCL      R12
-	JNZ       differ1
-	ADDQ      $0x08, R10
-	CMPQ      R10, R11
-	JL        compare1
-	MOVL      R10, 4(CX)
-	JMP       done1
-
-differ1:
-	TZCNTL R12, R12
-	SHRL   $0x02, R12
-	ADDL   R12, R10
-	MOVL   R10, 4(CX)
-	JMP    done1
-
-long2:
-	CMPQ    SI, $0x02
-	JLE     done2
-	MOVQ    72(AX), R11
-	SUBQ    DI, R11
-	SUBQ    $0x02, R11
-	CMPQ    R11, 64(AX)
-	CMOVQGT 64(AX), R11
-
-compare2:
-	VMOVDQU   (R8)(R10*4), Y7
-	VPCMPEQB  8(R9)(R10*4), Y7, Y7
-	VPMOVMSKB Y7, R12
-	INCL      R12
-	JNZ       differ2
-	ADDQ      $0x08, R10
-	CMPQ      R10, R11
-	JL        compare2
-	MOVL      R10, 8(CX)
-	JMP       done2
-
-differ2:
-	TZCNTL R12, R12
-	SHRL   $0x02, R12
-	ADDL   R12, R10
-	MOVL   R10, 8(CX)
-	JMP    done2
-
-long3:
-	CMPQ    SI, $0x03
-	JLE     done3
-	MOVQ    72(AX), R11
-	SUBQ    DI, R11
-	SUBQ    $0x03, R11
-	CMPQ    R11, 64(AX)
-	CMOVQGT 64(AX), R11
-
-compare3:
-	VMOVDQU   (R8)(R10*4), Y7
-	VPCMPEQB  12(R9)(R10*4), Y7, Y7
-	VPMOVMSKB Y7, R12
-	INCL      R12
-	JNZ       differ3
-	ADDQ      $0x08, R10
-	CMPQ      R10, R11
-	JL        compare3
-	MOVL      R10, 12(CX)
-	JMP       done3
-
-differ3:
-	TZCNTL R12, R12
-	SHRL   $0x02, R12
-	ADDL   R12, R10
-	MOVL   R10, 12(CX)
-	JMP    done3
-
-long4:
-	CMPQ    SI, $0x04
-	JLE     done4
-	MOVQ    72(AX), R11
-	SUBQ    DI, R11
-	SUBQ    $0x04, R11
-	CMPQ    R11, 64(AX)
-	CMOVQGT 64(AX), R11
-
-compare4:
-	VMOVDQU   (R8)(R10*4), Y7
-	VPCMPEQB  16(R9)(R10*4), Y7, Y7
-	VPMOVMSKB Y7, R12
-	INCL      R12
-	JNZ       differ4
-	ADDQ      $0x08, R10
-	CMPQ      R10, R11
-	JL        compare4
-	MOVL      R10, 16(CX)
-	JMP       done4
-
-differ4:
-	TZCNTL R12, R12
-	SHRL   $0x02, R12
-	ADDL   R12, R10
-	MOVL   R10, 16(CX)
-	JMP    done4
-
-long5:
-	CMPQ    SI, $0x05
-	JLE     done5
-	MOVQ    72(AX), R11
-	SUBQ    DI, R11
-	SUBQ    $0x05, R11
-	CMPQ    R11, 64(AX)
-	CMOVQGT 64(AX), R11
-
-compare5:
-	VMOVDQU   (R8)(R10*4), Y7
-	VPCMPEQB  20(R9)(R10*4), Y7, Y7
-	VPMOVMSKB Y7, R12
-	INCL      R12
-	JNZ       differ5
-	ADDQ      $0x08, R10
-	CMPQ      R10, R11
-	JL        compare5
-	MOVL      R10, 20(CX)
-	JMP       done5
-
-differ5:
-	TZCNTL R12, R12
-	SHRL   $0x02, R12
-	ADDL   R12, R10
-	MOVL   R10, 20(CX)
-	JMP    done5
-
-long6:
-	CMPQ    SI, $0x06
-	JLE     done6
-	MOVQ    72(AX), R11
-	SUBQ    DI, R11
-	SUBQ    $0x06, R11
-	CMPQ    R11, 64(AX)
-	CMOVQGT 64(AX), R11
-
-compare6:
-	VMOVDQU   (R8)(R10*4), Y7
-	VPCMPEQB  24(R9)(R10*4), Y7, Y7
-	VPMOVMSKB Y7, R12
-	INCL      R12
-	JNZ       differ6
-	ADDQ      $0x08, R10
-	CMPQ      R10, R11
-	JL        compare6
-	MOVL      R10, 24(CX)
-	JMP       done6
-
-differ6:
-	TZCNTL R12, R12
-	SHRL   $0x02, R12
-	ADDL   R12, R10
-	MOVL   R10, 24(CX)
-	JMP    done6
-
-long7:
-	CMPQ    SI, $0x07
-	JLE     done7
-	MOVQ    72(AX), R11
-	SUBQ    DI, R11
-	SUBQ    $0x07, R11
-	CMPQ    R11, 64(AX)
-	CMOVQGT 64(AX), R11
-
-compare7:
-	VMOVDQU   (R8)(R10*4), Y7
-	VPCMPEQB  28(R9)(R10*4), Y7, Y7
-	VPMOVMSKB Y7, R12
-	INCL      R12
-	JNZ       differ7
-	ADDQ      $0x08, R10
-	CMPQ      R10, R11
-	JL        compare7
-	MOVL      R10, 28(CX)
-	JMP       done7
-
-differ7:
-	TZCNTL R12, R12
-	SHRL   $0x02, R12
-	ADDL   R12, R10
-	MOVL   R10, 28(CX)
-	JMP    done7
 
 // func greatest(rows []int32) int32
 // Requires: AVX, AVX2
@@ -1534,7 +4642,7 @@ DATA packings<>+2040(SB)/8, $0x0706050403020100
 GLOBL packings<>(SB), RODATA|NOPTR, $2048
 
 // func decodePairs(dst []rune, s string) (read int, written int)
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, BMI2, CMOV, POPCNT
 TEXT ·decodePairs(SB), NOSPLIT, $0-56
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         dst_len+8(FP), CX
@@ -1545,109 +4653,185 @@ TEXT ·decodePairs(SB), NOSPLIT, $0-56
 	XORL         R8, R8
 	LEAQ         packings<>+0(SB), R9
 	SUBQ         $0x20, CX
-	SUBQ         $0x21, BX
-	MOVL         $0xbfbfbfbf, R10
-	VMOVD        R10, X0
-	VPBROADCASTD X0, Y0
-	MOVL         $0xc1c1c1c1, R10
-	VMOVD        R10, X1
-	VPBROADCASTD X1, Y1
-	MOVL         $0xe0e0e0e0, R10
-	VMOVD        R10, X2
-	VPBROADCASTD X2, Y2
-	MOVL         $0x0000007f, R10
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Y3
-	MOVL         $0x00003080, R10
-	VMOVD        R10, X4
-	VPBROADCASTD X4, Y4
+	VPBROADCASTD xBFBFBFBF<>+0(SB), Y0
+	VPBROADCASTD xC1C1C1C1<>+0(SB), Y1
+	VPBROADCASTD xE0E0E0E0<>+0(SB), Y2
+	VPBROADCASTD xC0C0C0C0<>+0(SB), Y3
+	VPBROADCASTD x7F<>+0(SB), Y4
+	VPBROADCASTD x3080<>+0(SB), Y5
 
 block:
-	CMPQ      SI, BX
-	JG        stop
+	MOVQ      $0x00000021, R10
+	MOVQ      BX, R11
+	SUBQ      SI, R11
+	CMPQ      R10, R11
+	CMOVQGT   R11, R10
+	CMPQ      R10, $0x00
+	JLE       stop
 	CMPQ      DI, CX
 	JG        stop
-	VMOVDQU   (DX)(SI*1), Y5
-	VPCMPGTB  Y0, Y5, Y6
-	VPCMPGTB  Y1, Y5, Y7
-	VPCMPGTB  Y5, Y2, Y8
-	VPAND     Y7, Y8, Y7
-	VPMOVMSKB Y7, R10
-	VPAND     Y6, Y5, Y5
-	VPMOVMSKB Y5, R11
-	CMPL      R11, R10
+	VMOVDQU   (DX)(SI*1), Y6
+	VPCMPGTB  Y0, Y6, Y7
+	VPCMPGTB  Y1, Y6, Y8
+	VPCMPGTB  Y6, Y2, Y9
+	VPAND     Y8, Y9, Y8
+	VPMOVMSKB Y8, R11
+	BZHIL     R10, R11, R11
+	VPAND     Y7, Y6, Y6
+	VPMOVMSKB Y6, R12
+	BZHIL     R10, R12, R12
+	CMPL      R12, R11
 	JNE       stop
-	VMOVDQU   1(DX)(SI*1), Y5
-	VPCMPGTB  Y0, Y5, Y5
-	VPMOVMSKB Y5, R11
-	NOTL      R11
-	CMPL      R11, R10
+	VMOVDQU   1(DX)(SI*1), Y6
+	VPCMPGTB  Y6, Y3, Y6
+	VPMOVMSKB Y6, R12
+	BZHIL     R10, R12, R12
+	LEAL      -1(R10), R13
+	BZHIL     R13, R12, R12
+	CMPL      R12, R11
 	JNE       stop
-	MOVL      R10, R8
-	VPMOVMSKB Y6, R10
-	VPMOVZXBD (DX)(SI*1), Y5
-	VPMOVZXBD 1(DX)(SI*1), Y6
-	VPSLLD    $0x06, Y5, Y7
-	VPSUBD    Y4, Y6, Y6
-	VPADDD    Y7, Y6, Y6
-	VPCMPGTD  Y3, Y5, Y7
-	VBLENDVPS Y7, Y6, Y5, Y5
-	MOVBLZX   R10, R11
-	SHRL      $0x08, R10
-	VPMOVZXBD (R9)(R11*8), Y6
-	VPERMD    Y5, Y6, Y5
-	VMOVDQU   Y5, (AX)(DI*4)
-	POPCNTL   R11, R11
-	ADDQ      R11, DI
-	VPMOVZXBD 8(DX)(SI*1), Y5
-	VPMOVZXBD 9(DX)(SI*1), Y6
-	VPSLLD    $0x06, Y5, Y7
-	VPSUBD    Y4, Y6, Y6
-	VPADDD    Y7, Y6, Y6
-	VPCMPGTD  Y3, Y5, Y7
-	VBLENDVPS Y7, Y6, Y5, Y5
-	MOVBLZX   R10, R11
-	SHRL      $0x08, R10
-	VPMOVZXBD (R9)(R11*8), Y6
-	VPERMD    Y5, Y6, Y5
-	VMOVDQU   Y5, (AX)(DI*4)
-	POPCNTL   R11, R11
-	ADDQ      R11, DI
-	VPMOVZXBD 16(DX)(SI*1), Y5
-	VPMOVZXBD 17(DX)(SI*1), Y6
-	VPSLLD    $0x06, Y5, Y7
-	VPSUBD    Y4, Y6, Y6
-	VPADDD    Y7, Y6, Y6
-	VPCMPGTD  Y3, Y5, Y7
-	VBLENDVPS Y7, Y6, Y5, Y5
-	MOVBLZX   R10, R11
-	SHRL      $0x08, R10
-	VPMOVZXBD (R9)(R11*8), Y6
-	VPERMD    Y5, Y6, Y5
-	VMOVDQU   Y5, (AX)(DI*4)
-	POPCNTL   R11, R11
-	ADDQ      R11, DI
-	VPMOVZXBD 24(DX)(SI*1), Y5
-	VPMOVZXBD 25(DX)(SI*1), Y6
-	VPSLLD    $0x06, Y5, Y7
-	VPSUBD    Y4, Y6, Y6
-	VPADDD    Y7, Y6, Y6
-	VPCMPGTD  Y3, Y5, Y7
-	VBLENDVPS Y7, Y6, Y5, Y5
-	MOVBLZX   R10, R11
-	SHRL      $0x08, R10
-	VPMOVZXBD (R9)(R11*8), Y6
-	VPERMD    Y5, Y6, Y5
-	VMOVDQU   Y5, (AX)(DI*4)
-	POPCNTL   R11, R11
-	ADDQ      R11, DI
+	MOVL      R11, R8
+	VPMOVMSKB Y7, R11
+	BZHIL     R10, R11, R11
+	VPMOVZXBD (DX)(SI*1), Y6
+	VPMOVZXBD 1(DX)(SI*1), Y7
+	VPSLLD    $0x06, Y6, Y8
+	VPSUBD    Y5, Y7, Y7
+	VPADDD    Y8, Y7, Y7
+	VPCMPGTD  Y4, Y6, Y8
+	VBLENDVPS Y8, Y7, Y6, Y6
+	MOVBLZX   R11, R10
+	SHRL      $0x08, R11
+	VPMOVZXBD (R9)(R10*8), Y7
+	VPERMD    Y6, Y7, Y6
+	VMOVDQU   Y6, (AX)(DI*4)
+	POPCNTL   R10, R10
+	ADDQ      R10, DI
+	VPMOVZXBD 8(DX)(SI*1), Y6
+	VPMOVZXBD 9(DX)(SI*1), Y7
+	VPSLLD    $0x06, Y6, Y8
+	VPSUBD    Y5, Y7, Y7
+	VPADDD    Y8, Y7, Y7
+	VPCMPGTD  Y4, Y6, Y8
+	VBLENDVPS Y8, Y7, Y6, Y6
+	MOVBLZX   R11, R10
+	SHRL      $0x08, R11
+	VPMOVZXBD (R9)(R10*8), Y7
+	VPERMD    Y6, Y7, Y6
+	VMOVDQU   Y6, (AX)(DI*4)
+	POPCNTL   R10, R10
+	ADDQ      R10, DI
+	VPMOVZXBD 16(DX)(SI*1), Y6
+	VPMOVZXBD 17(DX)(SI*1), Y7
+	VPSLLD    $0x06, Y6, Y8
+	VPSUBD    Y5, Y7, Y7
+	VPADDD    Y8, Y7, Y7
+	VPCMPGTD  Y4, Y6, Y8
+	VBLENDVPS Y8, Y7, Y6, Y6
+	MOVBLZX   R11, R10
+	SHRL      $0x08, R11
+	VPMOVZXBD (R9)(R10*8), Y7
+	VPERMD    Y6, Y7, Y6
+	VMOVDQU   Y6, (AX)(DI*4)
+	POPCNTL   R10, R10
+	ADDQ      R10, DI
+	VPMOVZXBD 24(DX)(SI*1), Y6
+	VPMOVZXBD 25(DX)(SI*1), Y7
+	VPSLLD    $0x06, Y6, Y8
+	VPSUBD    Y5, Y7, Y7
+	VPADDD    Y8, Y7, Y7
+	VPCMPGTD  Y4, Y6, Y8
+	VBLENDVPS Y8, Y7, Y6, Y6
+	MOVBLZX   R11, R10
+	SHRL      $0x08, R11
+	VPMOVZXBD (R9)(R10*8), Y7
+	VPERMD    Y6, Y7, Y6
+	VMOVDQU   Y6, (AX)(DI*4)
+	POPCNTL   R10, R10
+	ADDQ      R10, DI
 	ADDQ      $0x20, SI
 	JMP       block
 
 stop:
-	SHRL $0x1f, R8
-	ADDQ R8, SI
-	MOVQ SI, read+40(FP)
-	MOVQ DI, written+48(FP)
+	SHRL    $0x1f, R8
+	ADDQ    R8, SI
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    SI, read+40(FP)
+	MOVQ    DI, written+48(FP)
+	VZEROUPPER
+	RET
+
+DATA xBFBFBFBF<>+0(SB)/4, $0xbfbfbfbf
+GLOBL xBFBFBFBF<>(SB), RODATA|NOPTR, $4
+
+DATA xC1C1C1C1<>+0(SB)/4, $0xc1c1c1c1
+GLOBL xC1C1C1C1<>(SB), RODATA|NOPTR, $4
+
+DATA xE0E0E0E0<>+0(SB)/4, $0xe0e0e0e0
+GLOBL xE0E0E0E0<>(SB), RODATA|NOPTR, $4
+
+DATA xC0C0C0C0<>+0(SB)/4, $0xc0c0c0c0
+GLOBL xC0C0C0C0<>(SB), RODATA|NOPTR, $4
+
+DATA x7F<>+0(SB)/4, $0x0000007f
+GLOBL x7F<>(SB), RODATA|NOPTR, $4
+
+DATA x3080<>+0(SB)/4, $0x00003080
+GLOBL x3080<>(SB), RODATA|NOPTR, $4
+
+// func missPieces(a *byte, b *byte, last int, stride int, drift int, blocks int, limit int) bool
+// Requires: AVX, AVX2, CMOV
+TEXT ·missPieces(SB), NOSPLIT, $0-57
+	MOVQ a+0(FP), AX
+	MOVQ b+8(FP), CX
+	MOVQ last+16(FP), DX
+	MOVQ stride+24(FP), BX
+	MOVQ drift+32(FP), SI
+	MOVQ blocks+40(FP), DI
+	MOVQ limit+48(FP), R8
+	XORL R9, R9
+	XORL R10, R10
+
+piece:
+	MOVQ         R9, R11
+	SUBQ         SI, R11
+	CMOVQLT      R10, R11
+	ADDQ         CX, R11
+	MOVQ         DI, R12
+	VPBROADCASTQ (AX)(R9*1), Y0
+	VPXOR        Y1, Y1, Y1
+
+block:
+	VPCMPEQQ  (R11), Y0, Y2
+	VPCMPEQQ  1(R11), Y0, Y3
+	VPOR      Y2, Y3, Y2
+	VPOR      Y2, Y1, Y1
+	VPCMPEQQ  2(R11), Y0, Y2
+	VPCMPEQQ  3(R11), Y0, Y3
+	VPOR      Y2, Y3, Y2
+	VPOR      Y2, Y1, Y1
+	VPCMPEQQ  4(R11), Y0, Y2
+	VPCMPEQQ  5(R11), Y0, Y3
+	VPOR      Y2, Y3, Y2
+	VPOR      Y2, Y1, Y1
+	VPCMPEQQ  6(R11), Y0, Y2
+	VPCMPEQQ  7(R11), Y0, Y3
+	VPOR      Y2, Y3, Y2
+	VPOR      Y2, Y1, Y1
+	ADDQ      $0x20, R11
+	DECQ      R12
+	JNZ       block
+	VPMOVMSKB Y1, R12
+	CMPL      R12, $0x01
+	SBBQ      $0x00, R8
+	JS        done
+	ADDQ      BX, R9
+	CMPQ      R9, DX
+	JLE       piece
+
+done:
+	SHRQ $0x3f, R8
+	MOVB R8, ret+56(FP)
 	VZEROUPPER
 	RET

@@ -3,6 +3,7 @@ package edit
 import (
 	"encoding/binary"
 	"math/bits"
+	"unicode/utf8"
 )
 
 // load returns the eight bytes from s[i], the first as the lowest.
@@ -56,6 +57,12 @@ func commonPrefix[C Code](a, b []C) int { return prefixBytes(rawBytes(a), rawByt
 
 func commonSuffix[C Code](a, b []C) int { return suffixBytes(rawBytes(a), rawBytes(b)) / sizeOf[C]() }
 
+func dropCommonEnds[C Code](a, b []C) (restA, restB []C) {
+	start := commonPrefix(a, b)
+	end := commonSuffix(a[start:], b[start:])
+	return a[start : len(a)-end], b[start : len(b)-end]
+}
+
 // dropCommonPrefix returns a and b from the first letter in which they differ.
 func dropCommonPrefix(a, b string) (restA, restB string) {
 	equal := prefixBytes(a, b)
@@ -74,10 +81,15 @@ func dropCommonPrefix(a, b string) (restA, restB string) {
 	return a[i:], b[i:]
 }
 
-// dropCommonSuffix removes whole letters that end both a and b.
+// dropCommonSuffix removes whole letters that end both a and b, and leaves at
+// most three common bytes.
 func dropCommonSuffix(a, b string) (restA, restB string) {
 	n := suffixBytes(a, b)
-	for continues(a, len(a)-n) {
+	// The byte after three continuation bytes starts a letter, whatever it is.
+	for range utf8.UTFMax - 1 {
+		if !continues(a, len(a)-n) {
+			break
+		}
 		n--
 	}
 	return a[:len(a)-n], b[:len(b)-n]

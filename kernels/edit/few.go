@@ -12,13 +12,10 @@ import (
 
 // worthEnumerating reports whether that beats a table for strings of size bytes.
 func worthEnumerating(m Metric, size, limit int) bool {
-	if m == ByIndel {
-		return limit <= 2 || limit <= 4 && size > 16
-	}
-	return limit <= 2 || limit <= 3 && size > 16
+	return limit <= 1 || limit <= 2 && size > 12 || (limit <= 3 || limit <= 4 && m == ByIndel) && size > wordSize
 }
 
-// enumerate measures strings that differ in their first letters.
+// enumerate measures strings that have lost their common ends.
 func enumerate(m Metric, a, b string, limit int) int {
 	if len(a) == 0 || len(b) == 0 {
 		rest := max(a, b)
@@ -47,36 +44,72 @@ func enumerate(m Metric, a, b string, limit int) int {
 }
 
 func measureRest(m Metric, a, b string, limit int) int {
-	if limit > 0 {
-		return afterPrefix(m, a, b, limit)
-	}
-	if a == b {
+	// The ends differ, so that is where the last edit lies.
+	const lastEdit = 3*utf8.UTFMax - 1
+	switch {
+	case limit <= 0 && a == b:
 		return 0
+	case limit <= 0:
+		return 1
+	case limit == 1 && max(len(a), len(b))-prefixBytes(a, b) > lastEdit:
+		return 2
 	}
-	return 1
-}
-
-func afterPrefix(m Metric, a, b string, limit int) int {
 	a, b = dropCommonPrefix(a, b)
 	return enumerate(m, a, b, limit)
 }
 
-// sharesNoPiece reports whether the start of a proves that b is beyond limit.
-func sharesNoPiece(m Metric, a, b string, limit int) bool {
-	const piece, mostPieces = 8, 64
+// fewEdits is a limit up to which looking for pieces costs next to nothing.
+const fewEdits = 7
+
+// longString is a size from which it pays to judge a string by its start.
+const longString = 512
+
+// startsTooFar reports whether the starts of a and b prove them beyond limit.
+func startsTooFar(m Metric, a, b string, limit int) (far bool) {
+	size := min(len(a), len(b))
+	if limit > size/wordSize {
+		return false
+	}
+	if limit > fewEdits && limit < wordSize && lacksPieces(m, a, b, limit) {
+		return true
+	}
+	options := Options{Metric: m, Mode: Prefix}
+	if m == ByIndel {
+		options.Metric = ByLevenshtein
+	}
+	w := workspaces.Get().(*workspace)
+	for head := 32 * (limit + 1); !far && head <= size/8; head *= 4 {
+		w.decode(a[:head], b[:head])
+		// The cut may have left a few bytes of a letter.
+		far = w.runes.Distance(w.a[:min(len(w.a), len(w.b)-limit)-utf8.UTFMax], w.b, limit, options) > limit
+	}
+	workspaces.Put(w)
+	return far
+}
+
+// lacksPieces reports whether more than limit pieces from the start of a are
+// nowhere near their places in b.
+func lacksPieces(m Metric, a, b string, limit int) bool {
+	const piece, block, tries = 8, 32, 6
 	// No edit reaches across the gap between two pieces.
 	stride := piece + utf8.UTFMax - 1
 	if m == ByOSA {
 		stride += utf8.UTFMax
 	}
-	if limit >= mostPieces || (limit+1)*stride > len(a) {
+	drift := limit * utf8.UTFMax
+	blocks := 2*drift/block + 1
+	window := blocks*block + piece - 1
+	last := min(len(a)-piece, len(b)-window+drift, tries*(limit+1)*stride)
+	if last < limit*stride || len(b) < window {
 		return false
 	}
-	drift := limit * utf8.UTFMax
-	for i := 0; i <= limit*stride && i-drift < len(b); i += stride {
-		if strings.Contains(b[max(0, i-drift):min(len(b), i+drift+piece)], a[i:i+piece]) {
-			return false
+	if vectors {
+		return missPieces(address(bytesOf(a)), address(bytesOf(b)), last, stride, drift, blocks, limit)
+	}
+	for at := 0; at <= last && limit >= 0; at += stride {
+		if !strings.Contains(b[max(0, at-drift):][:window], a[at:at+piece]) {
+			limit--
 		}
 	}
-	return true
+	return limit < 0
 }

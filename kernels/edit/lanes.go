@@ -32,7 +32,17 @@ type column struct {
 type lanes struct {
 	vp, vn, d0, eq laneWords // as in wordColumn
 	np, hn, swap   laneWords // the bits about to enter each lane, as in column
-	first          int       // lanes above this are all padding; portable code skips them
+	first          int       // words above this are all padding, and are left out
+	// narrow puts the last four words in the even lanes, so that one vector does.
+	narrow bool
+}
+
+// slotOfWord returns where one of the strip's words is in a laneWords.
+func (l *lanes) slotOfWord(word int) int {
+	if l.narrow {
+		return word % (laneCount / 2)
+	}
+	return slotOf(word)
 }
 
 // A recordedStep is what a trace needs to know of the cells of one step.

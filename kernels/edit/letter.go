@@ -54,9 +54,15 @@ const decodeBlock = 32
 
 // decode is [AppendLetters], but may overwrite all of dst's spare capacity.
 func decode(dst []rune, s string) []rune {
-	for vectors && len(s) > decodeBlock && !continues(s, 0) {
-		read, written := decodePairs(dst[len(dst):cap(dst)], s)
-		dst, s = dst[:len(dst)+written], s[read:]
+	for vectors && len(s) > 0 && !continues(s, 0) {
+		safe := s
+		if !pageHolds(bytesOf(s), 0, decodeBlock+1) {
+			safe = s[:max(0, len(s)-decodeBlock-1)]
+		}
+		read, written := decodePairs(dst[len(dst):cap(dst)], safe)
+		if dst, s = dst[:len(dst)+written], s[read:]; s == "" {
+			return dst
+		}
 		// A longer letter stopped it, and those come in crowds.
 		end := min(len(s), decodeBlock)
 		if read == 0 {

@@ -18,7 +18,7 @@ type Pattern struct {
 
 // Reset makes query the pattern, reusing its buffers.
 func (p *Pattern) Reset(query string) {
-	p.letters = decode(slices.Grow(p.letters[:0], len(query)), query)
+	p.letters = decode(slices.Grow(p.letters[:0], len(query)+decodeBlock), query)
 	p.prepare()
 	if isASCII(query) {
 		p.ascii = query
@@ -89,7 +89,7 @@ func (p *Pattern) distance(m Metric, text string, limit int) int {
 		}
 		return p.head.masks.distance(m, n, bytesOf(text), limit)
 	}
-	p.text = decode(slices.Grow(p.text[:0], len(text)), text)
+	p.text = decode(slices.Grow(p.text[:0], len(text)+decodeBlock), text)
 	if gap := max(n-len(p.text), len(p.text)-n); gap > limit {
 		return gap
 	}

@@ -52,8 +52,7 @@ func (s *strips[C]) restore(c checkpoint, g goal) frontier {
 }
 
 func (s *strips[C]) trace(t *tracer[C]) {
-	s.prepare(t.problem)
-	for t.nextEdit() {
+	for t.nextEdit(0) {
 		c := s.checkpoints[len(s.checkpoints)-1]
 		s.checkpoints = s.checkpoints[:len(s.checkpoints)-1]
 		if c.row >= t.i {
@@ -67,7 +66,6 @@ func (s *strips[C]) trace(t *tracer[C]) {
 		f, _ = s.descend(f, above, g, true)
 		s.cross(t, f, g)
 	}
-	s.a, s.b = nil, nil
 }
 
 // cross traces the path up through the strip below f.
@@ -89,7 +87,7 @@ func (s *strips[C]) cross(t *tracer[C], f frontier, g goal) {
 		s.recordStarts = append(s.recordStarts, l)
 		s.run(&l, f.lo+1+page*recordPage, min(recordPage, steps-page*recordPage), s.record)
 	}
-	for t.nextEdit() && t.i > f.row {
+	for t.nextEdit(0) && t.i > f.row {
 		if t.j == f.lo {
 			t.take(Insert)
 			continue
@@ -110,5 +108,5 @@ func (s *strips[C]) cross(t *tracer[C], f frontier, g goal) {
 			t.take(Delete)
 		}
 	}
-	s.clearMasks(f.row)
+	s.clearMasks(&l, f.row)
 }

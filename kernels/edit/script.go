@@ -1,6 +1,10 @@
 package edit
 
-import "strconv"
+import (
+	"encoding/binary"
+	"math/bits"
+	"strconv"
+)
 
 // An Op is one kind of step in an alignment, named by its letter in a CIGAR.
 type Op byte
@@ -34,27 +38,29 @@ type Alignment struct {
 func (a Alignment) AppendCIGAR(dst []byte) []byte {
 	for i := 0; i < len(a.Runs); i++ {
 		run := a.Runs[i]
-		if run.mismatches() {
+		if run.Op == Swap || i+1 < len(a.Runs) && a.Runs[i+1].Op == Swap && run.Op == Substitute {
 			run.Op = Substitute
 			for ; i+1 < len(a.Runs) && a.Runs[i+1].mismatches(); i++ {
 				run.Len += a.Runs[i+1].Len
 			}
 		}
-		dst = append(appendCount(dst, run.Len), byte(run.Op))
+		dst = run.appendTo(dst)
 	}
 	return dst
 }
 
 func (r Run) mismatches() bool { return r.Op == Substitute || r.Op == Swap }
 
-func appendCount(dst []byte, n int) []byte {
-	switch {
-	case n < 10:
-		return append(dst, byte('0'+n))
-	case n < 100:
-		return append(dst, byte('0'+n/10), byte('0'+n%10))
+func (r Run) appendTo(dst []byte) []byte {
+	n := uint32(r.Len)
+	if uint(r.Len-1) >= 999 || cap(dst)-len(dst) < 4 {
+		return append(strconv.AppendInt(dst, int64(r.Len), 10), byte(r.Op))
 	}
-	return strconv.AppendInt(dst, int64(n), 10)
+	// No branch on the number of digits, which cannot be predicted.
+	digits := n/100 | n/10%10<<8 | n%10<<16
+	zeros := bits.TrailingZeros32(digits) / 8
+	dst = binary.LittleEndian.AppendUint32(dst, (digits|'0'*0x010101|uint32(r.Op)<<24)>>(8*zeros&31))
+	return dst[:len(dst)-zeros]
 }
 
 // A tracer walks a best path back from its end. An engine tells it which edit
@@ -74,9 +80,19 @@ func (t *tracer[C]) add(op Op, n int) {
 	}
 }
 
-// nextEdit passes over matches, and reports whether it is still inside the table.
-func (t *tracer[C]) nextEdit() bool {
-	n := commonSuffix(t.a[:t.i], t.b[:t.j])
+// nextEdit passes over matches, of which there are known to be at least n, and
+// reports whether it is still inside the table.
+func (t *tracer[C]) nextEdit(n int) bool {
+	i, j, size := t.i-n, t.j-n, sizeOf[C]()
+	var difference uint64
+	if min(i, j)*size >= 8 {
+		difference = load(rawBytes(t.a), i*size-8) ^ load(rawBytes(t.b), j*size-8)
+	}
+	if difference != 0 {
+		n += bits.LeadingZeros64(difference) / 8 / size
+	} else {
+		n += commonSuffix(t.a[:i], t.b[:j])
+	}
 	t.add(Match, n)
 	t.i, t.j = t.i-n, t.j-n
 	return t.i > 0 && t.j > 0
@@ -89,18 +105,18 @@ func (t *tracer[C]) canSwap() bool {
 
 // take steps back over one edit.
 func (t *tracer[C]) take(op Op) {
-	n := 1
+	rows, columns := 1, 1
 	if op == Swap {
-		n = 2
+		rows, columns = 2, 2
 	}
-	if op != Delete {
-		t.i -= n
+	if op == Delete {
+		rows = 0
 	}
-	if op != Insert {
-		t.j -= n
+	if op == Insert {
+		columns = 0
 	}
-	t.cost--
-	t.add(op, n)
+	t.i, t.j, t.cost = t.i-rows, t.j-columns, t.cost-1
+	t.add(op, rows|columns)
 }
 
 // leave follows the table's edge to where the path starts.

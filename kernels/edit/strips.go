@@ -62,11 +62,16 @@ type goal struct {
 // search finds the best finish, which costs at least least, or one beyond limit.
 func (s *strips[C]) search(p *problem[C], least, guess, limit int, keep bool) finish {
 	s.prepare(p)
-	defer func() { s.a, s.b = nil, nil }()
+	if p.metric == ByIndel && !keep && len(p.a) <= stripHeight/2 {
+		return finish{cost: s.shortIndel()}
+	}
+	if s.diesEarly(p, guess, limit) {
+		return finish{cost: limit + 1}
+	}
 	for least = max(least, p.least()); ; {
 		try := min(limit, nextLimit(least, guess))
-		if len(p.a) <= stripHeight {
-			try = limit // a single strip gains little from a narrow band
+		if 2*p.stripsCost(limit, len(p.a)) <= 3*p.stripsCost(try, len(p.a)) {
+			try = limit // a narrower band saves too little to risk a second try
 		}
 		s.checkpoints, s.packed = s.checkpoints[:0], s.packed[:0]
 		g := s.aim(p.end, try, len(p.a)+p.end.hi)
@@ -86,34 +91,22 @@ func (s *strips[C]) search(p *problem[C], least, guess, limit int, keep bool) fi
 	}
 }
 
-func (s *strips[C]) prepare(p *problem[C]) {
-	s.a, s.b, s.metric, s.start = p.a, p.b, p.metric, p.start
-	codes := 256
-	if isWide[C]() {
-		codes = int(union(p.a)|union(p.b)) + 1
+// diesEarly tries a strip of only the first rows, if the guess says that no path
+// will get through them.
+func (s *strips[C]) diesEarly(p *problem[C], guess, limit int) bool {
+	if guess <= limit {
+		return false
 	}
-	if codes > directCodes {
-		s.alphabet.learn(same[rune](p.a))
-		s.denseA = s.alphabet.translate(s.denseA, same[rune](p.a))
-		s.denseB = s.alphabet.translate(s.denseB, same[rune](p.b))
-		s.a, s.b, codes = same[C](s.denseA), same[C](s.denseB), int(s.alphabet.size)+1
+	rows := int(1.2*float64(len(p.a))*float64(limit-p.least())/float64(guess-p.least())) + 16
+	if rows > min(len(p.a), stripHeight)*3/4 {
+		return false
 	}
-	// The table never shrinks, so that a stale column still names a row of it.
-	if firstCode+codes > len(s.masks) {
-		s.masks = make([]laneWords, 2*(firstCode+codes))
-	}
-	s.origin = laneCount - p.start.lo
-	s.columns = resize(s.columns, s.origin+len(p.a)+p.end.hi+2*laneCount)
-}
-
-func union[C Code](s []C) (all C) {
-	for ; len(s) >= 4; s = s[4:] {
-		all |= s[0] | s[1] | s[2] | s[3]
-	}
-	for _, c := range s {
-		all |= c
-	}
-	return all
+	whole, g := s.a, s.aim(p.end, limit, len(p.a)+p.end.hi)
+	s.a = whole[:rows]
+	f, _ := s.descend(s.top(g), rows, g, false)
+	s.a = whole
+	_, alive := s.trim(f, g)
+	return !alive
 }
 
 func (s *strips[C]) aim(diagonals span, limit, lastColumn int) goal {
@@ -139,14 +132,14 @@ func (s *strips[C]) descend(f frontier, row int, g goal, keep bool) (last fronti
 		if keep && count%stride == 0 {
 			s.save(f)
 		}
-		var l lanes
+		height := s.height(f.row)
+		l := lanes{narrow: vectors && height <= stripHeight/2}
 		end := s.begin(&l, f, g)
 		drops := s.run(&l, f.lo+1, end-f.lo+laneCount-1, nil)
 		if s.metric != ByIndel {
 			drops -= laneCount - 1 // the idle columns
 		}
-		s.clearMasks(f.row)
-		height := s.height(f.row)
+		s.clearMasks(&l, f.row)
 		f.row, f.hi, f.left = f.row+height, end, f.left+height
 		f.right = f.left + end - f.lo - drops
 		if f.row == len(s.a) {
@@ -157,83 +150,6 @@ func (s *strips[C]) descend(f frontier, row int, g goal, keep bool) (last fronti
 		}
 	}
 	return f, true
-}
-
-// begin readies the masks, the lanes and the columns for the strip below f, and
-// returns its last column.
-func (s *strips[C]) begin(l *lanes, f frontier, g goal) (end int) {
-	height := s.height(f.row)
-	// No path gets further right than one that leaves the frontier's right end.
-	straight := f.hi - f.row + g.limit - f.right
-	end = min(g.lastColumn, f.row+height+min(straight, (straight+g.diagonals.hi+1)>>1))
-
-	// A short strip has its rows last, below rows that match nothing.
-	padding := stripHeight - height
-	if !vectors {
-		l.first = padding / wordSize
-	}
-	rising, fresh := height, f.hi
-	if f.row == 0 {
-		// Each padding row that rises keeps the top row level for one more column.
-		level := f.hi - f.lo
-		padded := min(level, padding-l.first*wordSize)
-		rising, fresh = rising+padded, f.hi-padded
-		s.fill(f.lo, fresh, 1)
-	}
-	if s.metric == ByIndel {
-		rising = stripHeight
-	}
-	s.fill(fresh, end, 0)
-	// Lower lanes start left of the strip, in columns that change nothing.
-	for lane := range laneCount {
-		slot := slotOf(lane)
-		l.vp[slot], l.np[slot] = lastRows(lane, rising), 1
-		s.masks[idle][slot], s.masks[anyLetter][slot] = ^l.vp[slot], lastRows(lane, height)
-		s.columns[s.origin+f.lo-lane] = column{masks: idle * laneCount, np: 1}
-	}
-	s.setMasks(s.a[f.row:f.row+height], padding)
-	return end
-}
-
-// lastRows returns a lane's share of the last n rows of a strip.
-func lastRows(lane, n int) uint64 { return ^uint64(0) << max(0, stripHeight-n-lane*wordSize) }
-
-// fill sets up the columns after from, up to and including to, as rising, or as
-// level if np is one.
-func (s *strips[C]) fill(from, to int, np uint32) {
-	for ; from < min(to, 0); from++ {
-		s.columns[s.origin+from+1] = column{masks: anyLetter * laneCount, np: np}
-	}
-	if end := min(to, len(s.b)); from < end {
-		columns := s.columns[s.origin+from+1:][:end-from]
-		for j, c := range s.b[from:end] {
-			columns[j] = column{masks: (firstCode + uint32(c)) * laneCount, np: np}
-		}
-		from = end
-	}
-	for ; from < to; from++ {
-		s.columns[s.origin+from+1] = column{masks: anyLetter * laneCount, np: np}
-	}
-}
-
-func (s *strips[C]) setMasks(letters []C, place int) {
-	masks := s.masks[firstCode:]
-	for len(letters) > 0 {
-		n := min(len(letters), wordSize-place%wordSize)
-		slot, bit := slotOf(place/wordSize)%laneCount, uint64(1)<<(place%wordSize)
-		for _, c := range letters[:n] {
-			masks[c][slot] |= bit
-			bit += bit
-		}
-		letters, place = letters[n:], place+n
-	}
-}
-
-func (s *strips[C]) clearMasks(row int) {
-	masks := s.masks[firstCode:]
-	for _, c := range s.a[row : row+s.height(row)] {
-		masks[c] = laneWords{}
-	}
 }
 
 // rise returns how much the frontier climbs from column from to column to.

@@ -16,33 +16,32 @@ const (
 	unreached = math.MinInt32 / 2
 	margin    = 2       // unreached rows on each side of a wave
 	waveSlack = 8       // rows past a wave that a kernel may read and write
-	overread  = 32      // bytes past a sequence that a kernel may read
 	mostRows  = 1 << 22 // rows kept at once
 	longest   = 1 << 29 // letters that a row's int32 can count, with room to spare
 )
 
 type waves[C Code] struct {
-	rows    []int32 // the waves, one after another, between margins
-	kept    []wave
-	swapped []int32
-	a, b    []C // copies of sequences that cannot be read past their end
+	waveState
+	store   []int32 // the waves, one after another, between margins
+	indexes []int   // each wave's origin
 }
 
-// A wave's row on diagonal k is rows[origin+k]. It may lie past the diagonal's end.
+// waveState is all that a kernel needs to make waves.
+type waveState struct {
+	rows       *int32
+	origins    *int
+	a, b       unsafe.Pointer
+	n, m       int
+	start, end span
+	limit      int
+	wave
+	until int // the cost of the last wave to make
+}
+
+// A wave's row on diagonal k is at origin+k, and may lie past the diagonal's end.
 type wave struct {
-	span
-	origin int
-}
-
-// A waveStep is what a kernel needs to make one wave. Its three lists of rows
-// start at diagonal lo.
-type waveStep struct {
-	next, previous *int32
-	straight       *int32 // rows from which to stay on the diagonal
-	gain           int    // rows that staying gains
-	lo, count      int
-	a, b           unsafe.Pointer
-	n, m           int
+	cost, origin int
+	free         int // where the next wave goes
 }
 
 // diagonals returns those on which a path of at most limit edits can be after s.
@@ -51,130 +50,132 @@ func (p *problem[C]) diagonals(s, limit int) span {
 }
 
 // search is done if it finds the best finish, or finds that it is beyond limit.
-// If strips would be faster, it stops with a lower bound and a guess at the cost.
+// If bit vectors would be faster, it stops with a lower bound and a guess at the cost.
 func (w *waves[C]) search(p *problem[C], limit int, keep bool, only engine) (f finish, guess int, done bool) {
-	now := wave{span: p.diagonals(0, limit)}
-	if now.size() > mostRows/4 || len(p.a)+len(p.b) > longest || only == stripsEngine {
+	first := p.diagonals(0, limit)
+	if first.size() > mostRows/4 || len(p.a)+len(p.b) > longest {
 		return finish{}, 0, false
 	}
-	step := waveStep{gain: 1, a: readable(p.a, &w.a), b: readable(p.b, &w.b), n: len(p.a), m: len(p.b)}
-	if p.metric == ByIndel {
-		step.gain = 0
-	}
-	free := now.size() + 2*margin
-	w.reserve(free)
-	for i := range w.rows[:free] {
-		w.rows[i] = unreached
-	}
-	now.origin, w.kept = margin-now.lo, w.kept[:0]
-	spent, review := 0, p.stripsCost(0, len(p.a))/patience
-	for s := 0; ; s++ {
-		previous := now
-		now.span = p.diagonals(s, limit)
-		if !keep && previous.origin+previous.lo > now.size()+3*margin+waveSlack {
-			free = margin
-			w.rows[0], w.rows[1] = unreached, unreached
+	w.begin(p, first, limit)
+	// A guess at the cost may narrow the waves, from one to come back to if it is too low.
+	var sound wave
+	floor, review := margin, p.firstReview(first.size())
+	for {
+		w.reserve(min(review, w.limit), p.diagonals(w.cost+1, w.limit).size(), floor, keep)
+		if w.spread(p) {
+			return finish{w.cost, w.arrival(p)}, 0, true
 		}
-		now.origin = free - now.lo
-		free += now.size() + margin
-		w.reserve(free)
-		w.advance(p, &step, previous, now)
-		w.rows[free-2], w.rows[free-1] = unreached, unreached
-		if keep {
-			w.kept = append(w.kept, now)
+		switch {
+		case w.cost == limit:
+			return finish{cost: limit + 1}, 0, true
+		case w.cost == w.limit:
+			w.wave, w.limit, review = sound, limit, w.cost+1
+			continue
+		case w.cost < review && w.free < mostRows:
+			continue
 		}
-		if k, ok := w.arrival(p, now, s); ok {
-			return finish{s, k}, 0, true
+		now := p.diagonals(w.cost, w.limit)
+		guess = p.extrapolate(max(1, w.cost-1), int(furthest(w.in(now))))
+		if guess <= 2*w.cost && guess < 32 && first.size() < 32 {
+			review = 2*w.cost + 4 // nearly there, so not worth the arithmetic
+			continue
 		}
-		if s == limit {
-			return finish{cost: s + 1}, 0, true
+		spent := (w.cost + 1) * p.waveCost((first.size()+now.size())/2)
+		if w.free >= mostRows || only != wavesEngine && !p.wavesPay(w.cost, guess, w.limit, spent, keep) {
+			return finish{cost: w.cost + 1}, guess, false
 		}
-		if spent += p.waveCost(now.size()); spent > review && s > 1 || free > mostRows {
-			guess = p.extrapolate(s-1, int(furthest(w.in(now, now.span))))
-			if free > mostRows || only != wavesEngine && !p.wavesPay(s, guess, limit, spent) {
-				return finish{cost: s + 1}, guess, false
+		review = w.cost + w.cost/2 + 4
+		if likely := p.likelyLimit(guess); sound.free == 0 && likely < limit && likely > w.cost {
+			if likely > 2*w.cost+w.cost/8+p.least() {
+				review = min(review, (likely-p.least()+1)/2)
+			} else {
+				sound, floor, w.limit, review = w.wave, w.free+margin, likely, likely
 			}
-			review = 2 * spent
 		}
 	}
 }
 
-func (w *waves[C]) reserve(n int) {
-	if n += waveSlack; n > len(w.rows) {
-		w.rows = append(w.rows, make([]int32, n)...)
+// begin makes the wave before the first, which has reached nothing.
+func (w *waves[C]) begin(p *problem[C], first span, limit int) {
+	w.a, w.b, w.n, w.m = unsafe.Pointer(&p.a[0]), unsafe.Pointer(&p.b[0]), len(p.a), len(p.b)
+	w.start, w.end, w.limit = p.start, p.end, limit
+	w.wave = wave{cost: -1, origin: margin - first.lo, free: first.size() + 2*margin}
+	w.store = atLeast(w.store, w.free)
+	for i := range w.store[:w.free] {
+		w.store[i] = unreached
 	}
 }
 
-// in returns a wave's rows on some of its diagonals.
-func (w *waves[C]) in(v wave, diagonals span) []int32 {
-	return w.rows[v.origin+diagonals.lo : v.origin+diagonals.hi+1]
+// reserve makes room for the next waves, up to the one that costs last. Unless
+// they are to be kept, they reuse the store from floor on, to stay in the cache.
+func (w *waves[C]) reserve(last, width, floor int, keep bool) {
+	const mostWaves, roomy = 32, 1 << 12
+	count := min(last-w.cost, mostWaves)
+	if count*width > roomy {
+		count = roomy/width + 1
+	}
+	need := count*(width+count+margin) + waveSlack
+	if !keep && w.free-width-4*margin > floor+need {
+		w.free = floor
+		w.store[floor-2], w.store[floor-1] = unreached, unreached
+	}
+	w.until = w.cost + count
+	w.store, w.indexes = atLeast(w.store, w.free+need), atLeast(w.indexes, w.until+1)
+	w.rows, w.origins = &w.store[0], &w.indexes[0]
 }
 
-// readable returns the address of s, or of a copy if s ends too near the end of
-// a page of memory.
-func readable[C Code](s []C, spare *[]C) unsafe.Pointer {
-	const page = 4096
-	if last := uintptr(unsafe.Pointer(&s[len(s)-1])); last%page >= page-2*overread {
-		*spare = resize(*spare, len(s)+2*overread)
-		copy(*spare, s)
-		s = *spare
+func atLeast[T any](s []T, n int) []T {
+	if n > len(s) {
+		s = append(s, make([]T, n)...)
 	}
-	return unsafe.Pointer(&s[0])
+	return s
 }
 
-func (w *waves[C]) advance(p *problem[C], step *waveStep, previous, now wave) {
-	from := w.rows[previous.origin+now.lo-1:]
-	straight := from[1:]
-	if p.metric == ByOSA {
-		straight = w.swap(p, straight[:now.size()], now.lo)
-	}
-	next := w.in(now, now.span)
+// in returns the last wave's rows on some of its diagonals.
+func (w *waves[C]) in(diagonals span) []int32 {
+	return w.store[w.origin+diagonals.lo : w.origin+diagonals.hi+1]
+}
+
+// spread makes waves until one finishes, which it reports, or costs w.until.
+func (w *waves[C]) spread(p *problem[C]) (arrived bool) {
 	if vectors {
-		step.next, step.previous, step.straight = &next[0], &from[1], &straight[0]
-		step.lo, step.count = now.lo, len(next)
-		if isWide[C]() {
-			advanceRunes(&step.next)
-		} else {
-			advanceBytes(&step.next)
+		return spreadVectors(p.metric, isWide[C](), &w.waveState)
+	}
+	for !arrived && w.cost < w.until {
+		now := p.diagonals(w.cost+1, w.limit)
+		previous := w.store[w.origin+now.lo-1:]
+		w.wave = wave{w.cost + 1, w.free - now.lo, w.free + now.size() + margin}
+		w.indexes[w.cost], w.store[w.free-2], w.store[w.free-1] = w.origin, unreached, unreached
+		next := w.in(now)
+		for x := range next {
+			k, i := now.lo+x, int(previous[x+1])
+			last := p.lastRow(k)
+			if p.metric == ByOSA && i >= 0 && i+1 < last && p.a[i] == p.b[i+k+1] && p.a[i+1] == p.b[i+k] {
+				i++
+			}
+			if p.metric != ByIndel {
+				i++
+			}
+			i = max(min(max(i, int(previous[x]), int(previous[x+2])+1), last), 0, -k)
+			i += commonPrefix(p.a[i:], p.b[i+k:])
+			next[x], arrived = int32(i), arrived || i == last && p.end.gap(k) == 0
 		}
-		return
 	}
-	for x := range next {
-		k := now.lo + x
-		i := int(max(from[x], straight[x]+int32(step.gain), from[x+2]+1))
-		i = max(min(i, p.lastRow(k)), 0, -k)
-		next[x] = int32(i + commonPrefix(p.a[i:], p.b[i+k:]))
-	}
+	return arrived
 }
 
-// swap returns rows, each moved on by one where a swap comes next.
-func (w *waves[C]) swap(p *problem[C], rows []int32, lo int) []int32 {
-	w.swapped = resize(w.swapped, len(rows)+waveSlack)
-	a, b, swapped := p.a, p.b, w.swapped[:len(rows)]
-	for x, row := range rows {
-		if i, j := int(row), int(row)+lo+x; i >= 0 && i+1 < len(a) && j+1 < len(b) && (a[i]^b[j+1])|(a[i+1]^b[j]) == 0 {
-			row++
-		}
-		swapped[x] = row
+// arrival returns the diagonal on which the last wave finishes.
+func (w *waves[C]) arrival(p *problem[C]) int {
+	now := p.diagonals(w.cost, w.limit)
+	k, last := max(now.lo, p.end.lo), min(now.hi, p.end.hi)
+	arrives := func(k int) bool { return int(w.store[w.origin+k]) >= p.lastRow(k) }
+	for !arrives(k) {
+		k++
 	}
-	return w.swapped
-}
-
-// arrival returns the diagonal on which wave s finishes, if it does.
-func (w *waves[C]) arrival(p *problem[C], v wave, s int) (diagonal int, ok bool) {
-	ends := span{max(v.lo, p.end.lo), min(v.hi, p.end.hi)}
-	if ends.size() > waveSlack && int(furthest(w.in(v, ends))) < p.lastRow(ends.hi) {
-		return 0, false
+	for w.cost > 0 && k < last && arrives(k+1) {
+		k++
 	}
-	for k := ends.lo; k <= ends.hi; k++ {
-		if int(w.rows[v.origin+k]) >= p.lastRow(k) {
-			diagonal, ok = k, true
-		}
-		if ok && (s == 0 || diagonal < k) {
-			break
-		}
-	}
-	return diagonal, ok
+	return k
 }
 
 func furthest(rows []int32) int32 {
@@ -189,18 +190,26 @@ func furthest(rows []int32) int32 {
 }
 
 func (w *waves[C]) trace(t *tracer[C]) {
-	for t.nextEdit() {
-		v, k := w.kept[t.cost-1], t.j-t.i
-		straight, above := int(w.rows[v.origin+k]), int(w.rows[v.origin+k+1])
-		switch {
-		case t.canSwap() && straight >= t.i-2:
-			t.take(Swap)
-		case straight >= t.i-1 && t.metric != ByIndel:
-			t.take(Substitute)
-		case above >= t.i-1:
-			t.take(Insert)
-		default:
-			t.take(Delete)
+	// The most rows that an edit gains on its own diagonal.
+	gain := [...]int{ByLevenshtein: 1, ByOSA: 2, ByIndel: 0}[t.metric]
+	for t.cost > 0 && t.i > 0 && t.j > 0 {
+		rows := w.store[w.indexes[t.cost-1]+t.j-t.i-1:][:3]
+		left, straight, above := int(rows[0]), int(rows[1]), int(rows[2])
+		// Past where any edit can have led, the wave found only matches.
+		if !t.nextEdit(max(0, min(t.i-max(left, straight+gain, above+1), t.i, t.j))) {
+			return
 		}
+		op := Delete
+		if above >= t.i-1 {
+			op = Insert
+		}
+		if straight+min(gain, 1) >= t.i {
+			op = Substitute
+		}
+		if t.canSwap() && straight >= t.i-2 {
+			op = Swap
+		}
+		t.take(op)
 	}
+	t.nextEdit(min(t.i, t.j))
 }

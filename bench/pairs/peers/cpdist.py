@@ -1,7 +1,7 @@
-"""cpdist.py METRIC LIMITS FILE...: times rapidfuzz on each file of tab-separated pairs.
+"""cpdist.py METRIC LIMIT,COUNT,FILE...: times rapidfuzz on tab-separated pairs.
 
-For each file and each of the comma-separated limits (-1 for none), it prints the
-distances on one line, and the seconds on standard error as "FILE_NUMBER/LIMIT".
+For each job it prints the distances of the file's first COUNT pairs on one line,
+and the seconds on standard error after the job's number. A limit of -1 is none.
 """
 import sys
 import time
@@ -9,12 +9,12 @@ import time
 from rapidfuzz import distance, process
 
 scorer = {"levenshtein": distance.Levenshtein, "osa": distance.OSA, "indel": distance.Indel}[sys.argv[1]].distance
-for number, path in enumerate(sys.argv[3:]):
+for number, job in enumerate(sys.argv[2:]):
+    limit, count, path = job.split(",", 2)
     with open(path, encoding="utf-8") as lines:
-        a, b = map(list, zip(*(line.rstrip("\n").split("\t") for line in lines)))
-    for limit in map(int, sys.argv[2].split(",")):
-        for _ in range(5):
-            start = time.perf_counter()
-            found = process.cpdist(a, b, scorer=scorer, score_cutoff=None if limit < 0 else limit, workers=1)
-            print(f"{number}/{limit}", time.perf_counter() - start, file=sys.stderr)
-        print(*found.tolist())
+        a, b = map(list, zip(*(line.rstrip("\n").split("\t") for line in list(lines)[: int(count)])))
+    for _ in range(5):
+        start = time.perf_counter()
+        found = process.cpdist(a, b, scorer=scorer, score_cutoff=None if limit == "-1" else int(limit), workers=1)
+        print(number, time.perf_counter() - start, file=sys.stderr)
+    print(*found.tolist())

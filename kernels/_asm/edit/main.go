@@ -4,24 +4,34 @@ package main
 //go:generate go run . -out ../../edit/edit_amd64.s -stubs ../../edit/edit_amd64.go -pkg edit
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 )
 
 func main() {
-	for _, m := range []metric{levenshtein, osa, indel} {
-		strip{metric: m}.generate()
-		strip{metric: m, record: true}.generate()
-	}
 	counting := GLOBL("counting", RODATA|NOPTR)
 	for i := range 8 {
 		DATA(4*i, U32(i))
 	}
-	advance("advanceBytes", 1, counting)
-	advance("advanceRunes", 4, counting)
+	interleave := GLOBL("interleave", RODATA|NOPTR)
+	for i := range 8 {
+		DATA(4*i, U32(i/2+i%2*4))
+	}
+	for _, m := range []metric{levenshtein, osa, indel} {
+		word{metric: m}.generate(interleave)
+		word{metric: m, slides: true}.generate(interleave)
+		waves{metric: m, size: 1}.generate(counting)
+		waves{metric: m, size: 4}.generate(counting)
+		strip{metric: m}.generate()
+		strip{metric: m, narrow: true}.generate()
+		strip{metric: m, record: true}.generate()
+	}
 	greatest()
 	decodePairs()
+	missPieces()
 	Generate()
 }
 
@@ -32,13 +42,21 @@ func function(name, signature string, doc ...string) {
 	Pragma("noescape")
 }
 
-func param(name string) Register { return Load(Param(name), GP64()) }
+func param(name string) GPVirtual {
+	r := GP64()
+	Load(Param(name), r)
+	return r
+}
+
+// constants holds each number that broadcast has put in memory.
+var constants = map[uint32]Mem{}
 
 func broadcast(value uint32) VecVirtual {
-	scalar, vector := GP32(), YMM()
-	MOVL(U32(value), scalar)
-	VMOVD(scalar, vector.AsX())
-	VPBROADCASTD(vector.AsX(), vector)
+	if _, ok := constants[value]; !ok {
+		constants[value] = ConstData(fmt.Sprintf("x%X", value), U32(value))
+	}
+	vector := YMM()
+	VPBROADCASTD(constants[value], vector)
 	return vector
 }
 

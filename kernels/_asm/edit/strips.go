@@ -37,6 +37,7 @@ const (
 type strip struct {
 	metric metric
 	record bool
+	narrow bool // the odd lanes hold no rows, and only delay the carries
 
 	state, masks, column, out Register
 	halves                    [2]map[int]VecVirtual // by field
@@ -48,7 +49,13 @@ func (s strip) carries() []int {
 }
 
 // resident returns the fields that stay in registers.
-func (s strip) resident() []int {
+func (s strip) resident(half int) []int {
+	if s.narrow && half == 1 {
+		return s.carries()
+	}
+	if s.narrow && s.metric == osa {
+		return append(s.carries(), vp, vn, d0)
+	}
 	return append(s.carries(), map[metric][]int{levenshtein: {vp, vn}, osa: {vp, d0}, indel: {vp}}[s.metric]...)
 }
 
@@ -67,14 +74,15 @@ func (s strip) generate() {
 		function("record"+string(s.metric), params+", record *[8]uint64)", "record"+string(s.metric)+" is lanes.run with a record.", owed)
 		s.out = param("record")
 	} else {
-		function("fill"+string(s.metric), params+") int", "fill"+string(s.metric)+" is lanes.run without a record.", owed)
+		name := map[bool]string{false: "fill", true: "fillNarrow"}[s.narrow] + string(s.metric)
+		function(name, params+") int", name+" is lanes.run without a record.", owed)
 	}
 	s.state, s.masks, s.column = param("l"), param("masks"), param("first")
 	steps, drops := param("steps"), GP64()
 	XORL(drops.As32(), drops.As32())
 	for half := range s.halves {
 		s.halves[half] = map[int]VecVirtual{}
-		for _, field := range s.resident() {
+		for _, field := range s.resident(half) {
 			s.halves[half][field] = loadVector(s.home(half, field))
 		}
 	}
@@ -86,9 +94,13 @@ func (s strip) generate() {
 		entering[field] = YMM()
 		VPBLENDD(U8(1), s.carry(0, field), even[field], entering[field])
 	}
-	s.advance(1, odd, even)
+	leaving := odd
+	if !s.narrow {
+		s.advance(1, odd, even)
+		leaving = even
+	}
 	for _, field := range s.carries() {
-		VPERMQ(U8(0b10_01_00_11), even[field], even[field])
+		VPERMQ(U8(0b10_01_00_11), leaving[field], even[field])
 		if !s.record {
 			s.emit(field, even[field], drops)
 		}
@@ -102,7 +114,7 @@ func (s strip) generate() {
 	JNZ(LabelRef("step"))
 
 	for half := range s.halves {
-		for _, field := range s.resident() {
+		for _, field := range s.resident(half) {
 			VMOVDQU(s.halves[half][field], s.home(half, field))
 		}
 	}
@@ -166,37 +178,48 @@ func (s strip) advance(half int, in, out map[int]VecVirtual) {
 		return
 	}
 
-	var falling Op = own[vn]
+	// OSA has too much state for the registers, so vn may live in memory.
+	falling := func() VecVirtual {
+		if own[vn] == nil {
+			return loadVector(s.home(half, vn))
+		}
+		return own[vn]
+	}
 	var swapped VecVirtual
 	if s.metric == osa {
-		falling = s.home(half, vn)
 		middle := andNot(match, own[d0])
 		swapped = and(s.home(half, eq), or(add(middle, middle), in[swap]))
 		VPSRLQ(U8(63), middle, out[swap])
 		VMOVDQU(match, s.home(half, eq))
 		match = or(match, swapped)
 	}
-	xv, x := or(falling, match), or(match, in[hn])
-	xh := or(xor(add(and(x, own[vp]), own[vp]), own[vp]), x)
+	fall := falling()
+	xv, x := or(fall, match), or(match, in[hn])
+	sum := add(and(x, own[vp]), own[vp])
+	xh := or(xor(sum, own[vp]), x)
 	if s.metric == osa {
-		VPOR(falling, xh, own[d0])
+		VPOR(fall, xh, own[d0])
 		if s.record {
 			recorded(gapField, andNot(own[d0], swapped))
 		}
-		falling = loadVector(s.home(half, vn))
 	} else if s.record {
-		recorded(gapField, or(falling, xh))
+		recorded(gapField, or(fall, xh))
 	}
-	fell, level := and(xh, own[vp]), andNot(or(xh, own[vp]), falling)
+	var level VecVirtual
+	if s.narrow { // one more operation, but a shorter chain
+		level = andNot(or(sum, or(x, own[vp])), fall)
+	} else {
+		level = andNot(or(xh, own[vp]), fall)
+	}
+	fell := and(xh, own[vp])
 	fellAbove := or(add(fell, fell), in[hn])
 	VPSRLQ(U8(63), fell, out[hn])
 	levelAbove := or(add(level, level), in[np])
 	VPSRLQ(U8(63), level, out[np])
 	VPOR(fellAbove, andNot(levelAbove, xv), own[vp])
-	if s.metric == osa {
-		VMOVDQU(andNot(xv, levelAbove), s.home(half, vn))
-	} else {
-		VPANDN(xv, levelAbove, own[vn])
+	VPANDN(xv, levelAbove, fall)
+	if own[vn] == nil {
+		VMOVDQU(fall, s.home(half, vn))
 	}
 	recorded(vpField, own[vp])
 }

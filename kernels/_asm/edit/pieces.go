@@ -1,0 +1,44 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+// missPieces looks for a piece at 32 places at once, by comparing four words at
+// each of eight shifts.
+func missPieces() {
+	function("missPieces", "func(a, b *byte, last, stride, drift, blocks, limit int) bool",
+		"missPieces is the loop of lacksPieces. The caller owes a piece at a[last] and its window.")
+	a, b, last, stride := param("a"), param("b"), param("last"), param("stride")
+	drift, blocks, spare := param("drift"), param("blocks"), param("limit")
+	at, zero, piece, found := GP64(), GP64(), YMM(), YMM()
+	XORL(at.As32(), at.As32())
+	XORL(zero.As32(), zero.As32())
+	Label("piece")
+	window, left := scalar(SUBQ, drift, at), GP64()
+	CMOVQLT(zero, window)
+	ADDQ(b, window)
+	MOVQ(blocks, left)
+	VPBROADCASTQ(Mem{Base: a, Index: at, Scale: 1}, piece)
+	VPXOR(found, found, found)
+	Label("block")
+	for shift := 0; shift < 8; shift += 2 {
+		VPOR(or(apply(VPCMPEQQ, Mem{Base: window, Disp: shift}, piece), apply(VPCMPEQQ, Mem{Base: window, Disp: shift + 1}, piece)), found, found)
+	}
+	ADDQ(U8(32), window)
+	DECQ(left)
+	JNZ(LabelRef("block"))
+	VPMOVMSKB(found, left.As32())
+	CMPL(left.As32(), U8(1))
+	SBBQ(U8(0), spare)
+	JS(LabelRef("done"))
+	ADDQ(stride, at)
+	CMPQ(at, last)
+	JLE(LabelRef("piece"))
+	Label("done")
+	SHRQ(U8(63), spare)
+	Store(spare.As8(), ReturnIndex(0))
+	VZEROUPPER()
+	RET()
+}

@@ -1,0 +1,161 @@
+package edit
+
+import (
+	"iter"
+	"math/bits"
+)
+
+func (s *strips[C]) prepare(p *problem[C]) {
+	s.a, s.b, s.metric, s.start = p.a, p.b, p.metric, p.start
+	codes := 256
+	if isWide[C]() {
+		codes = int(union(p.a)|union(p.b)) + 1
+	}
+	if codes > directCodes {
+		s.alphabet.learn(same[rune](p.a))
+		s.denseA = s.alphabet.translate(s.denseA, same[rune](p.a))
+		s.denseB = s.alphabet.translate(s.denseB, same[rune](p.b))
+		s.a, s.b, codes = same[C](s.denseA), same[C](s.denseB), int(s.alphabet.size)+1
+	}
+	// The table never shrinks, so that a stale column still names a row of it.
+	if firstCode+codes > len(s.masks) {
+		s.masks = make([]laneWords, 2*(firstCode+codes))
+	}
+	s.origin = laneCount - p.start.lo
+	s.columns = resize(s.columns, s.origin+len(p.a)+p.end.hi+2*laneCount)
+}
+
+func union[C Code](s []C) (all C) {
+	for ; len(s) >= 4; s = s[4:] {
+		all |= s[0] | s[1] | s[2] | s[3]
+	}
+	for _, c := range s {
+		all |= c
+	}
+	return all
+}
+
+// begin readies the masks, the lanes and the columns for the strip below f, and
+// returns its last column.
+func (s *strips[C]) begin(l *lanes, f frontier, g goal) (end int) {
+	height := s.height(f.row)
+	// No path gets further right than one that leaves the frontier's right end.
+	straight := f.hi - f.row + g.limit - f.right
+	end = min(g.lastColumn, f.row+height+min(straight, (straight+g.diagonals.hi+1)>>1))
+
+	// A short strip has its rows last, below rows that match nothing.
+	padding := stripHeight - height
+	if l.narrow {
+		l.first = laneCount / 2
+	} else if !vectors {
+		l.first = padding / wordSize
+	}
+	rising, fresh := height, f.hi
+	if f.row == 0 {
+		// Each padding row that rises keeps the top row level for one more column.
+		level := f.hi - f.lo
+		padded := min(level, padding-l.first*wordSize)
+		rising, fresh = rising+padded, f.hi-padded
+		s.fill(f.lo, fresh, 1)
+	}
+	if s.metric == ByIndel {
+		rising = stripHeight
+	}
+	s.fill(fresh, end, 0)
+	// Lower lanes start left of the strip, in columns that change nothing.
+	for lane := range laneCount {
+		l.np[lane], s.columns[s.origin+f.lo-lane] = 1, column{masks: idle * laneCount, np: 1}
+	}
+	for word := l.first; word < laneCount; word++ {
+		slot := l.slotOfWord(word)
+		l.vp[slot] = lastRows(word, rising)
+		s.masks[idle][slot], s.masks[anyLetter][slot] = ^l.vp[slot], lastRows(word, height)
+	}
+	s.setMasks(l, f.row)
+	return end
+}
+
+// lastRows returns a word's share of the last n rows of a strip.
+func lastRows(word, n int) uint64 { return ^uint64(0) << max(0, stripHeight-n-word*wordSize) }
+
+// fill sets up the columns after from, up to and including to, as rising, or as
+// level if np is one.
+func (s *strips[C]) fill(from, to int, np uint32) {
+	for ; from < min(to, 0); from++ {
+		s.columns[s.origin+from+1] = column{masks: anyLetter * laneCount, np: np}
+	}
+	if end := min(to, len(s.b)); from < end {
+		columns := s.columns[s.origin+from+1:][:end-from]
+		for j, c := range s.b[from:end] {
+			columns[j] = column{masks: (firstCode + uint32(c)) * laneCount, np: np}
+		}
+		from = end
+	}
+	for ; from < to; from++ {
+		s.columns[s.origin+from+1] = column{masks: anyLetter * laneCount, np: np}
+	}
+}
+
+func (s *strips[C]) setMasks(l *lanes, row int) {
+	for slot, letters := range s.byWord(l, row) {
+		masks, bit := s.masks[firstCode:], uint64(1)<<(wordSize-len(letters))
+		for _, c := range letters {
+			masks[c][slot%laneCount] |= bit
+			bit += bit
+		}
+	}
+}
+
+func (s *strips[C]) clearMasks(l *lanes, row int) {
+	for slot, letters := range s.byWord(l, row) {
+		masks := s.masks[firstCode:]
+		for _, c := range letters {
+			masks[c][slot%laneCount] = 0
+		}
+	}
+}
+
+// byWord yields the letters of the strip below a row, with their words' slots.
+func (s *strips[C]) byWord(l *lanes, row int) iter.Seq2[uint, []C] {
+	return func(yield func(uint, []C) bool) {
+		letters := s.a[row : row+s.height(row)]
+		for word := laneCount - 1; len(letters) > 0; word-- {
+			above := max(0, len(letters)-wordSize)
+			if !yield(uint(l.slotOfWord(word)), letters[above:]) {
+				return
+			}
+			letters = letters[:above]
+		}
+	}
+}
+
+// shortIndel measures a query of at most four words in scalar registers, where
+// an addition carries from word to word by itself.
+func (s *strips[C]) shortIndel() int {
+	l := lanes{narrow: true}
+	s.setMasks(&l, 0)
+	masks := s.masks[firstCode:]
+	v0, v1, v2, v3 := ^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)
+	if len(s.a) <= 2*wordSize {
+		for _, c := range s.b {
+			eq := &masks[c]
+			u2, u3 := v2&eq[2], v3&eq[3]
+			s2, carry := bits.Add64(v2, u2, 0)
+			s3, _ := bits.Add64(v3, u3, carry)
+			v2, v3 = s2|(v2^u2), s3|(v3^u3)
+		}
+	} else {
+		for _, c := range s.b {
+			eq := &masks[c]
+			u0, u1, u2, u3 := v0&eq[0], v1&eq[1], v2&eq[2], v3&eq[3]
+			s0, carry := bits.Add64(v0, u0, 0)
+			s1, carry := bits.Add64(v1, u1, carry)
+			s2, carry := bits.Add64(v2, u2, carry)
+			s3, _ := bits.Add64(v3, u3, carry)
+			v0, v1, v2, v3 = s0|(v0^u0), s1|(v1^u1), s2|(v2^u2), s3|(v3^u3)
+		}
+	}
+	s.clearMasks(&l, 0)
+	common := bits.OnesCount64(^v0) + bits.OnesCount64(^v1) + bits.OnesCount64(^v2) + bits.OnesCount64(^v3)
+	return len(s.a) + len(s.b) - 2*common
+}
