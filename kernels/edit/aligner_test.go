@@ -264,3 +264,12 @@ func TestBandAroundTheBestAlignmentFindsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestCIGARCounts(t *testing.T) {
+	for n := range 1100 {
+		got := Alignment{Runs: []Run{{Match, n}, {Delete, 1}}}.AppendCIGAR(make([]byte, 0, n%12))
+		if want := fmt.Sprint(n, "=1D"); string(got) != want {
+			t.Fatalf("got %s, want %s", got, want)
+		}
+	}
+}

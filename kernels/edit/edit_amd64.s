@@ -386,9 +386,9 @@ done:
 
 // func spreadLevenshteinBytes(state **int32) bool
 // Requires: AVX, AVX2, BMI, BMI2, CMOV
-TEXT ·spreadLevenshteinBytes(SB), NOSPLIT, $0-9
+TEXT ·spreadLevenshteinBytes(SB), NOSPLIT, $16-9
 	MOVQ         state+0(FP), AX
-	MOVQ         16(AX), DX
+	MOVQ         16(AX), BX
 	VPBROADCASTD 32(AX), Y0
 	VPBROADCASTD 40(AX), Y1
 	VPXOR        Y2, Y2, Y2
@@ -396,394 +396,288 @@ TEXT ·spreadLevenshteinBytes(SB), NOSPLIT, $0-9
 	VPBROADCASTD x8<>+0(SB), Y4
 
 wave:
-	MOVQ         88(AX), CX
-	INCQ         CX
-	MOVQ         CX, 88(AX)
-	MOVQ         80(AX), DI
-	SUBQ         CX, DI
-	MOVQ         32(AX), R8
-	MOVQ         48(AX), BX
-	SUBQ         CX, BX
-	MOVQ         56(AX), SI
-	ADDQ         CX, SI
-	MOVQ         64(AX), R9
-	SUBQ         DI, R9
-	CMPQ         BX, R9
-	CMOVQLT      R9, BX
-	NEGQ         R8
-	CMPQ         BX, R8
-	CMOVQLT      R8, BX
-	MOVQ         72(AX), R8
-	ADDQ         DI, R8
-	CMPQ         SI, R8
-	CMOVQGT      R8, SI
-	CMPQ         SI, 40(AX)
-	CMOVQGT      40(AX), SI
-	MOVQ         104(AX), R9
-	MOVQ         (AX), R8
-	MOVQ         96(AX), DI
-	ADDQ         BX, DI
-	LEAQ         (R8)(DI*4), DI
-	LEAQ         (R8)(R9*4), R8
-	SUBQ         BX, R9
-	MOVQ         R9, 96(AX)
-	MOVQ         8(AX), R10
-	MOVQ         R9, (R10)(CX*8)
-	LEAQ         3(R9)(SI*1), R9
-	MOVQ         R9, 104(AX)
-	MOVQ         SI, R9
-	SUBQ         BX, R9
-	MOVQ         24(AX), R11
-	INCQ         R9
-	MOVQ         BX, R10
-	LEAQ         (R11)(BX*1), R11
-	VMOVD        BX, X5
+	MOVQ    88(AX), R8
+	INCQ    R8
+	MOVQ    R8, 88(AX)
+	MOVQ    80(AX), SI
+	SUBQ    R8, SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), CX
+	SUBQ    R8, CX
+	MOVQ    56(AX), DX
+	ADDQ    R8, DX
+	MOVQ    64(AX), R9
+	SUBQ    SI, R9
+	CMPQ    CX, R9
+	CMOVQLT R9, CX
+	NEGQ    DI
+	CMPQ    CX, DI
+	CMOVQLT DI, CX
+	MOVQ    72(AX), DI
+	ADDQ    SI, DI
+	CMPQ    DX, DI
+	CMOVQGT DI, DX
+	CMPQ    DX, 40(AX)
+	CMOVQGT 40(AX), DX
+	MOVQ    104(AX), R9
+	MOVQ    (AX), DI
+	MOVQ    96(AX), SI
+	ADDQ    CX, SI
+	LEAQ    (DI)(SI*4), SI
+	LEAQ    (DI)(R9*4), DI
+	SUBQ    CX, R9
+	MOVQ    R9, 96(AX)
+	MOVQ    8(AX), R10
+	MOVQ    R9, (R10)(R8*8)
+	LEAQ    3(R9)(DX*1), R9
+	MOVQ    R9, 104(AX)
+	MOVQ    DX, R8
+	SUBQ    CX, R8
+	MOVQ    24(AX), R10
+	INCQ    R8
+	MOVQ    CX, R9
+	LEAQ    (R10)(CX*1), R10
+	MOVQ    CX, (SP)
+	MOVQ    DX, 8(SP)
+	CMPQ    R8, $0x19
+	JG      wide
+	CMPQ    88(AX), $0x00
+	JE      wide
+	MOVQ    40(AX), R11
+	SUBQ    R9, R11
+	CMPQ    R11, 32(AX)
+	CMOVQGT 32(AX), R11
+	MOVL    -4(SI), R12
+	MOVL    (SI), R13
+	MOVL    $0x00000001, DX
+	ADDQ    R8, R9
+	LEAQ    (SI)(R8*4), SI
+	LEAQ    (DI)(R8*4), DI
+	NEGQ    R8
+
+cell:
+	MOVL    4(SI)(R8*4), CX
+	CMPL    CX, R13
+	CMOVLLT R13, CX
+	INCL    CX
+	CMPL    CX, R12
+	CMOVLLT R12, CX
+	MOVL    R13, R12
+	MOVL    4(SI)(R8*4), R13
+	CMPL    CX, R11
+	CMOVLGT R11, CX
+	MOVQ    (BX)(CX*1), R14
+	XORQ    (R10)(CX*1), R14
+	TZCNTQ  R14, R14
+	ADCQ    DX, DX
+	SHRL    $0x03, R14
+	ADDL    R14, CX
+	MOVL    CX, (DI)(R8*4)
+	ADDQ    $0x01, R10
+	INCQ    R8
+	JNZ     cell
+	JMP     follow
+
+wide:
+	VMOVD        R9, X5
 	VPBROADCASTD X5, Y5
 	VPADDD       counting<>+0(SB), Y5, Y5
 	VPSUBD       Y5, Y2, Y5
 
+blocks:
+	MOVL $0x00000001, DX
+
 block:
-	VMOVDQU (DI), Y6
+	VMOVDQU (SI), Y6
 	VPMAXSD Y5, Y2, Y7
 	VPADDD  Y5, Y1, Y8
 	VPMINSD Y0, Y8, Y8
-	VPADDD  4(DI), Y3, Y9
-	VPMAXSD -4(DI), Y9, Y9
+	VPADDD  4(SI), Y3, Y9
+	VPMAXSD -4(SI), Y9, Y9
 	VPADDD  Y6, Y3, Y6
 	VPMAXSD Y9, Y6, Y6
 	VPMINSD Y6, Y8, Y6
 	VPMAXSD Y6, Y7, Y6
-	VMOVDQU Y6, (R8)
-	MOVL    (R8), CX
-	MOVQ    (DX)(CX*1), R12
-	XORQ    (R11)(CX*1), R12
-	JZ      long0
-	TZCNTQ  R12, R12
-	SHRL    $0x03, R12
-	ADDL    R12, CX
-
-done0:
-	MOVL   CX, (R8)
-	MOVL   4(R8), CX
-	MOVQ   (DX)(CX*1), R12
-	XORQ   1(R11)(CX*1), R12
-	JZ     long1
-	TZCNTQ R12, R12
-	SHRL   $0x03, R12
-	ADDL   R12, CX
-
-done1:
-	MOVL   CX, 4(R8)
-	MOVL   8(R8), CX
-	MOVQ   (DX)(CX*1), R12
-	XORQ   2(R11)(CX*1), R12
-	JZ     long2
-	TZCNTQ R12, R12
-	SHRL   $0x03, R12
-	ADDL   R12, CX
-
-done2:
-	MOVL   CX, 8(R8)
-	MOVL   12(R8), CX
-	MOVQ   (DX)(CX*1), R12
-	XORQ   3(R11)(CX*1), R12
-	JZ     long3
-	TZCNTQ R12, R12
-	SHRL   $0x03, R12
-	ADDL   R12, CX
-
-done3:
-	MOVL   CX, 12(R8)
-	MOVL   16(R8), CX
-	MOVQ   (DX)(CX*1), R12
-	XORQ   4(R11)(CX*1), R12
-	JZ     long4
-	TZCNTQ R12, R12
-	SHRL   $0x03, R12
-	ADDL   R12, CX
-
-done4:
-	MOVL   CX, 16(R8)
-	MOVL   20(R8), CX
-	MOVQ   (DX)(CX*1), R12
-	XORQ   5(R11)(CX*1), R12
-	JZ     long5
-	TZCNTQ R12, R12
-	SHRL   $0x03, R12
-	ADDL   R12, CX
-
-done5:
-	MOVL   CX, 20(R8)
-	MOVL   24(R8), CX
-	MOVQ   (DX)(CX*1), R12
-	XORQ   6(R11)(CX*1), R12
-	JZ     long6
-	TZCNTQ R12, R12
-	SHRL   $0x03, R12
-	ADDL   R12, CX
-
-done6:
-	MOVL   CX, 24(R8)
-	MOVL   28(R8), CX
-	MOVQ   (DX)(CX*1), R12
-	XORQ   7(R11)(CX*1), R12
-	JZ     long7
-	TZCNTQ R12, R12
-	SHRL   $0x03, R12
-	ADDL   R12, CX
-
-done7:
-	MOVL    CX, 28(R8)
+	VMOVDQU Y6, (DI)
+	MOVL    (DI), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    (R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, (DI)
+	MOVL    4(DI), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    1(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 4(DI)
+	MOVL    8(DI), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    2(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 8(DI)
+	MOVL    12(DI), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    3(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 12(DI)
+	MOVL    16(DI), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    4(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 16(DI)
+	MOVL    20(DI), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    5(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 20(DI)
+	MOVL    24(DI), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    6(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 24(DI)
+	MOVL    28(DI), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    7(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 28(DI)
 	VPSUBD  Y4, Y5, Y5
-	ADDQ    $0x20, R8
 	ADDQ    $0x20, DI
-	ADDQ    $0x08, R11
+	ADDQ    $0x20, SI
 	ADDQ    $0x08, R10
-	SUBQ    $0x08, R9
-	JG      block
+	ADDQ    $0x08, R9
+	SUBQ    $0x08, R8
+	JLE     follow
+	BTQ     $0x38, DX
+	JCC     block
+
+follow:
+	BLSRQ  DX, CX
+	JZ     followed
+	TZCNTQ DX, R11
+	NOTQ   R11
+	MOVQ   CX, DX
+	CMPQ   R11, R8
+	JGE    follow
+	MOVL   (DI)(R11*4), CX
+
+compare:
+	LEAQ      (R10)(R11*1), R12
+	VMOVDQU   64(BX)(CX*1), Y6
+	VPCMPEQB  64(R12)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	VMOVDQU   96(BX)(CX*1), Y6
+	VPCMPEQB  96(R12)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R14
+	SHLQ      $0x20, R14
+	LEAQ      1(R13)(R14*1), R13
+	TZCNTQ    R13, R13
+	ADDL      $0x40, R13
+	VMOVDQU   (BX)(CX*1), Y6
+	VPCMPEQB  (R12)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R14
+	VMOVDQU   32(BX)(CX*1), Y6
+	VPCMPEQB  32(R12)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R12
+	SHLQ      $0x20, R12
+	LEAQ      1(R14)(R12*1), R14
+	TZCNTQ    R14, R14
+	CMOVQCS   R13, R14
+	ADDL      R14, CX
+	MOVL      CX, (DI)(R11*4)
+	CMPL      R14, $0x00000080
+	JNE       follow
+	MOVQ      40(AX), R12
+	SUBQ      R9, R12
+	SUBQ      R11, R12
+	CMPQ      R12, 32(AX)
+	CMOVQGT   32(AX), R12
+	CMPQ      CX, R12
+	JL        compare
+	JMP       follow
+
+followed:
+	CMPQ    R8, $0x00
+	JG      blocks
 	MOVQ    $0xc0000000c0000000, CX
-	MOVQ    CX, (R8)(R9*4)
-	MOVQ    (AX), DI
-	XORL    CX, CX
-	MOVQ    96(AX), R8
-	LEAQ    (DI)(R8*4), DI
-	CMPQ    BX, 64(AX)
-	CMOVQLT 64(AX), BX
+	MOVQ    CX, (DI)(R8*4)
+	MOVQ    (AX), CX
+	MOVQ    96(AX), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    (SP), DX
+	MOVQ    8(SP), SI
+	CMPQ    DX, 64(AX)
+	CMOVQLT 64(AX), DX
 	CMPQ    SI, 72(AX)
 	CMOVQGT 72(AX), SI
+	CMPQ    DX, SI
+	JNE     ends
+	MOVQ    40(AX), SI
+	SUBQ    DX, SI
+	CMPQ    SI, 32(AX)
+	CMOVQGT 32(AX), SI
+	CMPL    (CX)(DX*4), SI
+	JGE     arrived
+	JMP     onward
 
 ends:
-	MOVQ         SI, R8
-	SUBQ         BX, R8
+	MOVQ         SI, DI
+	SUBQ         DX, DI
 	JL           onward
-	INCQ         R8
-	MOVQ         $0x00000008, CX
-	CMPQ         R8, CX
-	CMOVQGT      CX, R8
-	VMOVD        BX, X5
-	VPBROADCASTD X5, Y5
-	VPADDD       counting<>+0(SB), Y5, Y5
-	VPSUBD       Y5, Y2, Y5
-	VPADDD       Y5, Y1, Y5
-	VPMINSD      Y0, Y5, Y5
-	VPCMPGTD     (DI)(BX*4), Y5, Y5
-	VMOVMSKPS    Y5, CX
-	NOTL         CX
-	ADDQ         $0x08, BX
-	BZHIL        R8, CX, CX
+	INCQ         DI
+	MOVL         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPADDD       counting<>+0(SB), Y6, Y6
+	VPSUBD       Y6, Y2, Y6
+	VPADDD       Y6, Y1, Y6
+	VPMINSD      Y0, Y6, Y6
+	VPCMPGTD     (CX)(DX*4), Y6, Y6
+	VMOVMSKPS    Y6, R8
+	NOTL         R8
+	ADDQ         $0x08, DX
+	BZHIL        DI, R8, R8
 	JZ           ends
-	MOVQ         $0x00000001, CX
-	JMP          stop
+	JMP          arrived
 
 onward:
-	MOVQ 88(AX), BX
-	CMPQ BX, 112(AX)
+	MOVQ 88(AX), CX
+	CMPQ CX, 112(AX)
 	JL   wave
-
-stop:
+	MOVL $0x00000000, CX
 	MOVB CL, ret+8(FP)
 	VZEROUPPER
 	RET
 
-long0:
-	CMPQ    R9, $0x00
-	JLE     done0
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x00, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare0:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  (R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ0
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare0
-	JMP       done0
-
-differ0:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done0
-
-long1:
-	CMPQ    R9, $0x01
-	JLE     done1
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x01, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare1:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  1(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ1
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare1
-	JMP       done1
-
-differ1:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done1
-
-long2:
-	CMPQ    R9, $0x02
-	JLE     done2
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x02, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare2:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  2(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ2
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare2
-	JMP       done2
-
-differ2:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done2
-
-long3:
-	CMPQ    R9, $0x03
-	JLE     done3
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x03, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare3:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  3(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ3
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare3
-	JMP       done3
-
-differ3:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done3
-
-long4:
-	CMPQ    R9, $0x04
-	JLE     done4
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x04, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare4:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  4(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ4
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare4
-	JMP       done4
-
-differ4:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done4
-
-long5:
-	CMPQ    R9, $0x05
-	JLE     done5
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x05, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare5:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  5(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ5
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare5
-	JMP       done5
-
-differ5:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done5
-
-long6:
-	CMPQ    R9, $0x06
-	JLE     done6
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x06, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare6:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  6(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ6
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare6
-	JMP       done6
-
-differ6:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done6
-
-long7:
-	CMPQ    R9, $0x07
-	JLE     done7
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x07, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare7:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  7(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ7
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare7
-	JMP       done7
-
-differ7:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done7
+arrived:
+	MOVL $0x00000001, CX
+	MOVB CL, ret+8(FP)
+	VZEROUPPER
+	RET
 
 DATA x1<>+0(SB)/4, $0x00000001
 GLOBL x1<>(SB), RODATA|NOPTR, $4
@@ -793,9 +687,9 @@ GLOBL x8<>(SB), RODATA|NOPTR, $4
 
 // func spreadLevenshteinRunes(state **int32) bool
 // Requires: AVX, AVX2, BMI, BMI2, CMOV
-TEXT ·spreadLevenshteinRunes(SB), NOSPLIT, $0-9
+TEXT ·spreadLevenshteinRunes(SB), NOSPLIT, $16-9
 	MOVQ         state+0(FP), AX
-	MOVQ         16(AX), DX
+	MOVQ         16(AX), BX
 	VPBROADCASTD 32(AX), Y0
 	VPBROADCASTD 40(AX), Y1
 	VPXOR        Y2, Y2, Y2
@@ -803,402 +697,289 @@ TEXT ·spreadLevenshteinRunes(SB), NOSPLIT, $0-9
 	VPBROADCASTD x8<>+0(SB), Y4
 
 wave:
-	MOVQ         88(AX), CX
-	INCQ         CX
-	MOVQ         CX, 88(AX)
-	MOVQ         80(AX), DI
-	SUBQ         CX, DI
-	MOVQ         32(AX), R8
-	MOVQ         48(AX), BX
-	SUBQ         CX, BX
-	MOVQ         56(AX), SI
-	ADDQ         CX, SI
-	MOVQ         64(AX), R9
-	SUBQ         DI, R9
-	CMPQ         BX, R9
-	CMOVQLT      R9, BX
-	NEGQ         R8
-	CMPQ         BX, R8
-	CMOVQLT      R8, BX
-	MOVQ         72(AX), R8
-	ADDQ         DI, R8
-	CMPQ         SI, R8
-	CMOVQGT      R8, SI
-	CMPQ         SI, 40(AX)
-	CMOVQGT      40(AX), SI
-	MOVQ         104(AX), R9
-	MOVQ         (AX), R8
-	MOVQ         96(AX), DI
-	ADDQ         BX, DI
-	LEAQ         (R8)(DI*4), DI
-	LEAQ         (R8)(R9*4), R8
-	SUBQ         BX, R9
-	MOVQ         R9, 96(AX)
-	MOVQ         8(AX), R10
-	MOVQ         R9, (R10)(CX*8)
-	LEAQ         3(R9)(SI*1), R9
-	MOVQ         R9, 104(AX)
-	MOVQ         SI, R9
-	SUBQ         BX, R9
-	MOVQ         24(AX), R11
-	INCQ         R9
-	MOVQ         BX, R10
-	LEAQ         (R11)(BX*4), R11
-	VMOVD        BX, X5
+	MOVQ    88(AX), R8
+	INCQ    R8
+	MOVQ    R8, 88(AX)
+	MOVQ    80(AX), SI
+	SUBQ    R8, SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), CX
+	SUBQ    R8, CX
+	MOVQ    56(AX), DX
+	ADDQ    R8, DX
+	MOVQ    64(AX), R9
+	SUBQ    SI, R9
+	CMPQ    CX, R9
+	CMOVQLT R9, CX
+	NEGQ    DI
+	CMPQ    CX, DI
+	CMOVQLT DI, CX
+	MOVQ    72(AX), DI
+	ADDQ    SI, DI
+	CMPQ    DX, DI
+	CMOVQGT DI, DX
+	CMPQ    DX, 40(AX)
+	CMOVQGT 40(AX), DX
+	MOVQ    104(AX), R9
+	MOVQ    (AX), DI
+	MOVQ    96(AX), SI
+	ADDQ    CX, SI
+	LEAQ    (DI)(SI*4), SI
+	LEAQ    (DI)(R9*4), DI
+	SUBQ    CX, R9
+	MOVQ    R9, 96(AX)
+	MOVQ    8(AX), R10
+	MOVQ    R9, (R10)(R8*8)
+	LEAQ    3(R9)(DX*1), R9
+	MOVQ    R9, 104(AX)
+	MOVQ    DX, R8
+	SUBQ    CX, R8
+	MOVQ    24(AX), R10
+	INCQ    R8
+	MOVQ    CX, R9
+	LEAQ    (R10)(CX*4), R10
+	MOVQ    CX, (SP)
+	MOVQ    DX, 8(SP)
+	CMPQ    R8, $0x19
+	JG      wide
+	CMPQ    88(AX), $0x00
+	JE      wide
+	MOVQ    40(AX), R11
+	SUBQ    R9, R11
+	CMPQ    R11, 32(AX)
+	CMOVQGT 32(AX), R11
+	MOVL    -4(SI), R12
+	MOVL    (SI), R13
+	MOVL    $0x00000001, DX
+	ADDQ    R8, R9
+	LEAQ    (SI)(R8*4), SI
+	LEAQ    (DI)(R8*4), DI
+	NEGQ    R8
+
+cell:
+	MOVL    4(SI)(R8*4), CX
+	CMPL    CX, R13
+	CMOVLLT R13, CX
+	INCL    CX
+	CMPL    CX, R12
+	CMOVLLT R12, CX
+	MOVL    R13, R12
+	MOVL    4(SI)(R8*4), R13
+	CMPL    CX, R11
+	CMOVLGT R11, CX
+	MOVQ    (BX)(CX*4), R14
+	XORQ    (R10)(CX*4), R14
+	TZCNTQ  R14, R14
+	ADCQ    DX, DX
+	SHRL    $0x05, R14
+	ADDL    R14, CX
+	MOVL    CX, (DI)(R8*4)
+	ADDQ    $0x04, R10
+	INCQ    R8
+	JNZ     cell
+	JMP     follow
+
+wide:
+	VMOVD        R9, X5
 	VPBROADCASTD X5, Y5
 	VPADDD       counting<>+0(SB), Y5, Y5
 	VPSUBD       Y5, Y2, Y5
 
+blocks:
+	MOVL $0x00000001, DX
+
 block:
-	VMOVDQU (DI), Y6
+	VMOVDQU (SI), Y6
 	VPMAXSD Y5, Y2, Y7
 	VPADDD  Y5, Y1, Y8
 	VPMINSD Y0, Y8, Y8
-	VPADDD  4(DI), Y3, Y9
-	VPMAXSD -4(DI), Y9, Y9
+	VPADDD  4(SI), Y3, Y9
+	VPMAXSD -4(SI), Y9, Y9
 	VPADDD  Y6, Y3, Y6
 	VPMAXSD Y9, Y6, Y6
 	VPMINSD Y6, Y8, Y6
 	VPMAXSD Y6, Y7, Y6
-	VMOVDQU Y6, (R8)
-	MOVL    (R8), CX
-	MOVQ    (DX)(CX*4), R12
-	XORQ    (R11)(CX*4), R12
-	JZ      long0
-	TZCNTQ  R12, R12
-	SHRL    $0x05, R12
-	ADDL    R12, CX
-
-done0:
-	MOVL   CX, (R8)
-	MOVL   4(R8), CX
-	MOVQ   (DX)(CX*4), R12
-	XORQ   4(R11)(CX*4), R12
-	JZ     long1
-	TZCNTQ R12, R12
-	SHRL   $0x05, R12
-	ADDL   R12, CX
-
-done1:
-	MOVL   CX, 4(R8)
-	MOVL   8(R8), CX
-	MOVQ   (DX)(CX*4), R12
-	XORQ   8(R11)(CX*4), R12
-	JZ     long2
-	TZCNTQ R12, R12
-	SHRL   $0x05, R12
-	ADDL   R12, CX
-
-done2:
-	MOVL   CX, 8(R8)
-	MOVL   12(R8), CX
-	MOVQ   (DX)(CX*4), R12
-	XORQ   12(R11)(CX*4), R12
-	JZ     long3
-	TZCNTQ R12, R12
-	SHRL   $0x05, R12
-	ADDL   R12, CX
-
-done3:
-	MOVL   CX, 12(R8)
-	MOVL   16(R8), CX
-	MOVQ   (DX)(CX*4), R12
-	XORQ   16(R11)(CX*4), R12
-	JZ     long4
-	TZCNTQ R12, R12
-	SHRL   $0x05, R12
-	ADDL   R12, CX
-
-done4:
-	MOVL   CX, 16(R8)
-	MOVL   20(R8), CX
-	MOVQ   (DX)(CX*4), R12
-	XORQ   20(R11)(CX*4), R12
-	JZ     long5
-	TZCNTQ R12, R12
-	SHRL   $0x05, R12
-	ADDL   R12, CX
-
-done5:
-	MOVL   CX, 20(R8)
-	MOVL   24(R8), CX
-	MOVQ   (DX)(CX*4), R12
-	XORQ   24(R11)(CX*4), R12
-	JZ     long6
-	TZCNTQ R12, R12
-	SHRL   $0x05, R12
-	ADDL   R12, CX
-
-done6:
-	MOVL   CX, 24(R8)
-	MOVL   28(R8), CX
-	MOVQ   (DX)(CX*4), R12
-	XORQ   28(R11)(CX*4), R12
-	JZ     long7
-	TZCNTQ R12, R12
-	SHRL   $0x05, R12
-	ADDL   R12, CX
-
-done7:
-	MOVL    CX, 28(R8)
+	VMOVDQU Y6, (DI)
+	MOVL    (DI), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    (R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, (DI)
+	MOVL    4(DI), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    4(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 4(DI)
+	MOVL    8(DI), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    8(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 8(DI)
+	MOVL    12(DI), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    12(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 12(DI)
+	MOVL    16(DI), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    16(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 16(DI)
+	MOVL    20(DI), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    20(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 20(DI)
+	MOVL    24(DI), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    24(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 24(DI)
+	MOVL    28(DI), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    28(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 28(DI)
 	VPSUBD  Y4, Y5, Y5
-	ADDQ    $0x20, R8
 	ADDQ    $0x20, DI
-	ADDQ    $0x20, R11
-	ADDQ    $0x08, R10
-	SUBQ    $0x08, R9
-	JG      block
+	ADDQ    $0x20, SI
+	ADDQ    $0x20, R10
+	ADDQ    $0x08, R9
+	SUBQ    $0x08, R8
+	JLE     follow
+	BTQ     $0x38, DX
+	JCC     block
+
+follow:
+	BLSRQ  DX, CX
+	JZ     followed
+	TZCNTQ DX, R11
+	NOTQ   R11
+	MOVQ   CX, DX
+	CMPQ   R11, R8
+	JGE    follow
+	MOVL   (DI)(R11*4), CX
+
+compare:
+	LEAQ      (R10)(R11*4), R12
+	VMOVDQU   64(BX)(CX*4), Y6
+	VPCMPEQB  64(R12)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	VMOVDQU   96(BX)(CX*4), Y6
+	VPCMPEQB  96(R12)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R14
+	SHLQ      $0x20, R14
+	LEAQ      1(R13)(R14*1), R13
+	TZCNTQ    R13, R13
+	ADDL      $0x40, R13
+	VMOVDQU   (BX)(CX*4), Y6
+	VPCMPEQB  (R12)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R14
+	VMOVDQU   32(BX)(CX*4), Y6
+	VPCMPEQB  32(R12)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R12
+	SHLQ      $0x20, R12
+	LEAQ      1(R14)(R12*1), R14
+	TZCNTQ    R14, R14
+	CMOVQCS   R13, R14
+	SHRL      $0x02, R14
+	ADDL      R14, CX
+	MOVL      CX, (DI)(R11*4)
+	CMPL      R14, $0x00000020
+	JNE       follow
+	MOVQ      40(AX), R12
+	SUBQ      R9, R12
+	SUBQ      R11, R12
+	CMPQ      R12, 32(AX)
+	CMOVQGT   32(AX), R12
+	CMPQ      CX, R12
+	JL        compare
+	JMP       follow
+
+followed:
+	CMPQ    R8, $0x00
+	JG      blocks
 	MOVQ    $0xc0000000c0000000, CX
-	MOVQ    CX, (R8)(R9*4)
-	MOVQ    (AX), DI
-	XORL    CX, CX
-	MOVQ    96(AX), R8
-	LEAQ    (DI)(R8*4), DI
-	CMPQ    BX, 64(AX)
-	CMOVQLT 64(AX), BX
+	MOVQ    CX, (DI)(R8*4)
+	MOVQ    (AX), CX
+	MOVQ    96(AX), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    (SP), DX
+	MOVQ    8(SP), SI
+	CMPQ    DX, 64(AX)
+	CMOVQLT 64(AX), DX
 	CMPQ    SI, 72(AX)
 	CMOVQGT 72(AX), SI
+	CMPQ    DX, SI
+	JNE     ends
+	MOVQ    40(AX), SI
+	SUBQ    DX, SI
+	CMPQ    SI, 32(AX)
+	CMOVQGT 32(AX), SI
+	CMPL    (CX)(DX*4), SI
+	JGE     arrived
+	JMP     onward
 
 ends:
-	MOVQ         SI, R8
-	SUBQ         BX, R8
+	MOVQ         SI, DI
+	SUBQ         DX, DI
 	JL           onward
-	INCQ         R8
-	MOVQ         $0x00000008, CX
-	CMPQ         R8, CX
-	CMOVQGT      CX, R8
-	VMOVD        BX, X5
-	VPBROADCASTD X5, Y5
-	VPADDD       counting<>+0(SB), Y5, Y5
-	VPSUBD       Y5, Y2, Y5
-	VPADDD       Y5, Y1, Y5
-	VPMINSD      Y0, Y5, Y5
-	VPCMPGTD     (DI)(BX*4), Y5, Y5
-	VMOVMSKPS    Y5, CX
-	NOTL         CX
-	ADDQ         $0x08, BX
-	BZHIL        R8, CX, CX
+	INCQ         DI
+	MOVL         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPADDD       counting<>+0(SB), Y6, Y6
+	VPSUBD       Y6, Y2, Y6
+	VPADDD       Y6, Y1, Y6
+	VPMINSD      Y0, Y6, Y6
+	VPCMPGTD     (CX)(DX*4), Y6, Y6
+	VMOVMSKPS    Y6, R8
+	NOTL         R8
+	ADDQ         $0x08, DX
+	BZHIL        DI, R8, R8
 	JZ           ends
-	MOVQ         $0x00000001, CX
-	JMP          stop
+	JMP          arrived
 
 onward:
-	MOVQ 88(AX), BX
-	CMPQ BX, 112(AX)
+	MOVQ 88(AX), CX
+	CMPQ CX, 112(AX)
 	JL   wave
-
-stop:
+	MOVL $0x00000000, CX
 	MOVB CL, ret+8(FP)
 	VZEROUPPER
 	RET
 
-long0:
-	CMPQ    R9, $0x00
-	JLE     done0
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x00, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare0:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  (R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ0
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare0
-	JMP       done0
-
-differ0:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done0
-
-long1:
-	CMPQ    R9, $0x01
-	JLE     done1
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x01, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare1:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  4(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ1
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare1
-	JMP       done1
-
-differ1:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done1
-
-long2:
-	CMPQ    R9, $0x02
-	JLE     done2
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x02, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare2:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  8(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ2
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare2
-	JMP       done2
-
-differ2:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done2
-
-long3:
-	CMPQ    R9, $0x03
-	JLE     done3
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x03, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare3:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  12(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ3
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare3
-	JMP       done3
-
-differ3:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done3
-
-long4:
-	CMPQ    R9, $0x04
-	JLE     done4
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x04, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare4:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  16(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ4
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare4
-	JMP       done4
-
-differ4:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done4
-
-long5:
-	CMPQ    R9, $0x05
-	JLE     done5
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x05, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare5:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  20(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ5
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare5
-	JMP       done5
-
-differ5:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done5
-
-long6:
-	CMPQ    R9, $0x06
-	JLE     done6
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x06, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare6:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  24(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ6
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare6
-	JMP       done6
-
-differ6:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done6
-
-long7:
-	CMPQ    R9, $0x07
-	JLE     done7
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x07, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare7:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  28(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ7
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare7
-	JMP       done7
-
-differ7:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done7
+arrived:
+	MOVL $0x00000001, CX
+	MOVB CL, ret+8(FP)
+	VZEROUPPER
+	RET
 
 // func fillLevenshtein(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
 // Requires: AVX, AVX2
@@ -1881,9 +1662,9 @@ done:
 
 // func spreadOSABytes(state **int32) bool
 // Requires: AVX, AVX2, BMI, BMI2, CMOV
-TEXT ·spreadOSABytes(SB), NOSPLIT, $64-9
+TEXT ·spreadOSABytes(SB), NOSPLIT, $80-9
 	MOVQ         state+0(FP), AX
-	MOVQ         16(AX), DX
+	MOVQ         16(AX), BX
 	VPBROADCASTD 32(AX), Y0
 	VPBROADCASTD 40(AX), Y1
 	VPXOR        Y2, Y2, Y2
@@ -1891,448 +1672,302 @@ TEXT ·spreadOSABytes(SB), NOSPLIT, $64-9
 	VPBROADCASTD x8<>+0(SB), Y4
 
 wave:
-	MOVQ         88(AX), CX
-	INCQ         CX
-	MOVQ         CX, 88(AX)
-	MOVQ         80(AX), DI
-	SUBQ         CX, DI
-	MOVQ         32(AX), R8
-	MOVQ         48(AX), BX
-	SUBQ         CX, BX
-	MOVQ         56(AX), SI
-	ADDQ         CX, SI
+	MOVQ         88(AX), R8
+	INCQ         R8
+	MOVQ         R8, 88(AX)
+	MOVQ         80(AX), SI
+	SUBQ         R8, SI
+	MOVQ         32(AX), DI
+	MOVQ         48(AX), CX
+	SUBQ         R8, CX
+	MOVQ         56(AX), DX
+	ADDQ         R8, DX
 	MOVQ         64(AX), R9
-	SUBQ         DI, R9
-	CMPQ         BX, R9
-	CMOVQLT      R9, BX
-	NEGQ         R8
-	CMPQ         BX, R8
-	CMOVQLT      R8, BX
-	MOVQ         72(AX), R8
-	ADDQ         DI, R8
-	CMPQ         SI, R8
-	CMOVQGT      R8, SI
-	CMPQ         SI, 40(AX)
-	CMOVQGT      40(AX), SI
+	SUBQ         SI, R9
+	CMPQ         CX, R9
+	CMOVQLT      R9, CX
+	NEGQ         DI
+	CMPQ         CX, DI
+	CMOVQLT      DI, CX
+	MOVQ         72(AX), DI
+	ADDQ         SI, DI
+	CMPQ         DX, DI
+	CMOVQGT      DI, DX
+	CMPQ         DX, 40(AX)
+	CMOVQGT      40(AX), DX
 	MOVQ         104(AX), R9
-	MOVQ         (AX), R8
-	MOVQ         96(AX), DI
-	ADDQ         BX, DI
-	LEAQ         (R8)(DI*4), DI
-	LEAQ         (R8)(R9*4), R8
-	SUBQ         BX, R9
+	MOVQ         (AX), DI
+	MOVQ         96(AX), SI
+	ADDQ         CX, SI
+	LEAQ         (DI)(SI*4), SI
+	LEAQ         (DI)(R9*4), DI
+	SUBQ         CX, R9
 	MOVQ         R9, 96(AX)
 	MOVQ         8(AX), R10
-	MOVQ         R9, (R10)(CX*8)
-	LEAQ         3(R9)(SI*1), R9
+	MOVQ         R9, (R10)(R8*8)
+	LEAQ         3(R9)(DX*1), R9
 	MOVQ         R9, 104(AX)
-	MOVQ         SI, R9
-	SUBQ         BX, R9
-	MOVQ         24(AX), R11
-	INCQ         R9
-	MOVQ         BX, R10
-	LEAQ         (R11)(BX*1), R11
-	VMOVD        BX, X5
+	MOVQ         DX, R8
+	SUBQ         CX, R8
+	MOVQ         24(AX), R10
+	INCQ         R8
+	MOVQ         CX, R9
+	LEAQ         (R10)(CX*1), R10
+	MOVQ         CX, (SP)
+	MOVQ         DX, 8(SP)
+	VMOVD        R9, X5
 	VPBROADCASTD X5, Y5
 	VPADDD       counting<>+0(SB), Y5, Y5
 	VPSUBD       Y5, Y2, Y5
 
+blocks:
+	MOVL $0x00000001, DX
+
 block:
-	VMOVDQU (DI), Y6
+	VMOVDQU (SI), Y6
 	VPMAXSD Y5, Y2, Y7
 	VPADDD  Y5, Y1, Y8
 	VPMINSD Y0, Y8, Y8
-	VPADDD  4(DI), Y3, Y9
-	VPMAXSD -4(DI), Y9, Y9
+	VPADDD  4(SI), Y3, Y9
+	VPMAXSD -4(SI), Y9, Y9
 	VPMINSD Y6, Y8, Y10
 	VPMAXSD Y10, Y7, Y10
-	VMOVDQU Y10, (SP)
+	VMOVDQU Y10, 16(SP)
 	VPADDD  Y6, Y3, Y6
 	VPMAXSD Y9, Y6, Y9
 	VPMINSD Y9, Y8, Y10
 	VPMAXSD Y10, Y7, Y10
-	VMOVDQU Y10, (R8)
+	VMOVDQU Y10, (DI)
 	VPADDD  Y6, Y3, Y6
 	VPMAXSD Y9, Y6, Y6
 	VPMINSD Y6, Y8, Y6
 	VPMAXSD Y6, Y7, Y6
-	VMOVDQU Y6, 32(SP)
-	MOVL    (R8), CX
-	MOVL    (SP), R12
-	MOVWLZX (DX)(R12*1), R13
-	ROLW    $0x08, R13
-	CMPW    R13, (R11)(R12*1)
-	CMOVLEQ 32(SP), CX
-	MOVQ    (DX)(CX*1), R12
-	XORQ    (R11)(CX*1), R12
-	JZ      long0
-	TZCNTQ  R12, R12
-	SHRL    $0x03, R12
-	ADDL    R12, CX
-
-done0:
-	MOVL    CX, (R8)
-	MOVL    4(R8), CX
-	MOVL    4(SP), R12
-	MOVWLZX (DX)(R12*1), R13
-	ROLW    $0x08, R13
-	CMPW    R13, 1(R11)(R12*1)
-	CMOVLEQ 36(SP), CX
-	MOVQ    (DX)(CX*1), R12
-	XORQ    1(R11)(CX*1), R12
-	JZ      long1
-	TZCNTQ  R12, R12
-	SHRL    $0x03, R12
-	ADDL    R12, CX
-
-done1:
-	MOVL    CX, 4(R8)
-	MOVL    8(R8), CX
-	MOVL    8(SP), R12
-	MOVWLZX (DX)(R12*1), R13
-	ROLW    $0x08, R13
-	CMPW    R13, 2(R11)(R12*1)
-	CMOVLEQ 40(SP), CX
-	MOVQ    (DX)(CX*1), R12
-	XORQ    2(R11)(CX*1), R12
-	JZ      long2
-	TZCNTQ  R12, R12
-	SHRL    $0x03, R12
-	ADDL    R12, CX
-
-done2:
-	MOVL    CX, 8(R8)
-	MOVL    12(R8), CX
-	MOVL    12(SP), R12
-	MOVWLZX (DX)(R12*1), R13
-	ROLW    $0x08, R13
-	CMPW    R13, 3(R11)(R12*1)
-	CMOVLEQ 44(SP), CX
-	MOVQ    (DX)(CX*1), R12
-	XORQ    3(R11)(CX*1), R12
-	JZ      long3
-	TZCNTQ  R12, R12
-	SHRL    $0x03, R12
-	ADDL    R12, CX
-
-done3:
-	MOVL    CX, 12(R8)
-	MOVL    16(R8), CX
-	MOVL    16(SP), R12
-	MOVWLZX (DX)(R12*1), R13
-	ROLW    $0x08, R13
-	CMPW    R13, 4(R11)(R12*1)
+	VMOVDQU Y6, 48(SP)
+	MOVL    (DI), CX
+	MOVL    16(SP), R11
+	MOVWLZX (BX)(R11*1), R12
+	ROLW    $0x08, R12
+	CMPW    R12, (R10)(R11*1)
 	CMOVLEQ 48(SP), CX
-	MOVQ    (DX)(CX*1), R12
-	XORQ    4(R11)(CX*1), R12
-	JZ      long4
-	TZCNTQ  R12, R12
-	SHRL    $0x03, R12
-	ADDL    R12, CX
-
-done4:
-	MOVL    CX, 16(R8)
-	MOVL    20(R8), CX
-	MOVL    20(SP), R12
-	MOVWLZX (DX)(R12*1), R13
-	ROLW    $0x08, R13
-	CMPW    R13, 5(R11)(R12*1)
+	MOVQ    (BX)(CX*1), R11
+	XORQ    (R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, (DI)
+	MOVL    4(DI), CX
+	MOVL    20(SP), R11
+	MOVWLZX (BX)(R11*1), R12
+	ROLW    $0x08, R12
+	CMPW    R12, 1(R10)(R11*1)
 	CMOVLEQ 52(SP), CX
-	MOVQ    (DX)(CX*1), R12
-	XORQ    5(R11)(CX*1), R12
-	JZ      long5
-	TZCNTQ  R12, R12
-	SHRL    $0x03, R12
-	ADDL    R12, CX
-
-done5:
-	MOVL    CX, 20(R8)
-	MOVL    24(R8), CX
-	MOVL    24(SP), R12
-	MOVWLZX (DX)(R12*1), R13
-	ROLW    $0x08, R13
-	CMPW    R13, 6(R11)(R12*1)
+	MOVQ    (BX)(CX*1), R11
+	XORQ    1(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 4(DI)
+	MOVL    8(DI), CX
+	MOVL    24(SP), R11
+	MOVWLZX (BX)(R11*1), R12
+	ROLW    $0x08, R12
+	CMPW    R12, 2(R10)(R11*1)
 	CMOVLEQ 56(SP), CX
-	MOVQ    (DX)(CX*1), R12
-	XORQ    6(R11)(CX*1), R12
-	JZ      long6
-	TZCNTQ  R12, R12
-	SHRL    $0x03, R12
-	ADDL    R12, CX
-
-done6:
-	MOVL    CX, 24(R8)
-	MOVL    28(R8), CX
-	MOVL    28(SP), R12
-	MOVWLZX (DX)(R12*1), R13
-	ROLW    $0x08, R13
-	CMPW    R13, 7(R11)(R12*1)
+	MOVQ    (BX)(CX*1), R11
+	XORQ    2(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 8(DI)
+	MOVL    12(DI), CX
+	MOVL    28(SP), R11
+	MOVWLZX (BX)(R11*1), R12
+	ROLW    $0x08, R12
+	CMPW    R12, 3(R10)(R11*1)
 	CMOVLEQ 60(SP), CX
-	MOVQ    (DX)(CX*1), R12
-	XORQ    7(R11)(CX*1), R12
-	JZ      long7
-	TZCNTQ  R12, R12
-	SHRL    $0x03, R12
-	ADDL    R12, CX
-
-done7:
-	MOVL    CX, 28(R8)
+	MOVQ    (BX)(CX*1), R11
+	XORQ    3(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 12(DI)
+	MOVL    16(DI), CX
+	MOVL    32(SP), R11
+	MOVWLZX (BX)(R11*1), R12
+	ROLW    $0x08, R12
+	CMPW    R12, 4(R10)(R11*1)
+	CMOVLEQ 64(SP), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    4(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 16(DI)
+	MOVL    20(DI), CX
+	MOVL    36(SP), R11
+	MOVWLZX (BX)(R11*1), R12
+	ROLW    $0x08, R12
+	CMPW    R12, 5(R10)(R11*1)
+	CMOVLEQ 68(SP), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    5(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 20(DI)
+	MOVL    24(DI), CX
+	MOVL    40(SP), R11
+	MOVWLZX (BX)(R11*1), R12
+	ROLW    $0x08, R12
+	CMPW    R12, 6(R10)(R11*1)
+	CMOVLEQ 72(SP), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    6(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 24(DI)
+	MOVL    28(DI), CX
+	MOVL    44(SP), R11
+	MOVWLZX (BX)(R11*1), R12
+	ROLW    $0x08, R12
+	CMPW    R12, 7(R10)(R11*1)
+	CMOVLEQ 76(SP), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    7(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 28(DI)
 	VPSUBD  Y4, Y5, Y5
-	ADDQ    $0x20, R8
 	ADDQ    $0x20, DI
-	ADDQ    $0x08, R11
+	ADDQ    $0x20, SI
 	ADDQ    $0x08, R10
-	SUBQ    $0x08, R9
-	JG      block
+	ADDQ    $0x08, R9
+	SUBQ    $0x08, R8
+	JLE     follow
+	BTQ     $0x38, DX
+	JCC     block
+
+follow:
+	BLSRQ  DX, CX
+	JZ     followed
+	TZCNTQ DX, R11
+	NOTQ   R11
+	MOVQ   CX, DX
+	CMPQ   R11, R8
+	JGE    follow
+	MOVL   (DI)(R11*4), CX
+
+compare:
+	LEAQ      (R10)(R11*1), R12
+	VMOVDQU   64(BX)(CX*1), Y6
+	VPCMPEQB  64(R12)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	VMOVDQU   96(BX)(CX*1), Y6
+	VPCMPEQB  96(R12)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R14
+	SHLQ      $0x20, R14
+	LEAQ      1(R13)(R14*1), R13
+	TZCNTQ    R13, R13
+	ADDL      $0x40, R13
+	VMOVDQU   (BX)(CX*1), Y6
+	VPCMPEQB  (R12)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R14
+	VMOVDQU   32(BX)(CX*1), Y6
+	VPCMPEQB  32(R12)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R12
+	SHLQ      $0x20, R12
+	LEAQ      1(R14)(R12*1), R14
+	TZCNTQ    R14, R14
+	CMOVQCS   R13, R14
+	ADDL      R14, CX
+	MOVL      CX, (DI)(R11*4)
+	CMPL      R14, $0x00000080
+	JNE       follow
+	MOVQ      40(AX), R12
+	SUBQ      R9, R12
+	SUBQ      R11, R12
+	CMPQ      R12, 32(AX)
+	CMOVQGT   32(AX), R12
+	CMPQ      CX, R12
+	JL        compare
+	JMP       follow
+
+followed:
+	CMPQ    R8, $0x00
+	JG      blocks
 	MOVQ    $0xc0000000c0000000, CX
-	MOVQ    CX, (R8)(R9*4)
-	MOVQ    (AX), DI
-	XORL    CX, CX
-	MOVQ    96(AX), R8
-	LEAQ    (DI)(R8*4), DI
-	CMPQ    BX, 64(AX)
-	CMOVQLT 64(AX), BX
+	MOVQ    CX, (DI)(R8*4)
+	MOVQ    (AX), CX
+	MOVQ    96(AX), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    (SP), DX
+	MOVQ    8(SP), SI
+	CMPQ    DX, 64(AX)
+	CMOVQLT 64(AX), DX
 	CMPQ    SI, 72(AX)
 	CMOVQGT 72(AX), SI
+	CMPQ    DX, SI
+	JNE     ends
+	MOVQ    40(AX), SI
+	SUBQ    DX, SI
+	CMPQ    SI, 32(AX)
+	CMOVQGT 32(AX), SI
+	CMPL    (CX)(DX*4), SI
+	JGE     arrived
+	JMP     onward
 
 ends:
-	MOVQ         SI, R8
-	SUBQ         BX, R8
+	MOVQ         SI, DI
+	SUBQ         DX, DI
 	JL           onward
-	INCQ         R8
-	MOVQ         $0x00000008, CX
-	CMPQ         R8, CX
-	CMOVQGT      CX, R8
-	VMOVD        BX, X5
+	INCQ         DI
+	MOVL         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DX, X5
 	VPBROADCASTD X5, Y5
 	VPADDD       counting<>+0(SB), Y5, Y5
 	VPSUBD       Y5, Y2, Y5
 	VPADDD       Y5, Y1, Y5
 	VPMINSD      Y0, Y5, Y5
-	VPCMPGTD     (DI)(BX*4), Y5, Y5
-	VMOVMSKPS    Y5, CX
-	NOTL         CX
-	ADDQ         $0x08, BX
-	BZHIL        R8, CX, CX
+	VPCMPGTD     (CX)(DX*4), Y5, Y5
+	VMOVMSKPS    Y5, R8
+	NOTL         R8
+	ADDQ         $0x08, DX
+	BZHIL        DI, R8, R8
 	JZ           ends
-	MOVQ         $0x00000001, CX
-	JMP          stop
+	JMP          arrived
 
 onward:
-	MOVQ 88(AX), BX
-	CMPQ BX, 112(AX)
+	MOVQ 88(AX), CX
+	CMPQ CX, 112(AX)
 	JL   wave
-
-stop:
+	MOVL $0x00000000, CX
 	MOVB CL, ret+8(FP)
 	VZEROUPPER
 	RET
 
-long0:
-	CMPQ    R9, $0x00
-	JLE     done0
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x00, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare0:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  (R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ0
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare0
-	JMP       done0
-
-differ0:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done0
-
-long1:
-	CMPQ    R9, $0x01
-	JLE     done1
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x01, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare1:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  1(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ1
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare1
-	JMP       done1
-
-differ1:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done1
-
-long2:
-	CMPQ    R9, $0x02
-	JLE     done2
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x02, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare2:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  2(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ2
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare2
-	JMP       done2
-
-differ2:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done2
-
-long3:
-	CMPQ    R9, $0x03
-	JLE     done3
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x03, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare3:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  3(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ3
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare3
-	JMP       done3
-
-differ3:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done3
-
-long4:
-	CMPQ    R9, $0x04
-	JLE     done4
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x04, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare4:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  4(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ4
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare4
-	JMP       done4
-
-differ4:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done4
-
-long5:
-	CMPQ    R9, $0x05
-	JLE     done5
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x05, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare5:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  5(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ5
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare5
-	JMP       done5
-
-differ5:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done5
-
-long6:
-	CMPQ    R9, $0x06
-	JLE     done6
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x06, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare6:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  6(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ6
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare6
-	JMP       done6
-
-differ6:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done6
-
-long7:
-	CMPQ    R9, $0x07
-	JLE     done7
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x07, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare7:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  7(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ7
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare7
-	JMP       done7
-
-differ7:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done7
+arrived:
+	MOVL $0x00000001, CX
+	MOVB CL, ret+8(FP)
+	VZEROUPPER
+	RET
 
 // func spreadOSARunes(state **int32) bool
 // Requires: AVX, AVX2, BMI, BMI2, CMOV
-TEXT ·spreadOSARunes(SB), NOSPLIT, $64-9
+TEXT ·spreadOSARunes(SB), NOSPLIT, $80-9
 	MOVQ         state+0(FP), AX
-	MOVQ         16(AX), DX
+	MOVQ         16(AX), BX
 	VPBROADCASTD 32(AX), Y0
 	VPBROADCASTD 40(AX), Y1
 	VPXOR        Y2, Y2, Y2
@@ -2340,442 +1975,289 @@ TEXT ·spreadOSARunes(SB), NOSPLIT, $64-9
 	VPBROADCASTD x8<>+0(SB), Y4
 
 wave:
-	MOVQ         88(AX), CX
-	INCQ         CX
-	MOVQ         CX, 88(AX)
-	MOVQ         80(AX), DI
-	SUBQ         CX, DI
-	MOVQ         32(AX), R8
-	MOVQ         48(AX), BX
-	SUBQ         CX, BX
-	MOVQ         56(AX), SI
-	ADDQ         CX, SI
+	MOVQ         88(AX), R8
+	INCQ         R8
+	MOVQ         R8, 88(AX)
+	MOVQ         80(AX), SI
+	SUBQ         R8, SI
+	MOVQ         32(AX), DI
+	MOVQ         48(AX), CX
+	SUBQ         R8, CX
+	MOVQ         56(AX), DX
+	ADDQ         R8, DX
 	MOVQ         64(AX), R9
-	SUBQ         DI, R9
-	CMPQ         BX, R9
-	CMOVQLT      R9, BX
-	NEGQ         R8
-	CMPQ         BX, R8
-	CMOVQLT      R8, BX
-	MOVQ         72(AX), R8
-	ADDQ         DI, R8
-	CMPQ         SI, R8
-	CMOVQGT      R8, SI
-	CMPQ         SI, 40(AX)
-	CMOVQGT      40(AX), SI
+	SUBQ         SI, R9
+	CMPQ         CX, R9
+	CMOVQLT      R9, CX
+	NEGQ         DI
+	CMPQ         CX, DI
+	CMOVQLT      DI, CX
+	MOVQ         72(AX), DI
+	ADDQ         SI, DI
+	CMPQ         DX, DI
+	CMOVQGT      DI, DX
+	CMPQ         DX, 40(AX)
+	CMOVQGT      40(AX), DX
 	MOVQ         104(AX), R9
-	MOVQ         (AX), R8
-	MOVQ         96(AX), DI
-	ADDQ         BX, DI
-	LEAQ         (R8)(DI*4), DI
-	LEAQ         (R8)(R9*4), R8
-	SUBQ         BX, R9
+	MOVQ         (AX), DI
+	MOVQ         96(AX), SI
+	ADDQ         CX, SI
+	LEAQ         (DI)(SI*4), SI
+	LEAQ         (DI)(R9*4), DI
+	SUBQ         CX, R9
 	MOVQ         R9, 96(AX)
 	MOVQ         8(AX), R10
-	MOVQ         R9, (R10)(CX*8)
-	LEAQ         3(R9)(SI*1), R9
+	MOVQ         R9, (R10)(R8*8)
+	LEAQ         3(R9)(DX*1), R9
 	MOVQ         R9, 104(AX)
-	MOVQ         SI, R9
-	SUBQ         BX, R9
-	MOVQ         24(AX), R11
-	INCQ         R9
-	MOVQ         BX, R10
-	LEAQ         (R11)(BX*4), R11
-	VMOVD        BX, X5
+	MOVQ         DX, R8
+	SUBQ         CX, R8
+	MOVQ         24(AX), R10
+	INCQ         R8
+	MOVQ         CX, R9
+	LEAQ         (R10)(CX*4), R10
+	MOVQ         CX, (SP)
+	MOVQ         DX, 8(SP)
+	VMOVD        R9, X5
 	VPBROADCASTD X5, Y5
 	VPADDD       counting<>+0(SB), Y5, Y5
 	VPSUBD       Y5, Y2, Y5
 
+blocks:
+	MOVL $0x00000001, DX
+
 block:
-	VMOVDQU (DI), Y6
+	VMOVDQU (SI), Y6
 	VPMAXSD Y5, Y2, Y7
 	VPADDD  Y5, Y1, Y8
 	VPMINSD Y0, Y8, Y8
-	VPADDD  4(DI), Y3, Y9
-	VPMAXSD -4(DI), Y9, Y9
+	VPADDD  4(SI), Y3, Y9
+	VPMAXSD -4(SI), Y9, Y9
 	VPMINSD Y6, Y8, Y10
 	VPMAXSD Y10, Y7, Y10
-	VMOVDQU Y10, (SP)
+	VMOVDQU Y10, 16(SP)
 	VPADDD  Y6, Y3, Y6
 	VPMAXSD Y9, Y6, Y9
 	VPMINSD Y9, Y8, Y10
 	VPMAXSD Y10, Y7, Y10
-	VMOVDQU Y10, (R8)
+	VMOVDQU Y10, (DI)
 	VPADDD  Y6, Y3, Y6
 	VPMAXSD Y9, Y6, Y6
 	VPMINSD Y6, Y8, Y6
 	VPMAXSD Y6, Y7, Y6
-	VMOVDQU Y6, 32(SP)
-	MOVL    (R8), CX
-	MOVL    (SP), R12
-	RORXQ   $0x20, (DX)(R12*4), R13
-	CMPQ    R13, (R11)(R12*4)
-	CMOVLEQ 32(SP), CX
-	MOVQ    (DX)(CX*4), R12
-	XORQ    (R11)(CX*4), R12
-	JZ      long0
-	TZCNTQ  R12, R12
-	SHRL    $0x05, R12
-	ADDL    R12, CX
-
-done0:
-	MOVL    CX, (R8)
-	MOVL    4(R8), CX
-	MOVL    4(SP), R12
-	RORXQ   $0x20, (DX)(R12*4), R13
-	CMPQ    R13, 4(R11)(R12*4)
-	CMOVLEQ 36(SP), CX
-	MOVQ    (DX)(CX*4), R12
-	XORQ    4(R11)(CX*4), R12
-	JZ      long1
-	TZCNTQ  R12, R12
-	SHRL    $0x05, R12
-	ADDL    R12, CX
-
-done1:
-	MOVL    CX, 4(R8)
-	MOVL    8(R8), CX
-	MOVL    8(SP), R12
-	RORXQ   $0x20, (DX)(R12*4), R13
-	CMPQ    R13, 8(R11)(R12*4)
-	CMOVLEQ 40(SP), CX
-	MOVQ    (DX)(CX*4), R12
-	XORQ    8(R11)(CX*4), R12
-	JZ      long2
-	TZCNTQ  R12, R12
-	SHRL    $0x05, R12
-	ADDL    R12, CX
-
-done2:
-	MOVL    CX, 8(R8)
-	MOVL    12(R8), CX
-	MOVL    12(SP), R12
-	RORXQ   $0x20, (DX)(R12*4), R13
-	CMPQ    R13, 12(R11)(R12*4)
-	CMOVLEQ 44(SP), CX
-	MOVQ    (DX)(CX*4), R12
-	XORQ    12(R11)(CX*4), R12
-	JZ      long3
-	TZCNTQ  R12, R12
-	SHRL    $0x05, R12
-	ADDL    R12, CX
-
-done3:
-	MOVL    CX, 12(R8)
-	MOVL    16(R8), CX
-	MOVL    16(SP), R12
-	RORXQ   $0x20, (DX)(R12*4), R13
-	CMPQ    R13, 16(R11)(R12*4)
+	VMOVDQU Y6, 48(SP)
+	MOVL    (DI), CX
+	MOVL    16(SP), R11
+	RORXQ   $0x20, (BX)(R11*4), R12
+	CMPQ    R12, (R10)(R11*4)
 	CMOVLEQ 48(SP), CX
-	MOVQ    (DX)(CX*4), R12
-	XORQ    16(R11)(CX*4), R12
-	JZ      long4
-	TZCNTQ  R12, R12
-	SHRL    $0x05, R12
-	ADDL    R12, CX
-
-done4:
-	MOVL    CX, 16(R8)
-	MOVL    20(R8), CX
-	MOVL    20(SP), R12
-	RORXQ   $0x20, (DX)(R12*4), R13
-	CMPQ    R13, 20(R11)(R12*4)
+	MOVQ    (BX)(CX*4), R11
+	XORQ    (R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, (DI)
+	MOVL    4(DI), CX
+	MOVL    20(SP), R11
+	RORXQ   $0x20, (BX)(R11*4), R12
+	CMPQ    R12, 4(R10)(R11*4)
 	CMOVLEQ 52(SP), CX
-	MOVQ    (DX)(CX*4), R12
-	XORQ    20(R11)(CX*4), R12
-	JZ      long5
-	TZCNTQ  R12, R12
-	SHRL    $0x05, R12
-	ADDL    R12, CX
-
-done5:
-	MOVL    CX, 20(R8)
-	MOVL    24(R8), CX
-	MOVL    24(SP), R12
-	RORXQ   $0x20, (DX)(R12*4), R13
-	CMPQ    R13, 24(R11)(R12*4)
+	MOVQ    (BX)(CX*4), R11
+	XORQ    4(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 4(DI)
+	MOVL    8(DI), CX
+	MOVL    24(SP), R11
+	RORXQ   $0x20, (BX)(R11*4), R12
+	CMPQ    R12, 8(R10)(R11*4)
 	CMOVLEQ 56(SP), CX
-	MOVQ    (DX)(CX*4), R12
-	XORQ    24(R11)(CX*4), R12
-	JZ      long6
-	TZCNTQ  R12, R12
-	SHRL    $0x05, R12
-	ADDL    R12, CX
-
-done6:
-	MOVL    CX, 24(R8)
-	MOVL    28(R8), CX
-	MOVL    28(SP), R12
-	RORXQ   $0x20, (DX)(R12*4), R13
-	CMPQ    R13, 28(R11)(R12*4)
+	MOVQ    (BX)(CX*4), R11
+	XORQ    8(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 8(DI)
+	MOVL    12(DI), CX
+	MOVL    28(SP), R11
+	RORXQ   $0x20, (BX)(R11*4), R12
+	CMPQ    R12, 12(R10)(R11*4)
 	CMOVLEQ 60(SP), CX
-	MOVQ    (DX)(CX*4), R12
-	XORQ    28(R11)(CX*4), R12
-	JZ      long7
-	TZCNTQ  R12, R12
-	SHRL    $0x05, R12
-	ADDL    R12, CX
-
-done7:
-	MOVL    CX, 28(R8)
+	MOVQ    (BX)(CX*4), R11
+	XORQ    12(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 12(DI)
+	MOVL    16(DI), CX
+	MOVL    32(SP), R11
+	RORXQ   $0x20, (BX)(R11*4), R12
+	CMPQ    R12, 16(R10)(R11*4)
+	CMOVLEQ 64(SP), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    16(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 16(DI)
+	MOVL    20(DI), CX
+	MOVL    36(SP), R11
+	RORXQ   $0x20, (BX)(R11*4), R12
+	CMPQ    R12, 20(R10)(R11*4)
+	CMOVLEQ 68(SP), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    20(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 20(DI)
+	MOVL    24(DI), CX
+	MOVL    40(SP), R11
+	RORXQ   $0x20, (BX)(R11*4), R12
+	CMPQ    R12, 24(R10)(R11*4)
+	CMOVLEQ 72(SP), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    24(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 24(DI)
+	MOVL    28(DI), CX
+	MOVL    44(SP), R11
+	RORXQ   $0x20, (BX)(R11*4), R12
+	CMPQ    R12, 28(R10)(R11*4)
+	CMOVLEQ 76(SP), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    28(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 28(DI)
 	VPSUBD  Y4, Y5, Y5
-	ADDQ    $0x20, R8
 	ADDQ    $0x20, DI
-	ADDQ    $0x20, R11
-	ADDQ    $0x08, R10
-	SUBQ    $0x08, R9
-	JG      block
+	ADDQ    $0x20, SI
+	ADDQ    $0x20, R10
+	ADDQ    $0x08, R9
+	SUBQ    $0x08, R8
+	JLE     follow
+	BTQ     $0x38, DX
+	JCC     block
+
+follow:
+	BLSRQ  DX, CX
+	JZ     followed
+	TZCNTQ DX, R11
+	NOTQ   R11
+	MOVQ   CX, DX
+	CMPQ   R11, R8
+	JGE    follow
+	MOVL   (DI)(R11*4), CX
+
+compare:
+	LEAQ      (R10)(R11*4), R12
+	VMOVDQU   64(BX)(CX*4), Y6
+	VPCMPEQB  64(R12)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	VMOVDQU   96(BX)(CX*4), Y6
+	VPCMPEQB  96(R12)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R14
+	SHLQ      $0x20, R14
+	LEAQ      1(R13)(R14*1), R13
+	TZCNTQ    R13, R13
+	ADDL      $0x40, R13
+	VMOVDQU   (BX)(CX*4), Y6
+	VPCMPEQB  (R12)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R14
+	VMOVDQU   32(BX)(CX*4), Y6
+	VPCMPEQB  32(R12)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R12
+	SHLQ      $0x20, R12
+	LEAQ      1(R14)(R12*1), R14
+	TZCNTQ    R14, R14
+	CMOVQCS   R13, R14
+	SHRL      $0x02, R14
+	ADDL      R14, CX
+	MOVL      CX, (DI)(R11*4)
+	CMPL      R14, $0x00000020
+	JNE       follow
+	MOVQ      40(AX), R12
+	SUBQ      R9, R12
+	SUBQ      R11, R12
+	CMPQ      R12, 32(AX)
+	CMOVQGT   32(AX), R12
+	CMPQ      CX, R12
+	JL        compare
+	JMP       follow
+
+followed:
+	CMPQ    R8, $0x00
+	JG      blocks
 	MOVQ    $0xc0000000c0000000, CX
-	MOVQ    CX, (R8)(R9*4)
-	MOVQ    (AX), DI
-	XORL    CX, CX
-	MOVQ    96(AX), R8
-	LEAQ    (DI)(R8*4), DI
-	CMPQ    BX, 64(AX)
-	CMOVQLT 64(AX), BX
+	MOVQ    CX, (DI)(R8*4)
+	MOVQ    (AX), CX
+	MOVQ    96(AX), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    (SP), DX
+	MOVQ    8(SP), SI
+	CMPQ    DX, 64(AX)
+	CMOVQLT 64(AX), DX
 	CMPQ    SI, 72(AX)
 	CMOVQGT 72(AX), SI
+	CMPQ    DX, SI
+	JNE     ends
+	MOVQ    40(AX), SI
+	SUBQ    DX, SI
+	CMPQ    SI, 32(AX)
+	CMOVQGT 32(AX), SI
+	CMPL    (CX)(DX*4), SI
+	JGE     arrived
+	JMP     onward
 
 ends:
-	MOVQ         SI, R8
-	SUBQ         BX, R8
+	MOVQ         SI, DI
+	SUBQ         DX, DI
 	JL           onward
-	INCQ         R8
-	MOVQ         $0x00000008, CX
-	CMPQ         R8, CX
-	CMOVQGT      CX, R8
-	VMOVD        BX, X5
+	INCQ         DI
+	MOVL         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DX, X5
 	VPBROADCASTD X5, Y5
 	VPADDD       counting<>+0(SB), Y5, Y5
 	VPSUBD       Y5, Y2, Y5
 	VPADDD       Y5, Y1, Y5
 	VPMINSD      Y0, Y5, Y5
-	VPCMPGTD     (DI)(BX*4), Y5, Y5
-	VMOVMSKPS    Y5, CX
-	NOTL         CX
-	ADDQ         $0x08, BX
-	BZHIL        R8, CX, CX
+	VPCMPGTD     (CX)(DX*4), Y5, Y5
+	VMOVMSKPS    Y5, R8
+	NOTL         R8
+	ADDQ         $0x08, DX
+	BZHIL        DI, R8, R8
 	JZ           ends
-	MOVQ         $0x00000001, CX
-	JMP          stop
+	JMP          arrived
 
 onward:
-	MOVQ 88(AX), BX
-	CMPQ BX, 112(AX)
+	MOVQ 88(AX), CX
+	CMPQ CX, 112(AX)
 	JL   wave
-
-stop:
+	MOVL $0x00000000, CX
 	MOVB CL, ret+8(FP)
 	VZEROUPPER
 	RET
 
-long0:
-	CMPQ    R9, $0x00
-	JLE     done0
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x00, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare0:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  (R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ0
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare0
-	JMP       done0
-
-differ0:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done0
-
-long1:
-	CMPQ    R9, $0x01
-	JLE     done1
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x01, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare1:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  4(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ1
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare1
-	JMP       done1
-
-differ1:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done1
-
-long2:
-	CMPQ    R9, $0x02
-	JLE     done2
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x02, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare2:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  8(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ2
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare2
-	JMP       done2
-
-differ2:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done2
-
-long3:
-	CMPQ    R9, $0x03
-	JLE     done3
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x03, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare3:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  12(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ3
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare3
-	JMP       done3
-
-differ3:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done3
-
-long4:
-	CMPQ    R9, $0x04
-	JLE     done4
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x04, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare4:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  16(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ4
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare4
-	JMP       done4
-
-differ4:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done4
-
-long5:
-	CMPQ    R9, $0x05
-	JLE     done5
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x05, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare5:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  20(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ5
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare5
-	JMP       done5
-
-differ5:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done5
-
-long6:
-	CMPQ    R9, $0x06
-	JLE     done6
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x06, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare6:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  24(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ6
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare6
-	JMP       done6
-
-differ6:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done6
-
-long7:
-	CMPQ    R9, $0x07
-	JLE     done7
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x07, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare7:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  28(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ7
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare7
-	JMP       done7
-
-differ7:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done7
+arrived:
+	MOVL $0x00000001, CX
+	MOVB CL, ret+8(FP)
+	VZEROUPPER
+	RET
 
 // func fillOSA(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
 // Requires: AVX, AVX2
@@ -3380,9 +2862,9 @@ done:
 
 // func spreadIndelBytes(state **int32) bool
 // Requires: AVX, AVX2, BMI, BMI2, CMOV
-TEXT ·spreadIndelBytes(SB), NOSPLIT, $0-9
+TEXT ·spreadIndelBytes(SB), NOSPLIT, $16-9
 	MOVQ         state+0(FP), AX
-	MOVQ         16(AX), DX
+	MOVQ         16(AX), BX
 	VPBROADCASTD 32(AX), Y0
 	VPBROADCASTD 40(AX), Y1
 	VPXOR        Y2, Y2, Y2
@@ -3390,399 +2872,293 @@ TEXT ·spreadIndelBytes(SB), NOSPLIT, $0-9
 	VPBROADCASTD x8<>+0(SB), Y4
 
 wave:
-	MOVQ         88(AX), CX
-	INCQ         CX
-	MOVQ         CX, 88(AX)
-	MOVQ         80(AX), DI
-	SUBQ         CX, DI
-	MOVQ         32(AX), R8
-	MOVQ         48(AX), BX
-	SUBQ         CX, BX
-	MOVQ         56(AX), SI
-	ADDQ         CX, SI
-	MOVQ         64(AX), R9
-	SUBQ         DI, R9
-	CMPQ         BX, R9
-	CMOVQLT      R9, BX
-	NEGQ         R8
-	CMPQ         BX, R8
-	CMOVQLT      R8, BX
-	MOVQ         72(AX), R8
-	ADDQ         DI, R8
-	CMPQ         SI, R8
-	CMOVQGT      R8, SI
-	CMPQ         SI, 40(AX)
-	CMOVQGT      40(AX), SI
-	MOVQ         104(AX), R9
-	MOVQ         (AX), R8
-	MOVQ         96(AX), DI
-	ADDQ         BX, DI
-	LEAQ         (R8)(DI*4), DI
-	LEAQ         (R8)(R9*4), R8
-	SUBQ         BX, R9
-	MOVQ         R9, 96(AX)
-	MOVQ         8(AX), R10
-	MOVQ         R9, (R10)(CX*8)
-	LEAQ         3(R9)(SI*1), R9
-	MOVQ         R9, 104(AX)
-	MOVQ         SI, R9
-	SUBQ         BX, R9
-	MOVQ         24(AX), R11
-	INCQ         R9
-	MOVQ         BX, R10
-	LEAQ         (R11)(BX*1), R11
-	VMOVD        BX, X5
+	MOVQ    88(AX), R8
+	INCQ    R8
+	MOVQ    R8, 88(AX)
+	MOVQ    80(AX), SI
+	SUBQ    R8, SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), CX
+	SUBQ    R8, CX
+	MOVQ    56(AX), DX
+	ADDQ    R8, DX
+	MOVQ    64(AX), R9
+	SUBQ    SI, R9
+	CMPQ    CX, R9
+	CMOVQLT R9, CX
+	NEGQ    DI
+	CMPQ    CX, DI
+	CMOVQLT DI, CX
+	MOVQ    72(AX), DI
+	ADDQ    SI, DI
+	CMPQ    DX, DI
+	CMOVQGT DI, DX
+	CMPQ    DX, 40(AX)
+	CMOVQGT 40(AX), DX
+	MOVQ    104(AX), R9
+	MOVQ    (AX), DI
+	MOVQ    96(AX), SI
+	ADDQ    CX, SI
+	LEAQ    (DI)(SI*4), SI
+	LEAQ    (DI)(R9*4), DI
+	SUBQ    CX, R9
+	MOVQ    R9, 96(AX)
+	MOVQ    8(AX), R10
+	MOVQ    R9, (R10)(R8*8)
+	LEAQ    3(R9)(DX*1), R9
+	MOVQ    R9, 104(AX)
+	MOVQ    DX, R8
+	SUBQ    CX, R8
+	MOVQ    24(AX), R10
+	INCQ    R8
+	MOVQ    CX, R9
+	LEAQ    (R10)(CX*1), R10
+	MOVQ    CX, (SP)
+	MOVQ    DX, 8(SP)
+	CMPQ    R8, $0x19
+	JG      wide
+	CMPQ    88(AX), $0x00
+	JE      wide
+	MOVQ    40(AX), R11
+	SUBQ    R9, R11
+	CMPQ    R11, 32(AX)
+	CMOVQGT 32(AX), R11
+	MOVL    -4(SI), R12
+	MOVL    (SI), R13
+	MOVL    $0x00000001, DX
+	ADDQ    R8, R9
+	LEAQ    (SI)(R8*4), SI
+	LEAQ    (DI)(R8*4), DI
+	NEGQ    R8
+
+cell:
+	MOVL    4(SI)(R8*4), CX
+	INCL    CX
+	CMPL    CX, R13
+	CMOVLLT R13, CX
+	CMPL    CX, R12
+	CMOVLLT R12, CX
+	MOVL    R13, R12
+	MOVL    4(SI)(R8*4), R13
+	CMPL    CX, R11
+	CMOVLGT R11, CX
+	MOVQ    (BX)(CX*1), R14
+	XORQ    (R10)(CX*1), R14
+	TZCNTQ  R14, R14
+	ADCQ    DX, DX
+	SHRL    $0x03, R14
+	ADDL    R14, CX
+	MOVL    CX, (DI)(R8*4)
+	ADDQ    $0x01, R10
+	INCQ    R8
+	JNZ     cell
+	JMP     follow
+
+wide:
+	VMOVD        R9, X5
 	VPBROADCASTD X5, Y5
 	VPADDD       counting<>+0(SB), Y5, Y5
 	VPSUBD       Y5, Y2, Y5
 
+blocks:
+	MOVL $0x00000001, DX
+
 block:
-	VMOVDQU (DI), Y6
+	VMOVDQU (SI), Y6
 	VPMAXSD Y5, Y2, Y7
 	VPADDD  Y5, Y1, Y8
 	VPMINSD Y0, Y8, Y8
-	VPADDD  4(DI), Y3, Y9
-	VPMAXSD -4(DI), Y9, Y9
+	VPADDD  4(SI), Y3, Y9
+	VPMAXSD -4(SI), Y9, Y9
 	VPMAXSD Y9, Y6, Y6
 	VPMINSD Y6, Y8, Y6
 	VPMAXSD Y6, Y7, Y6
-	VMOVDQU Y6, (R8)
-	MOVL    (R8), CX
-	MOVQ    (DX)(CX*1), R12
-	XORQ    (R11)(CX*1), R12
-	JZ      long0
-	TZCNTQ  R12, R12
-	SHRL    $0x03, R12
-	ADDL    R12, CX
-
-done0:
-	MOVL   CX, (R8)
-	MOVL   4(R8), CX
-	MOVQ   (DX)(CX*1), R12
-	XORQ   1(R11)(CX*1), R12
-	JZ     long1
-	TZCNTQ R12, R12
-	SHRL   $0x03, R12
-	ADDL   R12, CX
-
-done1:
-	MOVL   CX, 4(R8)
-	MOVL   8(R8), CX
-	MOVQ   (DX)(CX*1), R12
-	XORQ   2(R11)(CX*1), R12
-	JZ     long2
-	TZCNTQ R12, R12
-	SHRL   $0x03, R12
-	ADDL   R12, CX
-
-done2:
-	MOVL   CX, 8(R8)
-	MOVL   12(R8), CX
-	MOVQ   (DX)(CX*1), R12
-	XORQ   3(R11)(CX*1), R12
-	JZ     long3
-	TZCNTQ R12, R12
-	SHRL   $0x03, R12
-	ADDL   R12, CX
-
-done3:
-	MOVL   CX, 12(R8)
-	MOVL   16(R8), CX
-	MOVQ   (DX)(CX*1), R12
-	XORQ   4(R11)(CX*1), R12
-	JZ     long4
-	TZCNTQ R12, R12
-	SHRL   $0x03, R12
-	ADDL   R12, CX
-
-done4:
-	MOVL   CX, 16(R8)
-	MOVL   20(R8), CX
-	MOVQ   (DX)(CX*1), R12
-	XORQ   5(R11)(CX*1), R12
-	JZ     long5
-	TZCNTQ R12, R12
-	SHRL   $0x03, R12
-	ADDL   R12, CX
-
-done5:
-	MOVL   CX, 20(R8)
-	MOVL   24(R8), CX
-	MOVQ   (DX)(CX*1), R12
-	XORQ   6(R11)(CX*1), R12
-	JZ     long6
-	TZCNTQ R12, R12
-	SHRL   $0x03, R12
-	ADDL   R12, CX
-
-done6:
-	MOVL   CX, 24(R8)
-	MOVL   28(R8), CX
-	MOVQ   (DX)(CX*1), R12
-	XORQ   7(R11)(CX*1), R12
-	JZ     long7
-	TZCNTQ R12, R12
-	SHRL   $0x03, R12
-	ADDL   R12, CX
-
-done7:
-	MOVL    CX, 28(R8)
+	VMOVDQU Y6, (DI)
+	MOVL    (DI), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    (R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, (DI)
+	MOVL    4(DI), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    1(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 4(DI)
+	MOVL    8(DI), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    2(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 8(DI)
+	MOVL    12(DI), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    3(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 12(DI)
+	MOVL    16(DI), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    4(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 16(DI)
+	MOVL    20(DI), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    5(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 20(DI)
+	MOVL    24(DI), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    6(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 24(DI)
+	MOVL    28(DI), CX
+	MOVQ    (BX)(CX*1), R11
+	XORQ    7(R10)(CX*1), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x03, R11
+	ADDL    R11, CX
+	MOVL    CX, 28(DI)
 	VPSUBD  Y4, Y5, Y5
-	ADDQ    $0x20, R8
 	ADDQ    $0x20, DI
-	ADDQ    $0x08, R11
+	ADDQ    $0x20, SI
 	ADDQ    $0x08, R10
-	SUBQ    $0x08, R9
-	JG      block
+	ADDQ    $0x08, R9
+	SUBQ    $0x08, R8
+	JLE     follow
+	BTQ     $0x38, DX
+	JCC     block
+
+follow:
+	BLSRQ  DX, CX
+	JZ     followed
+	TZCNTQ DX, R11
+	NOTQ   R11
+	MOVQ   CX, DX
+	CMPQ   R11, R8
+	JGE    follow
+	MOVL   (DI)(R11*4), CX
+
+compare:
+	LEAQ      (R10)(R11*1), R12
+	VMOVDQU   64(BX)(CX*1), Y6
+	VPCMPEQB  64(R12)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R13
+	VMOVDQU   96(BX)(CX*1), Y6
+	VPCMPEQB  96(R12)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R14
+	SHLQ      $0x20, R14
+	LEAQ      1(R13)(R14*1), R13
+	TZCNTQ    R13, R13
+	ADDL      $0x40, R13
+	VMOVDQU   (BX)(CX*1), Y6
+	VPCMPEQB  (R12)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R14
+	VMOVDQU   32(BX)(CX*1), Y6
+	VPCMPEQB  32(R12)(CX*1), Y6, Y6
+	VPMOVMSKB Y6, R12
+	SHLQ      $0x20, R12
+	LEAQ      1(R14)(R12*1), R14
+	TZCNTQ    R14, R14
+	CMOVQCS   R13, R14
+	ADDL      R14, CX
+	MOVL      CX, (DI)(R11*4)
+	CMPL      R14, $0x00000080
+	JNE       follow
+	MOVQ      40(AX), R12
+	SUBQ      R9, R12
+	SUBQ      R11, R12
+	CMPQ      R12, 32(AX)
+	CMOVQGT   32(AX), R12
+	CMPQ      CX, R12
+	JL        compare
+	JMP       follow
+
+followed:
+	CMPQ    R8, $0x00
+	JG      blocks
 	MOVQ    $0xc0000000c0000000, CX
-	MOVQ    CX, (R8)(R9*4)
-	MOVQ    (AX), DI
-	XORL    CX, CX
-	MOVQ    96(AX), R8
-	LEAQ    (DI)(R8*4), DI
-	CMPQ    BX, 64(AX)
-	CMOVQLT 64(AX), BX
+	MOVQ    CX, (DI)(R8*4)
+	MOVQ    (AX), CX
+	MOVQ    96(AX), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    (SP), DX
+	MOVQ    8(SP), SI
+	CMPQ    DX, 64(AX)
+	CMOVQLT 64(AX), DX
 	CMPQ    SI, 72(AX)
 	CMOVQGT 72(AX), SI
+	CMPQ    DX, SI
+	JNE     ends
+	MOVQ    40(AX), SI
+	SUBQ    DX, SI
+	CMPQ    SI, 32(AX)
+	CMOVQGT 32(AX), SI
+	CMPL    (CX)(DX*4), SI
+	JGE     arrived
+	JMP     onward
 
 ends:
-	MOVQ         SI, R8
-	SUBQ         BX, R8
+	MOVQ         SI, DI
+	SUBQ         DX, DI
 	JL           onward
-	INCQ         R8
-	MOVQ         $0x00000008, CX
-	CMPQ         R8, CX
-	CMOVQGT      CX, R8
-	VMOVD        BX, X5
-	VPBROADCASTD X5, Y5
-	VPADDD       counting<>+0(SB), Y5, Y5
-	VPSUBD       Y5, Y2, Y5
-	VPADDD       Y5, Y1, Y5
-	VPMINSD      Y0, Y5, Y5
-	VPCMPGTD     (DI)(BX*4), Y5, Y5
-	VMOVMSKPS    Y5, CX
-	NOTL         CX
-	ADDQ         $0x08, BX
-	BZHIL        R8, CX, CX
+	INCQ         DI
+	MOVL         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPADDD       counting<>+0(SB), Y6, Y6
+	VPSUBD       Y6, Y2, Y6
+	VPADDD       Y6, Y1, Y6
+	VPMINSD      Y0, Y6, Y6
+	VPCMPGTD     (CX)(DX*4), Y6, Y6
+	VMOVMSKPS    Y6, R8
+	NOTL         R8
+	ADDQ         $0x08, DX
+	BZHIL        DI, R8, R8
 	JZ           ends
-	MOVQ         $0x00000001, CX
-	JMP          stop
+	JMP          arrived
 
 onward:
-	MOVQ 88(AX), BX
-	CMPQ BX, 112(AX)
+	MOVQ 88(AX), CX
+	CMPQ CX, 112(AX)
 	JL   wave
-
-stop:
+	MOVL $0x00000000, CX
 	MOVB CL, ret+8(FP)
 	VZEROUPPER
 	RET
 
-long0:
-	CMPQ    R9, $0x00
-	JLE     done0
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x00, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare0:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  (R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ0
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare0
-	JMP       done0
-
-differ0:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done0
-
-long1:
-	CMPQ    R9, $0x01
-	JLE     done1
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x01, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare1:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  1(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ1
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare1
-	JMP       done1
-
-differ1:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done1
-
-long2:
-	CMPQ    R9, $0x02
-	JLE     done2
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x02, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare2:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  2(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ2
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare2
-	JMP       done2
-
-differ2:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done2
-
-long3:
-	CMPQ    R9, $0x03
-	JLE     done3
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x03, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare3:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  3(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ3
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare3
-	JMP       done3
-
-differ3:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done3
-
-long4:
-	CMPQ    R9, $0x04
-	JLE     done4
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x04, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare4:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  4(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ4
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare4
-	JMP       done4
-
-differ4:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done4
-
-long5:
-	CMPQ    R9, $0x05
-	JLE     done5
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x05, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare5:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  5(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ5
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare5
-	JMP       done5
-
-differ5:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done5
-
-long6:
-	CMPQ    R9, $0x06
-	JLE     done6
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x06, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare6:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  6(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ6
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare6
-	JMP       done6
-
-differ6:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done6
-
-long7:
-	CMPQ    R9, $0x07
-	JLE     done7
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x07, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare7:
-	VMOVDQU   (DX)(CX*1), Y6
-	VPCMPEQB  7(R11)(CX*1), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ7
-	ADDQ      $0x20, CX
-	CMPQ      CX, R12
-	JL        compare7
-	JMP       done7
-
-differ7:
-	TZCNTL R13, R13
-	ADDL   R13, CX
-	JMP    done7
+arrived:
+	MOVL $0x00000001, CX
+	MOVB CL, ret+8(FP)
+	VZEROUPPER
+	RET
 
 // func spreadIndelRunes(state **int32) bool
 // Requires: AVX, AVX2, BMI, BMI2, CMOV
-TEXT ·spreadIndelRunes(SB), NOSPLIT, $0-9
+TEXT ·spreadIndelRunes(SB), NOSPLIT, $16-9
 	MOVQ         state+0(FP), AX
-	MOVQ         16(AX), DX
+	MOVQ         16(AX), BX
 	VPBROADCASTD 32(AX), Y0
 	VPBROADCASTD 40(AX), Y1
 	VPXOR        Y2, Y2, Y2
@@ -3790,401 +3166,288 @@ TEXT ·spreadIndelRunes(SB), NOSPLIT, $0-9
 	VPBROADCASTD x8<>+0(SB), Y4
 
 wave:
-	MOVQ         88(AX), CX
-	INCQ         CX
-	MOVQ         CX, 88(AX)
-	MOVQ         80(AX), DI
-	SUBQ         CX, DI
-	MOVQ         32(AX), R8
-	MOVQ         48(AX), BX
-	SUBQ         CX, BX
-	MOVQ         56(AX), SI
-	ADDQ         CX, SI
-	MOVQ         64(AX), R9
-	SUBQ         DI, R9
-	CMPQ         BX, R9
-	CMOVQLT      R9, BX
-	NEGQ         R8
-	CMPQ         BX, R8
-	CMOVQLT      R8, BX
-	MOVQ         72(AX), R8
-	ADDQ         DI, R8
-	CMPQ         SI, R8
-	CMOVQGT      R8, SI
-	CMPQ         SI, 40(AX)
-	CMOVQGT      40(AX), SI
-	MOVQ         104(AX), R9
-	MOVQ         (AX), R8
-	MOVQ         96(AX), DI
-	ADDQ         BX, DI
-	LEAQ         (R8)(DI*4), DI
-	LEAQ         (R8)(R9*4), R8
-	SUBQ         BX, R9
-	MOVQ         R9, 96(AX)
-	MOVQ         8(AX), R10
-	MOVQ         R9, (R10)(CX*8)
-	LEAQ         3(R9)(SI*1), R9
-	MOVQ         R9, 104(AX)
-	MOVQ         SI, R9
-	SUBQ         BX, R9
-	MOVQ         24(AX), R11
-	INCQ         R9
-	MOVQ         BX, R10
-	LEAQ         (R11)(BX*4), R11
-	VMOVD        BX, X5
+	MOVQ    88(AX), R8
+	INCQ    R8
+	MOVQ    R8, 88(AX)
+	MOVQ    80(AX), SI
+	SUBQ    R8, SI
+	MOVQ    32(AX), DI
+	MOVQ    48(AX), CX
+	SUBQ    R8, CX
+	MOVQ    56(AX), DX
+	ADDQ    R8, DX
+	MOVQ    64(AX), R9
+	SUBQ    SI, R9
+	CMPQ    CX, R9
+	CMOVQLT R9, CX
+	NEGQ    DI
+	CMPQ    CX, DI
+	CMOVQLT DI, CX
+	MOVQ    72(AX), DI
+	ADDQ    SI, DI
+	CMPQ    DX, DI
+	CMOVQGT DI, DX
+	CMPQ    DX, 40(AX)
+	CMOVQGT 40(AX), DX
+	MOVQ    104(AX), R9
+	MOVQ    (AX), DI
+	MOVQ    96(AX), SI
+	ADDQ    CX, SI
+	LEAQ    (DI)(SI*4), SI
+	LEAQ    (DI)(R9*4), DI
+	SUBQ    CX, R9
+	MOVQ    R9, 96(AX)
+	MOVQ    8(AX), R10
+	MOVQ    R9, (R10)(R8*8)
+	LEAQ    3(R9)(DX*1), R9
+	MOVQ    R9, 104(AX)
+	MOVQ    DX, R8
+	SUBQ    CX, R8
+	MOVQ    24(AX), R10
+	INCQ    R8
+	MOVQ    CX, R9
+	LEAQ    (R10)(CX*4), R10
+	MOVQ    CX, (SP)
+	MOVQ    DX, 8(SP)
+	CMPQ    R8, $0x19
+	JG      wide
+	CMPQ    88(AX), $0x00
+	JE      wide
+	MOVQ    40(AX), R11
+	SUBQ    R9, R11
+	CMPQ    R11, 32(AX)
+	CMOVQGT 32(AX), R11
+	MOVL    -4(SI), R12
+	MOVL    (SI), R13
+	MOVL    $0x00000001, DX
+	ADDQ    R8, R9
+	LEAQ    (SI)(R8*4), SI
+	LEAQ    (DI)(R8*4), DI
+	NEGQ    R8
+
+cell:
+	MOVL    4(SI)(R8*4), CX
+	INCL    CX
+	CMPL    CX, R13
+	CMOVLLT R13, CX
+	CMPL    CX, R12
+	CMOVLLT R12, CX
+	MOVL    R13, R12
+	MOVL    4(SI)(R8*4), R13
+	CMPL    CX, R11
+	CMOVLGT R11, CX
+	MOVQ    (BX)(CX*4), R14
+	XORQ    (R10)(CX*4), R14
+	TZCNTQ  R14, R14
+	ADCQ    DX, DX
+	SHRL    $0x05, R14
+	ADDL    R14, CX
+	MOVL    CX, (DI)(R8*4)
+	ADDQ    $0x04, R10
+	INCQ    R8
+	JNZ     cell
+	JMP     follow
+
+wide:
+	VMOVD        R9, X5
 	VPBROADCASTD X5, Y5
 	VPADDD       counting<>+0(SB), Y5, Y5
 	VPSUBD       Y5, Y2, Y5
 
+blocks:
+	MOVL $0x00000001, DX
+
 block:
-	VMOVDQU (DI), Y6
+	VMOVDQU (SI), Y6
 	VPMAXSD Y5, Y2, Y7
 	VPADDD  Y5, Y1, Y8
 	VPMINSD Y0, Y8, Y8
-	VPADDD  4(DI), Y3, Y9
-	VPMAXSD -4(DI), Y9, Y9
+	VPADDD  4(SI), Y3, Y9
+	VPMAXSD -4(SI), Y9, Y9
 	VPMAXSD Y9, Y6, Y6
 	VPMINSD Y6, Y8, Y6
 	VPMAXSD Y6, Y7, Y6
-	VMOVDQU Y6, (R8)
-	MOVL    (R8), CX
-	MOVQ    (DX)(CX*4), R12
-	XORQ    (R11)(CX*4), R12
-	JZ      long0
-	TZCNTQ  R12, R12
-	SHRL    $0x05, R12
-	ADDL    R12, CX
-
-done0:
-	MOVL   CX, (R8)
-	MOVL   4(R8), CX
-	MOVQ   (DX)(CX*4), R12
-	XORQ   4(R11)(CX*4), R12
-	JZ     long1
-	TZCNTQ R12, R12
-	SHRL   $0x05, R12
-	ADDL   R12, CX
-
-done1:
-	MOVL   CX, 4(R8)
-	MOVL   8(R8), CX
-	MOVQ   (DX)(CX*4), R12
-	XORQ   8(R11)(CX*4), R12
-	JZ     long2
-	TZCNTQ R12, R12
-	SHRL   $0x05, R12
-	ADDL   R12, CX
-
-done2:
-	MOVL   CX, 8(R8)
-	MOVL   12(R8), CX
-	MOVQ   (DX)(CX*4), R12
-	XORQ   12(R11)(CX*4), R12
-	JZ     long3
-	TZCNTQ R12, R12
-	SHRL   $0x05, R12
-	ADDL   R12, CX
-
-done3:
-	MOVL   CX, 12(R8)
-	MOVL   16(R8), CX
-	MOVQ   (DX)(CX*4), R12
-	XORQ   16(R11)(CX*4), R12
-	JZ     long4
-	TZCNTQ R12, R12
-	SHRL   $0x05, R12
-	ADDL   R12, CX
-
-done4:
-	MOVL   CX, 16(R8)
-	MOVL   20(R8), CX
-	MOVQ   (DX)(CX*4), R12
-	XORQ   20(R11)(CX*4), R12
-	JZ     long5
-	TZCNTQ R12, R12
-	SHRL   $0x05, R12
-	ADDL   R12, CX
-
-done5:
-	MOVL   CX, 20(R8)
-	MOVL   24(R8), CX
-	MOVQ   (DX)(CX*4), R12
-	XORQ   24(R11)(CX*4), R12
-	JZ     long6
-	TZCNTQ R12, R12
-	SHRL   $0x05, R12
-	ADDL   R12, CX
-
-done6:
-	MOVL   CX, 24(R8)
-	MOVL   28(R8), CX
-	MOVQ   (DX)(CX*4), R12
-	XORQ   28(R11)(CX*4), R12
-	JZ     long7
-	TZCNTQ R12, R12
-	SHRL   $0x05, R12
-	ADDL   R12, CX
-
-done7:
-	MOVL    CX, 28(R8)
+	VMOVDQU Y6, (DI)
+	MOVL    (DI), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    (R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, (DI)
+	MOVL    4(DI), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    4(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 4(DI)
+	MOVL    8(DI), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    8(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 8(DI)
+	MOVL    12(DI), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    12(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 12(DI)
+	MOVL    16(DI), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    16(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 16(DI)
+	MOVL    20(DI), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    20(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 20(DI)
+	MOVL    24(DI), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    24(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 24(DI)
+	MOVL    28(DI), CX
+	MOVQ    (BX)(CX*4), R11
+	XORQ    28(R10)(CX*4), R11
+	TZCNTQ  R11, R11
+	ADCQ    DX, DX
+	SHRL    $0x05, R11
+	ADDL    R11, CX
+	MOVL    CX, 28(DI)
 	VPSUBD  Y4, Y5, Y5
-	ADDQ    $0x20, R8
 	ADDQ    $0x20, DI
-	ADDQ    $0x20, R11
-	ADDQ    $0x08, R10
-	SUBQ    $0x08, R9
-	JG      block
+	ADDQ    $0x20, SI
+	ADDQ    $0x20, R10
+	ADDQ    $0x08, R9
+	SUBQ    $0x08, R8
+	JLE     follow
+	BTQ     $0x38, DX
+	JCC     block
+
+follow:
+	BLSRQ  DX, CX
+	JZ     followed
+	TZCNTQ DX, R11
+	NOTQ   R11
+	MOVQ   CX, DX
+	CMPQ   R11, R8
+	JGE    follow
+	MOVL   (DI)(R11*4), CX
+
+compare:
+	LEAQ      (R10)(R11*4), R12
+	VMOVDQU   64(BX)(CX*4), Y6
+	VPCMPEQB  64(R12)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R13
+	VMOVDQU   96(BX)(CX*4), Y6
+	VPCMPEQB  96(R12)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R14
+	SHLQ      $0x20, R14
+	LEAQ      1(R13)(R14*1), R13
+	TZCNTQ    R13, R13
+	ADDL      $0x40, R13
+	VMOVDQU   (BX)(CX*4), Y6
+	VPCMPEQB  (R12)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R14
+	VMOVDQU   32(BX)(CX*4), Y6
+	VPCMPEQB  32(R12)(CX*4), Y6, Y6
+	VPMOVMSKB Y6, R12
+	SHLQ      $0x20, R12
+	LEAQ      1(R14)(R12*1), R14
+	TZCNTQ    R14, R14
+	CMOVQCS   R13, R14
+	SHRL      $0x02, R14
+	ADDL      R14, CX
+	MOVL      CX, (DI)(R11*4)
+	CMPL      R14, $0x00000020
+	JNE       follow
+	MOVQ      40(AX), R12
+	SUBQ      R9, R12
+	SUBQ      R11, R12
+	CMPQ      R12, 32(AX)
+	CMOVQGT   32(AX), R12
+	CMPQ      CX, R12
+	JL        compare
+	JMP       follow
+
+followed:
+	CMPQ    R8, $0x00
+	JG      blocks
 	MOVQ    $0xc0000000c0000000, CX
-	MOVQ    CX, (R8)(R9*4)
-	MOVQ    (AX), DI
-	XORL    CX, CX
-	MOVQ    96(AX), R8
-	LEAQ    (DI)(R8*4), DI
-	CMPQ    BX, 64(AX)
-	CMOVQLT 64(AX), BX
+	MOVQ    CX, (DI)(R8*4)
+	MOVQ    (AX), CX
+	MOVQ    96(AX), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    (SP), DX
+	MOVQ    8(SP), SI
+	CMPQ    DX, 64(AX)
+	CMOVQLT 64(AX), DX
 	CMPQ    SI, 72(AX)
 	CMOVQGT 72(AX), SI
+	CMPQ    DX, SI
+	JNE     ends
+	MOVQ    40(AX), SI
+	SUBQ    DX, SI
+	CMPQ    SI, 32(AX)
+	CMOVQGT 32(AX), SI
+	CMPL    (CX)(DX*4), SI
+	JGE     arrived
+	JMP     onward
 
 ends:
-	MOVQ         SI, R8
-	SUBQ         BX, R8
+	MOVQ         SI, DI
+	SUBQ         DX, DI
 	JL           onward
-	INCQ         R8
-	MOVQ         $0x00000008, CX
-	CMPQ         R8, CX
-	CMOVQGT      CX, R8
-	VMOVD        BX, X5
-	VPBROADCASTD X5, Y5
-	VPADDD       counting<>+0(SB), Y5, Y5
-	VPSUBD       Y5, Y2, Y5
-	VPADDD       Y5, Y1, Y5
-	VPMINSD      Y0, Y5, Y5
-	VPCMPGTD     (DI)(BX*4), Y5, Y5
-	VMOVMSKPS    Y5, CX
-	NOTL         CX
-	ADDQ         $0x08, BX
-	BZHIL        R8, CX, CX
+	INCQ         DI
+	MOVL         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPADDD       counting<>+0(SB), Y6, Y6
+	VPSUBD       Y6, Y2, Y6
+	VPADDD       Y6, Y1, Y6
+	VPMINSD      Y0, Y6, Y6
+	VPCMPGTD     (CX)(DX*4), Y6, Y6
+	VMOVMSKPS    Y6, R8
+	NOTL         R8
+	ADDQ         $0x08, DX
+	BZHIL        DI, R8, R8
 	JZ           ends
-	MOVQ         $0x00000001, CX
-	JMP          stop
+	JMP          arrived
 
 onward:
-	MOVQ 88(AX), BX
-	CMPQ BX, 112(AX)
+	MOVQ 88(AX), CX
+	CMPQ CX, 112(AX)
 	JL   wave
-
-stop:
+	MOVL $0x00000000, CX
 	MOVB CL, ret+8(FP)
 	VZEROUPPER
 	RET
 
-long0:
-	CMPQ    R9, $0x00
-	JLE     done0
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x00, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare0:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  (R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ0
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare0
-	JMP       done0
-
-differ0:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done0
-
-long1:
-	CMPQ    R9, $0x01
-	JLE     done1
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x01, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare1:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  4(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ1
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare1
-	JMP       done1
-
-differ1:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done1
-
-long2:
-	CMPQ    R9, $0x02
-	JLE     done2
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x02, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare2:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  8(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ2
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare2
-	JMP       done2
-
-differ2:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done2
-
-long3:
-	CMPQ    R9, $0x03
-	JLE     done3
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x03, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare3:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  12(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ3
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare3
-	JMP       done3
-
-differ3:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done3
-
-long4:
-	CMPQ    R9, $0x04
-	JLE     done4
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x04, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare4:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  16(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ4
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare4
-	JMP       done4
-
-differ4:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done4
-
-long5:
-	CMPQ    R9, $0x05
-	JLE     done5
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x05, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare5:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  20(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ5
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare5
-	JMP       done5
-
-differ5:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done5
-
-long6:
-	CMPQ    R9, $0x06
-	JLE     done6
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x06, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare6:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  24(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ6
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare6
-	JMP       done6
-
-differ6:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done6
-
-long7:
-	CMPQ    R9, $0x07
-	JLE     done7
-	MOVQ    40(AX), R12
-	SUBQ    R10, R12
-	SUBQ    $0x07, R12
-	CMPQ    R12, 32(AX)
-	CMOVQGT 32(AX), R12
-
-compare7:
-	VMOVDQU   (DX)(CX*4), Y6
-	VPCMPEQB  28(R11)(CX*4), Y6, Y6
-	VPMOVMSKB Y6, R13
-	INCL      R13
-	JNZ       differ7
-	ADDQ      $0x08, CX
-	CMPQ      CX, R12
-	JL        compare7
-	JMP       done7
-
-differ7:
-	TZCNTL R13, R13
-	SHRL   $0x02, R13
-	ADDL   R13, CX
-	JMP    done7
+arrived:
+	MOVL $0x00000001, CX
+	MOVB CL, ret+8(FP)
+	VZEROUPPER
+	RET
 
 // func fillIndel(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) int
 // Requires: AVX, AVX2

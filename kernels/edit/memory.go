@@ -15,13 +15,14 @@ func pageHolds[C Code](s []C, before, after int) bool {
 	return int(first%page) >= before*sizeOf[C]() && int(last%page)+after*sizeOf[C]() < page
 }
 
-// readable returns s, or a copy in spare, with a word's worth of readable codes
-// on each side.
+// readable returns s, or a copy in spare, with the readable codes on each side
+// that bands and waves need.
 func readable[C Code](s []C, spare *[]C) []C {
-	if pageHolds(s, wordSize, wordSize) {
+	after := wordSize + 160/sizeOf[C]()
+	if pageHolds(s, wordSize, after) {
 		return s
 	}
-	*spare = resize(*spare, len(s)+2*wordSize)
+	*spare = resize(*spare, wordSize+len(s)+after)
 	return (*spare)[wordSize : wordSize+copy((*spare)[wordSize:], s)]
 }
 

@@ -52,7 +52,7 @@ func (s *strips[C]) restore(c checkpoint, g goal) frontier {
 }
 
 func (s *strips[C]) trace(t *tracer[C]) {
-	for t.nextEdit(0) {
+	for t.nextEdit() {
 		c := s.checkpoints[len(s.checkpoints)-1]
 		s.checkpoints = s.checkpoints[:len(s.checkpoints)-1]
 		if c.row >= t.i {
@@ -87,7 +87,7 @@ func (s *strips[C]) cross(t *tracer[C], f frontier, g goal) {
 		s.recordStarts = append(s.recordStarts, l)
 		s.run(&l, f.lo+1+page*recordPage, min(recordPage, steps-page*recordPage), s.record)
 	}
-	for t.nextEdit(0) && t.i > f.row {
+	for t.nextEdit() && t.i > f.row {
 		if t.j == f.lo {
 			t.take(Insert)
 			continue
@@ -98,7 +98,7 @@ func (s *strips[C]) cross(t *tracer[C], f frontier, g goal) {
 			s.run(&s.recordStarts[page], f.lo+1+page*recordPage, recordPage, s.record)
 		}
 		switch r := &s.record[step%recordPage]; {
-		case r.gap[slot]&bit == 0 && t.canSwap():
+		case r.gap[slot]&bit == 0 && t.canSwap(t.i, t.j):
 			t.take(Swap)
 		case r.gap[slot]&bit == 0:
 			t.take(Substitute)

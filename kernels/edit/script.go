@@ -2,7 +2,6 @@ package edit
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"strconv"
 )
 
@@ -39,28 +38,23 @@ func (a Alignment) AppendCIGAR(dst []byte) []byte {
 	for i := 0; i < len(a.Runs); i++ {
 		run := a.Runs[i]
 		if run.Op == Swap || i+1 < len(a.Runs) && a.Runs[i+1].Op == Swap && run.Op == Substitute {
-			run.Op = Substitute
-			for ; i+1 < len(a.Runs) && a.Runs[i+1].mismatches(); i++ {
+			for run.Op = Substitute; i+1 < len(a.Runs) && (a.Runs[i+1].Op == Swap || a.Runs[i+1].Op == Substitute); i++ {
 				run.Len += a.Runs[i+1].Len
 			}
 		}
-		dst = run.appendTo(dst)
+		if uint(run.Len-1) >= 999 || cap(dst)-len(dst) < 4 {
+			dst = append(strconv.AppendInt(dst, int64(run.Len), 10), byte(run.Op))
+			continue
+		}
+		// No branch on the number of digits, which cannot be predicted.
+		n := uint32(run.Len)
+		hundreds, tens := n*41>>12, n*205>>11
+		digits := hundreds | (tens-10*hundreds)<<8 | (n-10*tens)<<16
+		zeros := ((n-100)>>31 + (n-10)>>31) & 3
+		binary.LittleEndian.PutUint32(dst[len(dst):len(dst)+4], (digits|'0'*0x010101|uint32(run.Op)<<24)>>(8*zeros))
+		dst = dst[:len(dst)+4-int(zeros)]
 	}
 	return dst
-}
-
-func (r Run) mismatches() bool { return r.Op == Substitute || r.Op == Swap }
-
-func (r Run) appendTo(dst []byte) []byte {
-	n := uint32(r.Len)
-	if uint(r.Len-1) >= 999 || cap(dst)-len(dst) < 4 {
-		return append(strconv.AppendInt(dst, int64(r.Len), 10), byte(r.Op))
-	}
-	// No branch on the number of digits, which cannot be predicted.
-	digits := n/100 | n/10%10<<8 | n%10<<16
-	zeros := bits.TrailingZeros32(digits) / 8
-	dst = binary.LittleEndian.AppendUint32(dst, (digits|'0'*0x010101|uint32(r.Op)<<24)>>(8*zeros&31))
-	return dst[:len(dst)-zeros]
 }
 
 // A tracer walks a best path back from its end. An engine tells it which edit
@@ -72,60 +66,49 @@ type tracer[C Code] struct {
 	runs []Run // last first
 }
 
-func (t *tracer[C]) add(op Op, n int) {
-	if last := len(t.runs) - 1; last >= 0 && t.runs[last].Op == op {
-		t.runs[last].Len += n
+// extended returns runs with one more step over n letters, which may be none.
+func extended(runs []Run, op Op, n int) []Run {
+	if last := len(runs) - 1; last >= 0 && runs[last].Op == op {
+		runs[last].Len += n
 	} else if n > 0 {
-		t.runs = append(t.runs, Run{op, n})
+		return append(runs, Run{op, n})
 	}
+	return runs
 }
 
-// nextEdit passes over matches, of which there are known to be at least n, and
-// reports whether it is still inside the table.
-func (t *tracer[C]) nextEdit(n int) bool {
-	i, j, size := t.i-n, t.j-n, sizeOf[C]()
-	var difference uint64
-	if min(i, j)*size >= 8 {
-		difference = load(rawBytes(t.a), i*size-8) ^ load(rawBytes(t.b), j*size-8)
-	}
-	if difference != 0 {
-		n += bits.LeadingZeros64(difference) / 8 / size
-	} else {
-		n += commonSuffix(t.a[:i], t.b[:j])
-	}
-	t.add(Match, n)
-	t.i, t.j = t.i-n, t.j-n
+// nextEdit passes over matches, and reports whether it is still inside the table.
+func (t *tracer[C]) nextEdit() bool {
+	n := commonSuffix(t.a[:t.i], t.b[:t.j])
+	t.i, t.j, t.runs = t.i-n, t.j-n, extended(t.runs, Match, n)
 	return t.i > 0 && t.j > 0
 }
 
-// canSwap reports whether a swap of letters leads to the current cell.
-func (t *tracer[C]) canSwap() bool {
-	return t.metric == ByOSA && t.i > 1 && t.j > 1 && t.a[t.i-1] == t.b[t.j-2] && t.a[t.i-2] == t.b[t.j-1]
+// canSwap reports whether a swap of letters leads to a cell.
+func (p *problem[C]) canSwap(i, j int) bool {
+	return p.metric == ByOSA && i > 1 && j > 1 && p.a[i-1] == p.b[j-2] && p.a[i-2] == p.b[j-1]
 }
 
 // take steps back over one edit.
 func (t *tracer[C]) take(op Op) {
-	rows, columns := 1, 1
-	if op == Swap {
-		rows, columns = 2, 2
-	}
-	if op == Delete {
-		rows = 0
-	}
-	if op == Insert {
-		columns = 0
-	}
-	t.i, t.j, t.cost = t.i-rows, t.j-columns, t.cost-1
-	t.add(op, rows|columns)
+	rows, columns := op.size()
+	t.i, t.j, t.cost, t.runs = t.i-rows, t.j-columns, t.cost-1, extended(t.runs, op, rows|columns)
+}
+
+// size returns the letters of the query and of the target that one edit covers.
+func (op Op) size() (rows, columns int) {
+	// Two bits for each edit, placed by the low bits of its letter.
+	const one, two = 1 << (Substitute % 32 * 2), 2 << (Swap % 32 * 2)
+	const rowCounts, columnCounts uint64 = one | two | 1<<(Insert%32*2), one | two | 1<<(Delete%32*2)
+	return int(rowCounts >> (op % 32 * 2) & 3), int(columnCounts >> (op % 32 * 2) & 3)
 }
 
 // leave follows the table's edge to where the path starts.
 func (t *tracer[C]) leave() {
 	if t.i > 0 {
-		t.add(Insert, t.cost)
+		t.runs = extended(t.runs, Insert, t.cost)
 		t.i -= t.cost
 	} else {
-		t.add(Delete, t.cost)
+		t.runs = extended(t.runs, Delete, t.cost)
 		t.j -= t.cost
 	}
 }

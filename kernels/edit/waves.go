@@ -9,6 +9,7 @@ package edit
 
 import (
 	"math"
+	"math/bits"
 	"unsafe"
 )
 
@@ -192,24 +193,39 @@ func furthest(rows []int32) int32 {
 func (w *waves[C]) trace(t *tracer[C]) {
 	// The most rows that an edit gains on its own diagonal.
 	gain := [...]int{ByLevenshtein: 1, ByOSA: 2, ByIndel: 0}[t.metric]
-	for t.cost > 0 && t.i > 0 && t.j > 0 {
-		rows := w.store[w.indexes[t.cost-1]+t.j-t.i-1:][:3]
+	a, b, size := rawBytes(t.a), rawBytes(t.b), sizeOf[C]()
+	i, j, cost, runs := t.i, t.j, t.cost, t.runs
+	for ; cost > 0 && i > 0 && j > 0; cost-- {
+		rows := (*[3]int32)(w.store[w.indexes[cost-1]+j-i-1:])
 		left, straight, above := int(rows[0]), int(rows[1]), int(rows[2])
 		// Past where any edit can have led, the wave found only matches.
-		if !t.nextEdit(max(0, min(t.i-max(left, straight+gain, above+1), t.i, t.j))) {
-			return
+		end, k := i, j-i
+		i = min(i, max(left, straight+gain, above+1, 0, -k))
+		var difference uint64
+		if min(i, i+k)*size >= 8 {
+			difference = load(a, i*size-8) ^ load(b, (i+k)*size-8)
 		}
-		op := Delete
-		if above >= t.i-1 {
-			op = Insert
+		if difference != 0 {
+			i -= bits.LeadingZeros64(difference) / 8 / size
+		} else {
+			i -= commonSuffix(t.a[:i], t.b[:i+k])
 		}
-		if straight+min(gain, 1) >= t.i {
-			op = Substitute
+		if j, runs = i+k, extended(runs, Match, end-i); i == 0 || j == 0 {
+			break
 		}
-		if t.canSwap() && straight >= t.i-2 {
-			op = Swap
+		op := uint(Delete)
+		if above >= i-1 {
+			op = uint(Insert)
 		}
-		t.take(op)
+		if straight+min(gain, 1) >= i {
+			op = uint(Substitute)
+		}
+		if t.canSwap(i, j) && straight >= i-2 {
+			op = uint(Swap)
+		}
+		down, along := Op(op).size()
+		i, j, runs = i-down, j-along, extended(runs, Op(op), down|along)
 	}
-	t.nextEdit(min(t.i, t.j))
+	n := min(i, j) // nothing is left to pay for, or nothing to pass over
+	t.i, t.j, t.cost, t.runs = i-n, j-n, cost, extended(runs, Match, n)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"math/bits"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -30,6 +29,7 @@ const (
 
 const (
 	margin    = 2
+	narrowest = 25 // diagonals, of a wave made without vectors
 	unreached = 0xC0000000
 )
 
@@ -41,6 +41,8 @@ type waves struct {
 	size   int
 
 	state, next, previous, left, k, a, b, row GPVirtual
+	long                                      GPVirtual // under a leading one, a bit for each lane whose match goes on
+	diagonals                                 Mem       // the wave's first and last
 	n, m, zero                                VecVirtual
 }
 
@@ -64,8 +66,6 @@ func (w waves) letters(base Register, index GPVirtual, lane int) Mem {
 
 func (w waves) rowOf(lane int) Mem { return Mem{Base: w.next, Disp: 4 * lane} }
 
-func laneLabel(name string, lane int) string { return fmt.Sprint(name, lane) }
-
 // raise sets r to the greater of r and x, and lower to the lesser.
 func raise(r GPVirtual, x Op) { CMPQ(r, x); CMOVQLT(x, r) }
 func lower(r GPVirtual, x Op) { CMPQ(r, x); CMOVQGT(x, r) }
@@ -86,15 +86,20 @@ func (w waves) generate(counting Mem) {
 	name := "spread" + string(w.metric) + map[int]string{1: "Bytes", 4: "Runes"}[w.size]
 	function(name, "func(state **int32) bool", name+" is waves.spread. The caller owes room for the waves and",
 		"waveSlack more rows, and readable memory after each sequence.")
-	w.state, w.row = GP64(), GP64()
+	w.state, w.row, w.long = GP64(), GP64(), GP64()
 	Load(Param("state"), w.state)
 	w.a, w.n, w.m, w.zero = w.load(waveA), w.spread(waveN), w.spread(waveM), YMM()
 	VPXOR(w.zero, w.zero, w.zero)
 	one, eight := broadcast(1), broadcast(8)
 
 	Label("wave")
-	lo, hi := w.begin()
-	minusK := w.negated(lo, counting)
+	w.begin()
+	if w.metric != osa {
+		w.narrowWave()
+	}
+	minusK := w.negated(w.k, counting)
+	Label("blocks")
+	MOVL(U32(1), w.long.As32())
 	Label("block")
 	w.block(minusK, one)
 	VPSUBD(eight, minusK, minusK)
@@ -103,49 +108,109 @@ func (w waves) generate(counting Mem) {
 	ADDQ(U8(8*w.size), w.b)
 	ADDQ(U8(8), w.k)
 	SUBQ(U8(8), w.left)
-	JG(LabelRef("block"))
+	JLE(LabelRef("follow"))
+	BTQ(U8(56), w.long)
+	JCC(LabelRef("block"))
+	w.followLongMatches()
+	CMPQ(w.left, U8(0))
+	JG(LabelRef("blocks"))
 	MOVQ(U64(unreached<<32|unreached), w.row)
 	MOVQ(w.row, Mem{Base: w.next, Index: w.left, Scale: 4})
 
-	// Has any diagonal on which a path may end reached its last row?
-	arrived, rows := GP64(), w.load(waveRows)
-	XORL(arrived.As32(), arrived.As32())
-	LEAQ(Mem{Base: rows, Index: w.load(waveOrigin), Scale: 4}, rows)
-	raise(lo, w.field(waveEndLo))
-	lower(hi, w.field(waveEndHi))
-	Label("ends")
-	count := scalar(SUBQ, lo, hi)
-	JL(LabelRef("onward"))
-	INCQ(count)
-	MOVQ(U32(8), arrived)
-	lower(count, arrived)
-	VMOVMSKPS(apply(VPCMPGTD, Mem{Base: rows, Index: lo, Scale: 4}, w.lastRows(w.negated(lo, counting))), arrived.As32())
-	NOTL(arrived.As32())
-	ADDQ(U8(8), lo)
-	BZHIL(count.As32(), arrived.As32(), arrived.As32())
-	JZ(LabelRef("ends"))
-	MOVQ(U32(1), arrived)
-	JMP(LabelRef("stop"))
-	Label("onward")
+	w.lookForArrival(counting)
 	CMPQ(w.load(waveCost), w.field(waveUntil))
 	JL(LabelRef("wave"))
-	Label("stop")
-	Store(arrived.As8(), ReturnIndex(0))
-	VZEROUPPER()
-	RET()
-
-	for lane := range 8 {
-		w.longMatch(lane)
+	for i, label := range []string{"", "arrived"} {
+		if label != "" {
+			Label(label)
+		}
+		MOVL(U32(i), w.row.As32())
+		Store(w.row.As8(), ReturnIndex(0))
+		VZEROUPPER()
+		RET()
 	}
 }
 
+// lookForArrival jumps out if a diagonal on which paths may end has reached its last row.
+func (w waves) lookForArrival(counting Mem) {
+	rows, lo, hi := w.load(waveRows), GP64(), GP64()
+	LEAQ(Mem{Base: rows, Index: w.load(waveOrigin), Scale: 4}, rows)
+	MOVQ(w.diagonals.Offset(0), lo)
+	MOVQ(w.diagonals.Offset(8), hi)
+	raise(lo, w.field(waveEndLo))
+	lower(hi, w.field(waveEndHi))
+	row := Mem{Base: rows, Index: lo, Scale: 4}
+	CMPQ(lo, hi)
+	JNE(LabelRef("ends"))
+	last := scalar(SUBQ, lo, w.field(waveM))
+	lower(last, w.field(waveN))
+	CMPL(row, last.As32())
+	JGE(LabelRef("arrived"))
+	JMP(LabelRef("onward"))
+
+	Label("ends")
+	count, short := scalar(SUBQ, lo, hi), GP64()
+	JL(LabelRef("onward"))
+	INCQ(count)
+	MOVL(U32(8), short.As32())
+	lower(count, short)
+	VMOVMSKPS(apply(VPCMPGTD, row, w.lastRows(w.negated(lo, counting))), short.As32())
+	NOTL(short.As32())
+	ADDQ(U8(8), lo)
+	BZHIL(count.As32(), short.As32(), short.As32())
+	JZ(LabelRef("ends"))
+	JMP(LabelRef("arrived"))
+	Label("onward")
+}
+
+// narrowWave makes a wave of few diagonals in scalar registers alone. A vector
+// load would have to wait until the last wave's stores reached the cache.
+func (w waves) narrowWave() {
+	CMPQ(w.left, U8(narrowest))
+	JG(LabelRef("wide"))
+	CMPQ(w.field(waveCost), U8(0))
+	JE(LabelRef("wide"))
+	last, left, straight := scalar(SUBQ, w.k, w.field(waveM)), GP32(), GP32()
+	lower(last, w.field(waveN))
+	MOVL(Mem{Base: w.previous, Disp: -4}, left)
+	MOVL(Mem{Base: w.previous}, straight)
+	MOVL(U32(1), w.long.As32())
+	ADDQ(w.left, w.k)
+	for _, list := range []GPVirtual{w.previous, w.next} {
+		LEAQ(Mem{Base: list, Index: w.left, Scale: 4}, list)
+	}
+	NEGQ(w.left)
+	Label("cell")
+	row, above := w.row.As32(), Mem{Base: w.previous, Index: w.left, Scale: 4, Disp: 4}
+	greater := func(x Op) { CMPL(row, x); CMOVLLT(x, row) }
+	MOVL(above, row)
+	if w.metric == indel {
+		INCL(row)
+		greater(straight)
+	} else {
+		greater(straight)
+		INCL(row)
+	}
+	greater(left)
+	MOVL(straight, left)
+	MOVL(above, straight)
+	CMPL(row, last.As32())
+	CMOVLGT(last.As32(), row)
+	w.extend(0, Mem{Base: w.next, Index: w.left, Scale: 4})
+	ADDQ(U8(w.size), w.b)
+	INCQ(w.left)
+	JNZ(LabelRef("cell"))
+	JMP(LabelRef("follow"))
+	Label("wide")
+}
+
 // begin finds the next wave's diagonals and its place.
-func (w *waves) begin() (lo, hi GPVirtual) {
+func (w *waves) begin() {
 	cost := w.load(waveCost)
 	INCQ(cost)
 	MOVQ(cost, w.field(waveCost))
 	spare, top := scalar(SUBQ, cost, w.field(waveLimit)), w.load(waveN)
-	lo, hi = scalar(SUBQ, cost, w.field(waveStartLo)), scalar(ADDQ, cost, w.field(waveStartHi))
+	lo, hi := scalar(SUBQ, cost, w.field(waveStartLo)), scalar(ADDQ, cost, w.field(waveStartHi))
 	raise(lo, scalar(SUBQ, spare, w.field(waveEndLo)))
 	NEGQ(top)
 	raise(lo, top)
@@ -165,7 +230,9 @@ func (w *waves) begin() (lo, hi GPVirtual) {
 	INCQ(w.left)
 	MOVQ(lo, w.k)
 	LEAQ(w.letters(w.b, lo, 0), w.b)
-	return lo, hi
+	w.diagonals = AllocLocal(16)
+	MOVQ(lo, w.diagonals.Offset(0))
+	MOVQ(hi, w.diagonals.Offset(8))
 }
 
 func (w waves) block(minusK, one VecVirtual) {
@@ -190,16 +257,20 @@ func (w waves) block(minusK, one VecVirtual) {
 		if w.metric == osa {
 			w.trySwap(lane, swapFrom.Offset(4*lane), swapTo.Offset(4*lane))
 		}
-		difference := GP64()
-		MOVQ(w.letters(w.a, w.row, 0), difference)
-		XORQ(w.letters(w.b, w.row, lane), difference)
-		JZ(LabelRef(laneLabel("long", lane)))
-		TZCNTQ(difference, difference)
-		SHRL(U8(3+w.codeBits()), difference.As32())
-		ADDL(difference.As32(), w.row.As32())
-		Label(laneLabel("done", lane))
-		MOVL(w.row.As32(), w.rowOf(lane))
+		w.extend(lane, w.rowOf(lane))
 	}
+}
+
+// extend stores w.row, moved past the matches in its next eight bytes.
+func (w waves) extend(lane int, result Mem) {
+	difference := GP64()
+	MOVQ(w.letters(w.a, w.row, 0), difference)
+	XORQ(w.letters(w.b, w.row, lane), difference)
+	TZCNTQ(difference, difference)
+	ADCQ(w.long, w.long)
+	SHRL(U8(3+w.codeBits()), difference.As32())
+	ADDL(difference.As32(), w.row.As32())
+	MOVL(w.row.As32(), result)
 }
 
 func (w waves) codeBits() int { return bits.TrailingZeros(uint(w.size)) }
@@ -218,30 +289,54 @@ func (w waves) trySwap(lane int, from, to Mem) {
 	CMOVLEQ(to, w.row.As32())
 }
 
-// longMatch follows a lane's matches a vector at a time.
-func (w waves) longMatch(lane int) {
-	done := LabelRef(laneLabel("done", lane))
-	Label(laneLabel("long", lane))
-	CMPQ(w.left, U8(lane))
-	JLE(done)
-	end, equal := scalar(SUBQ, w.k, w.field(waveM)), GP32()
-	SUBQ(U8(lane), end)
-	lower(end, w.field(waveN))
-	Label(laneLabel("compare", lane))
-	VPMOVMSKB(apply(VPCMPEQB, w.letters(w.b, w.row, lane), loadVector(w.letters(w.a, w.row, 0))), equal)
-	INCL(equal)
-	JNZ(LabelRef(laneLabel("differ", lane)))
-	ADDQ(U8(32/w.size), w.row)
-	CMPQ(w.row, end)
-	JL(LabelRef(laneLabel("compare", lane)))
-	JMP(done)
-	Label(laneLabel("differ", lane))
-	TZCNTL(equal, equal)
-	if w.size > 1 {
-		SHRL(U8(w.codeBits()), equal)
+// followLongMatches finishes the lanes marked in w.long. Taking them together,
+// four vectors at a time, leaves few branches to mispredict.
+func (w waves) followLongMatches() {
+	Label("follow")
+	rest := GP64()
+	BLSRQ(w.long, rest)
+	JZ(LabelRef("followed"))
+	lane := GP64()
+	TZCNTQ(w.long, lane)
+	NOTQ(lane)
+	MOVQ(rest, w.long)
+	CMPQ(lane, w.left)
+	JGE(LabelRef("follow"))
+	row := Mem{Base: w.next, Index: lane, Scale: 4}
+	MOVL(row, w.row.As32())
+	Label("compare")
+	b := GP64()
+	LEAQ(w.letters(w.b, lane, 0), b)
+	equal := func(offset int) GPVirtual {
+		halves := [2]GPVirtual{GP64(), GP64()}
+		for i, half := range halves {
+			at := (offset + 32*i) / w.size
+			VPMOVMSKB(apply(VPCMPEQB, w.letters(b, w.row, at), loadVector(w.letters(w.a, w.row, at))), half.As32())
+		}
+		SHLQ(U8(32), halves[1])
+		LEAQ(Mem{Base: halves[0], Index: halves[1], Scale: 1, Disp: 1}, halves[0])
+		return halves[0]
 	}
-	ADDL(equal, w.row.As32())
-	JMP(done)
+	second := equal(64)
+	TZCNTQ(second, second)
+	ADDL(U8(64), second.As32())
+	matched := equal(0)
+	TZCNTQ(matched, matched)
+	CMOVQCS(second, matched)
+	if w.size > 1 {
+		SHRL(U8(w.codeBits()), matched.As32())
+	}
+	ADDL(matched.As32(), w.row.As32())
+	MOVL(w.row.As32(), row)
+	CMPL(matched.As32(), U32(128/w.size))
+	JNE(LabelRef("follow"))
+	end := scalar(SUBQ, w.k, w.field(waveM))
+	SUBQ(lane, end)
+	lower(end, w.field(waveN))
+	CMPQ(w.row, end)
+	JL(LabelRef("compare"))
+	JMP(LabelRef("follow"))
+	Label("followed")
 }
 
 func greatest() {
