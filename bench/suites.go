@@ -5,6 +5,7 @@ import (
 	"github.com/fuzzy/fuzzy/bench/harness"
 	"github.com/fuzzy/fuzzy/bench/pairs"
 	"github.com/fuzzy/fuzzy/bench/scores"
+	"github.com/fuzzy/fuzzy/bench/spelling"
 	"github.com/fuzzy/fuzzy/bench/trees"
 	"github.com/fuzzy/fuzzy/bench/words"
 )
@@ -22,6 +23,7 @@ func suites() []harness.Suite {
 		trees.Suite(),
 
 		// Spelling.
+		spelling.Suite(),
 
 		// DNA.
 

@@ -130,7 +130,7 @@ func (r *reader) weigh(s suspect, place *cursor) (f Finding, report bool) {
 	if s.capitals == lexicon.Title && s.alone && r.Lexicons[0].English && !startsSentence(r.text[:start]) {
 		odds += nameShift
 	}
-	candidates, share, support := r.inContext(s, start, end)
+	candidates, share, support := r.inContext(s)
 	odds += support
 	if !r.all && odds < reportOdds {
 		return f, false
@@ -140,7 +140,10 @@ func (r *reader) weigh(s suspect, place *cursor) (f Finding, report bool) {
 	}
 	f = Finding{Word: r.text[start:end], Offset: start, Suggestions: r.suggest(s.doubt, candidates, odds)}
 	keepApostrophes(f.Suggestions, f.Word)
-	f.Sure = odds >= fixOdds && share >= fixShare && setting == inProse && r.mayMend(s, &candidates[0]) &&
+	if setting == inItalics {
+		odds += inCodeShift
+	}
+	f.Sure = odds >= fixOdds && share >= fixShare && setting <= inItalics && r.mayMend(s, &candidates[0]) &&
 		!looksLikeCode(r.text[max(place.start, start-nearby):min(place.end, end+nearby)])
 	return f, true
 }
@@ -148,12 +151,26 @@ func (r *reader) weigh(s suspect, place *cursor) (f Finding, report bool) {
 // mayMend keeps from rewriting code, real words and names.
 func (r *reader) mayMend(s suspect, c *rank.Candidate) bool {
 	switch {
-	case s.kind != syntax.Prose || !s.alone || s.token.inCode, s.listing >= rank.OtherCase, !c.Sure():
+	case s.kind != syntax.Prose || !s.alone, s.listing >= rank.OtherCase, !c.Sure():
+		return false
+	case s.token.named && !r.readsAsProse(s, c):
 		return false
 	case s.capitals == lexicon.Title && r.Lexicons[0].English:
 		return c.Form.Case() == lexicon.Lower && !isInName(r.text, s.offset+s.start, s.offset+s.end)
 	}
 	return c.Form.Case() == lexicon.Lower || s.letters > 6 || s.listing == rank.OtherMarks
+}
+
+// readsAsProse tells a comment that uses a misspelled word from one that
+// mentions an identifier so spelled: the correction goes with a neighbour.
+func (r *reader) readsAsProse(s suspect, c *rank.Candidate) bool {
+	left, right := r.neighbours(s)
+	return r.fit(left, c.First) > 0 || r.fit(c.Last, right) > 0
+}
+
+// neighbours returns the ids of the words on both sides of a suspect, or -1.
+func (r *reader) neighbours(s suspect) (left, right int) {
+	return r.keyID(wordBefore(r.text[:s.offset+s.start])), r.keyID(wordAfter(r.text[s.offset+s.end:]))
 }
 
 // shift is what the rest of the text says about a suspect.
@@ -176,11 +193,11 @@ func (r *reader) shift(s suspect) (nats float32) {
 // inContext reorders the candidates by how they suit the text and the words on
 // both sides. It returns the chance that the first is the right one of them,
 // and how far the context speaks for a slip.
-func (r *reader) inContext(s suspect, start, end int) (candidates []rank.Candidate, share, support float32) {
+func (r *reader) inContext(s suspect) (candidates []rank.Candidate, share, support float32) {
 	if len(s.candidates) == 0 {
 		return nil, 0, 0
 	}
-	left, right := r.keyID(wordBefore(r.text[:start])), r.keyID(wordAfter(r.text[end:]))
+	left, right := r.neighbours(s)
 	candidates = append(r.scratch[:0], s.candidates...)
 	r.scratch = candidates
 	var without, with float64

@@ -32,7 +32,8 @@ type token struct {
 	parts  []part // the doubtful ones
 	serial uint32 // of the last text that held it; the rest is about that text
 	count  uint16
-	inCode bool
+	inCode bool // as an identifier, or in quoted code
+	named  bool // as an identifier
 }
 
 // A part is a word in a token.
@@ -123,13 +124,13 @@ func (r *reader) meet(start, end int, kind syntax.Kind) {
 		r.tokens[text] = t
 	}
 	if t.serial != r.serial {
-		t.serial, t.count, t.inCode = r.serial, 0, false
+		*t = token{parts: t.parts, serial: r.serial}
 	}
 	t.count = min(t.count+1, 1000)
 	if len(t.parts) == 0 {
 		return
 	}
-	t.inCode = t.inCode || kind >= syntax.Code
+	t.inCode, t.named = t.inCode || kind >= syntax.Code, t.named || kind == syntax.Code
 	if kind != syntax.Quoted {
 		for _, p := range t.parts {
 			r.suspects = append(r.suspects, suspect{p, t, start, kind})

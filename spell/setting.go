@@ -14,6 +14,7 @@ type setting uint8
 
 const (
 	inProse   setting = iota
+	inItalics         // as the names of parameters are
 	inQuotes          // mentioned, perhaps, and not used
 	inSymbols         // part of an option, a call or a dotted name
 	inAddress         // part of a URL, an address, a path, a hash or an escape
@@ -63,8 +64,10 @@ func examine(text string, start, end int) setting {
 	switch {
 	case strings.Trim(before, openers) != "" || strings.Trim(after, closers) != "":
 		return inSymbols
-	case strings.ContainsAny(before, `["'“‘*_`) && strings.ContainsAny(after, `]"'”’*_`) && !strings.Contains(before, "**"):
+	case strings.ContainsAny(before, `["'“‘`) && strings.ContainsAny(after, `]"'”’`):
 		return inQuotes
+	case strings.ContainsAny(before, "*_") && strings.ContainsAny(after, "*_") && !strings.Contains(before, "**"):
+		return inItalics
 	}
 	return inProse
 }
