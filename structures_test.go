@@ -1,14 +1,18 @@
 package fuzzy_test
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"testing"
 
 	"github.com/fuzzy/fuzzy"
+	"github.com/fuzzy/fuzzy/covertree"
 	"github.com/fuzzy/fuzzy/internal/treetest"
 	"github.com/fuzzy/fuzzy/metrics"
+	"github.com/fuzzy/fuzzy/mtree"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -111,6 +115,62 @@ func TestCheckNoticesAChangedMetric(t *testing.T) {
 		if stretch = 1.01; index.Check() == nil {
 			t.Errorf("%s passed its check", c.Name)
 		}
+	}
+}
+
+// buildEach builds every metric index of numbers, and both that change in place.
+func buildEach(ctx func() context.Context, measure search.Measure[int], built func(name string, err error)) {
+	items := make([]int, 300)
+	for i := range items {
+		items[i] = i
+	}
+	for _, c := range fuzzy.Candidates(measure)[1:] {
+		index, err := search.Build(ctx(), items, c, search.Options{Threads: 1})
+		if err == nil {
+			_, err = index.Search(nil, 7, search.Nearest(3))
+		}
+		built(c.Name, err)
+	}
+	for _, loader := range []search.Loader{mtree.M{}, covertree.Cover{}} {
+		tree, err := search.NewMutable(ctx(), items, measure, loader, search.Options{Threads: 1})
+		for id := 0; err == nil && id < 50; id++ {
+			tree.Delete(id)
+			_, err = tree.Insert(id)
+		}
+		built(fmt.Sprintf("%T", loader), err)
+	}
+}
+
+func TestBuildsStopWhenCancelled(t *testing.T) {
+	for _, allowed := range []int{1, 100, 450, 700, 1000} {
+		var cancel context.CancelFunc
+		calls := 0
+		measure := search.Func(func(a, b int) float64 {
+			if calls++; calls == allowed {
+				cancel()
+			}
+			return math.Abs(float64(a - b))
+		})
+		buildEach(func() (ctx context.Context) {
+			calls = 0
+			ctx, cancel = context.WithCancel(t.Context())
+			return ctx
+		}, measure, func(name string, err error) {
+			if !errors.Is(err, context.Canceled) || calls > allowed+1024 {
+				t.Errorf("%s, cancelled after %d evaluations, made %d and gave error %v", name, allowed, calls, err)
+			}
+		})
+	}
+}
+
+func TestAFunctionThatIsNoMetricCausesNoCrash(t *testing.T) {
+	for _, values := range [][]float64{{1}, {-3, 0, 2, 7}, {math.NaN(), math.Inf(1), math.Inf(-1), 1e300, 1e-300, 0.5}} {
+		measure := search.Func(func(a, b int) float64 { return values[(a*a+7*b+a*b/5)%len(values)] })
+		buildEach(t.Context, measure, func(name string, err error) {
+			if err != nil {
+				t.Errorf("%s on %v: %v", name, values, err)
+			}
+		})
 	}
 }
 

@@ -6,8 +6,12 @@ import "math"
 // ones among them, are cut to it: that leaves a metric, and no bound is NaN.
 const Far = 1 << 100
 
+// capped also takes NaN for infinite, and what has rounded below 0 for 0.
 func capped(distance float64) float64 {
-	if distance < Far {
+	switch {
+	case distance <= 0:
+		return 0
+	case distance < Far:
 		return distance
 	}
 	return Far

@@ -13,6 +13,10 @@ import (
 // random insertions and deletions.
 func RunMutable(t *testing.T, loaders ...search.Loader) {
 	t.Helper()
+	if testing.Short() {
+		churn(t, "words", loaders[len(loaders)-1], metrics.Levenshtein, Words(300), 100)
+		return
+	}
 	for _, loader := range loaders {
 		for _, loaded := range []int{0, 150} {
 			churn(t, "words", loader, metrics.Levenshtein, Words(400), loaded)

@@ -21,12 +21,15 @@ func Deep() search.TreeOptions { return search.TreeOptions{LeafSize: 3, GlobalPi
 func Wide() search.TreeOptions { return search.TreeOptions{LeafSize: 40, GlobalPivots: 5, Seed: 1} }
 
 // Run tests some settings of one structure. Each workload gets the first, and
-// one of the others in turn.
+// one of the others in turn. A short run takes every fourth workload.
 func Run(t *testing.T, structures ...search.Structure) {
 	t.Helper()
 	turn := 0
 	next := func() []search.Structure {
-		if turn++; len(structures) == 1 || testing.Short() {
+		if turn++; testing.Short() && turn%4 != 1 {
+			return nil
+		}
+		if len(structures) == 1 || testing.Short() {
 			return structures[turn%len(structures):][:1]
 		}
 		return []search.Structure{structures[0], structures[1+turn%(len(structures)-1)]}
