@@ -101,7 +101,7 @@ func Finish[F vector.Float](m Metric, key float64, a, b []F) float64 {
 		return key
 	}
 	length := math.Sqrt(key)
-	if key < leastSquare || key > math.MaxFloat64 {
+	if !Ordinary(key) {
 		length = scaledLength(a, b)
 	}
 	if m == Euclidean {
@@ -109,6 +109,10 @@ func Finish[F vector.Float](m Metric, key float64, a, b []F) float64 {
 	}
 	return m.radius() * angle(length, a, b)
 }
+
+// Ordinary reports whether a sum of squares neither overflowed nor underflowed,
+// so that its root is the Euclidean distance.
+func Ordinary(key float64) bool { return key >= leastSquare && key <= math.MaxFloat64 }
 
 // scaledLength is the Euclidean distance where squares overflow or underflow.
 func scaledLength[F vector.Float](a, b []F) float64 {

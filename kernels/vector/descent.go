@@ -1,6 +1,6 @@
 // A descent searches a tree whose nodes each hold eight boxes, and whose leaves
 // are runs of points in columns. It measures a node's boxes or a leaf's points
-// all at once, and sorts those within the bound by rank:
+// all at once, and takes those within the bound in order of rank:
 //
 //	| the top 27 bits of the key | the lane, 5 bits |
 //
@@ -69,9 +69,14 @@ func rank[F Float](key F, lane int) Rank {
 	return Rank(bits&^(LeafSize-1) | uint32(lane))
 }
 
-type step struct {
-	rank Rank
-	link int32
+// spent is beyond any bound.
+const spent Rank = math.MaxInt32
+
+// A frame is the children of a node that are yet to be entered.
+type frame struct {
+	ranks     [Fanout]Rank
+	firstLink int32
+	_         [7]int32
 }
 
 // descent is the state that the assembly reads and writes by offset.
@@ -81,12 +86,15 @@ type descent[F Float] struct {
 	columns      *F
 	order        *int32
 	query        *F
-	stack        *step
+	stack        *frame
 	stride, dims int
 	depth        int
 	leaf         Link
 	measured     int
-	hits         [LeafSize]Rank
+	timid        bool // a leaf gives its nearest point alone at first
+	pending      bool // the rest of that leaf is in ranks
+	_            [6]byte
+	hits, ranks  [LeafSize]Rank
 }
 
 // A Descent finds the points of a [Tree] that may lie within a shrinking bound,
@@ -96,12 +104,12 @@ type Descent[F Float] struct {
 	tree  *Tree[F]
 	norm  Norm
 	query []F
-	stack []step
+	stack []frame
 }
 
 // NewDescent returns a descent of a tree that has at least one point.
 func NewDescent[F Float](tree *Tree[F], norm Norm) *Descent[F] {
-	d := &Descent[F]{tree: tree, norm: norm, query: make([]F, tree.Dims), stack: make([]step, Fanout*(tree.Height+1))}
+	d := &Descent[F]{tree: tree, norm: norm, query: make([]F, tree.Dims), stack: make([]frame, tree.Height+2)}
 	d.state = descent[F]{
 		links: &tree.Links[0], columns: &tree.Columns[0], order: &tree.Order[0], query: &d.query[0], stack: &d.stack[0],
 		stride: int(tree.Stride), dims: int(tree.Dims),
@@ -112,13 +120,15 @@ func NewDescent[F Float](tree *Tree[F], norm Norm) *Descent[F] {
 	return d
 }
 
-// Reset starts again from the root, with a finite query.
-func (d *Descent[F]) Reset(query []F) {
+// Reset starts again from the root, with a finite query. one says that a leaf's
+// nearest point will likely put its others beyond the bound.
+func (d *Descent[F]) Reset(query []F, one bool) {
 	for i := range d.query {
 		d.query[i] = query[i]
 	}
-	d.stack[0] = step{0, int32(len(d.tree.Links) - 1)}
-	d.state.depth, d.state.measured = 1, 0
+	d.stack[0].ranks = [Fanout]Rank{0, spent, spent, spent, spent, spent, spent, spent}
+	d.stack[0].firstLink = int32(len(d.tree.Links) - 1)
+	d.state.depth, d.state.measured, d.state.timid, d.state.pending = 1, 0, one, false
 }
 
 // Done reports whether the whole tree is searched.
@@ -127,8 +137,8 @@ func (d *Descent[F]) Done() bool { return d.state.depth == 0 }
 // Measured returns how many points were measured since Reset.
 func (d *Descent[F]) Measured() int { return d.state.measured }
 
-// Next goes on to a leaf and returns the ranks, in order, of those among its
-// first [LeafSize] points that are within bound. There may be none.
+// Next returns a leaf and the ranks, in order, of some more of its first
+// [LeafSize] points that are within bound. There may be none.
 func (d *Descent[F]) Next(bound Rank) (leaf Link, hits []Rank) {
 	var count int
 	if useAVX2 {
@@ -140,27 +150,26 @@ func (d *Descent[F]) Next(bound Rank) (leaf Link, hits []Rank) {
 }
 
 func (d *Descent[F]) descend(bound Rank) int {
-	s := &d.state
-	for s.depth > 0 {
-		s.depth--
-		next := d.stack[s.depth]
-		if next.rank > bound {
+	for s := &d.state; s.depth > 0; {
+		top := &d.stack[s.depth-1]
+		least := slices.Min(top.ranks[:])
+		if least > bound {
+			s.depth--
 			continue
 		}
-		link := d.tree.Links[next.link]
+		top.ranks[least.Lane()] = spent
+		link := d.tree.Links[top.firstLink+least.Lane()]
 		if link.Count > 0 {
 			s.leaf = link
 			return d.measureLeaf(bound)
 		}
-		for _, child := range slices.Backward(s.hits[:d.measureNode(link, bound)]) {
-			d.stack[s.depth] = step{child, link.First*Fanout + child.Lane()}
-			s.depth++
-		}
+		d.measureNode(link, &d.stack[s.depth])
+		s.depth++
 	}
 	return 0
 }
 
-func (d *Descent[F]) measureNode(node Link, bound Rank) int {
+func (d *Descent[F]) measureNode(node Link, f *frame) {
 	var keys [Fanout]F
 	for dim, q := range d.query {
 		sides := (*[2 * Fanout]F)(d.tree.Boxes[(int(node.First)*len(d.query)+dim)*2*Fanout:])
@@ -168,7 +177,12 @@ func (d *Descent[F]) measureNode(node Link, bound Rank) int {
 			keys[lane] = fold(d.norm, keys[lane], min(max(q, sides[lane]), sides[Fanout+lane])-q)
 		}
 	}
-	return d.sortHits(keys[:-node.Count], bound)
+	f.firstLink = node.First * Fanout
+	for lane, key := range keys {
+		if f.ranks[lane] = spent; lane < int(-node.Count) {
+			f.ranks[lane] = rank(key, lane)
+		}
+	}
 }
 
 func (d *Descent[F]) measureLeaf(bound Rank) int {

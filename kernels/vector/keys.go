@@ -1,11 +1,14 @@
 package vector
 
+// PlainDims is the most coordinates that [Key] simply folds from first to last.
+const PlainDims = 3
+
 // Key returns the key between two points of one length. It is exact if it is
 // at most bound, and otherwise some value above bound. Under [Greatest], a NaN
 // coordinate may go unnoticed.
 func Key[F Float](norm Norm, a, b []F, bound float64) float64 {
 	b = b[:len(a)]
-	if len(a) < 4 {
+	if len(a) <= PlainDims {
 		return foldEach(norm, 0, a, b)
 	}
 	var out [1]float64

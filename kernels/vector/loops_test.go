@@ -68,7 +68,7 @@ func TestGaussian(t *testing.T) {
 func TestDescent(t *testing.T) { eachTier(t, testDescent[float32], testDescent[float64]) }
 
 func testDescent[F Float](t *testing.T) {
-	if s := (descent[F]{}); unsafe.Sizeof(&s) == 8 && unsafe.Offsetof(s.hits) != 88 {
+	if s := (descent[F]{}); unsafe.Sizeof(&s) == 8 && (unsafe.Offsetof(s.timid) != 88 || unsafe.Offsetof(s.hits) != 96 || unsafe.Sizeof(frame{}) != 64) {
 		t.Fatal("the state has moved from where the assembly expects it")
 	}
 	const dims, stride = 3, Fanout*LeafSize + Slack
@@ -90,7 +90,7 @@ func testDescent[F Float](t *testing.T) {
 		}
 		var got, want []int32
 		d := NewDescent(&tree, norm)
-		for d.Reset(query); !d.Done(); {
+		for d.Reset(query, round%5 < 2); !d.Done(); {
 			leaf, hits := d.Next(RankOf[F](bound, dims))
 			for i, hit := range hits {
 				if got = append(got, leaf.First+hit.Lane()); i > 0 && key(got[len(got)-1]) < key(got[len(got)-2]) {

@@ -460,188 +460,242 @@ store:
 
 // func descendSquares32(walk *byte, bound uint32) int
 // Requires: AVX, AVX2, BMI, CMOV, FMA3, MMX+, POPCNT
-TEXT ·descendSquares32(SB), NOSPLIT, $136-24
+TEXT ·descendSquares32(SB), NOSPLIT, $8-24
 	MOVQ         walk+0(FP), AX
-	MOVL         bound+8(FP), CX
 	VBROADCASTSS bound+8(FP), Y0
 	VPCMPEQD     Y1, Y1, Y1
 	VPSRLD       $0x01, Y1, Y1
+	MOVQ         8(AX), CX
 	MOVQ         64(AX), DX
-	MOVQ         40(AX), BX
-	XORL         R8, R8
-	MOVQ         $0x00000100, 128(SP)
+	XORL         DI, DI
+	MOVQ         $0x00000100, (SP)
+	SHLQ         $0x06, DX
+	ADDQ         40(AX), DX
+	CMPB         89(AX), $0x00
+	JE           pop
+	MOVB         $0x00, 89(AX)
+	VMOVDQU      224(AX), Y1
+	VMOVDQU      256(AX), Y2
+	VMOVDQU      288(AX), Y3
+	VMOVDQU      320(AX), Y4
+	VPCMPGTD     Y0, Y1, Y5
+	VMOVMSKPS    Y5, SI
+	VPCMPGTD     Y0, Y2, Y5
+	VMOVMSKPS    Y5, BX
+	SHLL         $0x08, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y3, Y5
+	VMOVMSKPS    Y5, BX
+	SHLL         $0x10, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y4, Y5
+	VMOVMSKPS    Y5, BX
+	SHLL         $0x18, BX
+	ORL          BX, SI
+	XORL         $0xffffffff, SI
+	JNE          sort
 
 pop:
-	TESTQ   DX, DX
-	JE      done
-	DECQ    DX
-	CMPL    (BX)(DX*8), CX
-	JHI     pop
-	MOVQ    8(AX), DI
-	MOVL    4(BX)(DX*8), SI
-	LEAQ    (DI)(SI*8), DI
-	MOVL    (DI), SI
-	MOVLQSX 4(DI), DI
-	TESTQ   DI, DI
-	JG      leaf
+	CMPQ      DX, 40(AX)
+	JE        done
+	SUBQ      $0x40, DX
+	VMOVDQU   (DX), Y1
+	VPCMPGTD  Y0, Y1, Y2
+	VMOVMSKPS Y2, SI
+	XORL      $0x000000ff, SI
+	JE        pop
+	MOVL      32(DX), BX
 
-	// A node: push the children within the bound, the nearest last.
-	NEGQ       DI
-	SHLQ       $0x03, SI
-	MOVQ       SI, R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(SI*8)
-	IMULQ      56(AX), R9
-	IMUL3Q     $0x00000008, R9, R9
-	ADDQ       (AX), R9
+enter:
+	VMOVDQA    Y1, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y3
+	VPMINSD    Y3, Y2, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VPMINSD    Y3, Y2, Y2
+	VPERMILPS  $0xb1, Y2, Y3
+	VPMINSD    Y3, Y2, Y2
+	VMOVD      X2, SI
+	VPCMPEQD   Y2, Y1, Y2
+	VPSRLD     $0x01, Y2, Y2
+	VPOR       Y2, Y1, Y1
+	VMOVDQU    Y1, (DX)
+	ADDQ       $0x40, DX
+	ANDL       $0x07, SI
+	ADDL       BX, SI
+	MOVL       (CX)(SI*8), BX
+	MOVLQSX    4(CX)(SI*8), SI
+	TESTQ      SI, SI
+	JG         leaf
+	NEGQ       SI
+	IMUL3Q     $0x00000040, 56(AX), R8
+	IMULQ      BX, R8
+	ADDQ       (AX), R8
+	SHLQ       $0x03, BX
+	PREFETCHT0 (CX)(BX*8)
+	MOVL       BX, 32(DX)
 	VXORPS     Y1, Y1, Y1
-	MOVQ       32(AX), R10
-	MOVQ       56(AX), R11
+	MOVQ       32(AX), R9
+	MOVQ       56(AX), R10
 
 side:
-	VBROADCASTSS (R10), Y2
-	VMAXPS       (R9), Y2, Y3
-	VMINPS       32(R9), Y3, Y3
+	VBROADCASTSS (R9), Y2
+	VMAXPS       (R8), Y2, Y3
+	VMINPS       32(R8), Y3, Y3
 	VSUBPS       Y2, Y3, Y3
 	VFMADD231PS  Y3, Y3, Y1
-	ADDQ         $0x04, R10
-	ADDQ         $0x40, R9
-	DECQ         R11
+	ADDQ         $0x04, R9
+	ADDQ         $0x40, R8
+	DECQ         R10
 	JNE          side
-	XORL         R9, R9
-	DECL         DI
-	VMOVD        DI, X2
+	VPCMPEQD     Y3, Y3, Y3
+	VPSLLD       $0x05, Y3, Y3
+	DECL         SI
+	VMOVD        SI, X2
 	VPBROADCASTD X2, Y2
-	VMOVDQU      laneNumbers32<>+0(SB), Y3
-	VPSRLD       $0x05, Y1, Y1
-	VPSLLD       $0x05, Y1, Y1
-	VPCMPGTD     Y2, Y3, Y2
+	VMOVDQU      laneNumbers32<>+0(SB), Y4
+	VPCMPGTD     Y2, Y4, Y2
 	VPSRLD       $0x01, Y2, Y2
-	VPOR         Y3, Y1, Y1
+	VPOR         Y4, Y2, Y2
+	VPAND        Y3, Y1, Y1
 	VPOR         Y2, Y1, Y1
-	VMOVDQU      Y1, (SP)
 	VPCMPGTD     Y0, Y1, Y2
-	VMOVMSKPS    Y2, DI
-	ORL          DI, R9
-	XORL         $0x000000ff, R9
-	JE           pop
-	POPCNTL      R9, DI
-	ADDQ         DI, DX
-
-children:
-	TZCNTL       R9, DI
-	VBROADCASTSS (SP)(DI*4), Y2
-	MOVL         (SP)(DI*4), DI
-	VPCMPGTD     Y1, Y2, Y2
-	VMOVMSKPS    Y2, R10
-	POPCNTL      R10, R10
-	NEGQ         R10
-	ADDQ         DX, R10
-	MOVL         DI, -8(BX)(R10*8)
-	ANDL         $0x07, DI
-	ADDL         SI, DI
-	MOVL         DI, -4(BX)(R10*8)
-	BLSRL        R9, R9
-	JNE          children
+	VMOVMSKPS    Y2, SI
+	XORL         $0x000000ff, SI
+	JNE          enter
 	JMP          pop
 
 leaf:
-	// A leaf: list the points within the bound, the nearest first.
-	MOVL       SI, 72(AX)
-	MOVL       DI, 76(AX)
-	XORL       R9, R9
-	CMPQ       DI, R9
-	CMOVQLT    R9, DI
-	MOVL       $0x00000020, R9
-	CMPQ       DI, R9
-	CMOVQGT    R9, DI
-	ADDQ       DI, 80(AX)
-	MOVQ       24(AX), R9
-	MOVQ       48(AX), R10
-	PREFETCHT0 (R9)(SI*4)
-	PREFETCHT0 64(R9)(SI*4)
-	MOVQ       16(AX), R9
-	LEAQ       (R9)(SI*4), R9
+	MOVL       BX, 72(AX)
+	MOVL       SI, 76(AX)
+	XORL       R8, R8
+	CMPQ       SI, R8
+	CMOVQLT    R8, SI
+	MOVL       $0x00000020, R8
+	CMPQ       SI, R8
+	CMOVQGT    R8, SI
+	ADDQ       SI, 80(AX)
+	MOVQ       24(AX), R8
+	MOVQ       48(AX), R9
+	PREFETCHT0 (R8)(BX*4)
+	PREFETCHT0 64(R8)(BX*4)
+	MOVQ       16(AX), R8
+	LEAQ       (R8)(BX*4), R8
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
-	MOVQ       32(AX), SI
-	MOVQ       56(AX), R11
+	MOVQ       32(AX), BX
+	MOVQ       56(AX), R10
 
 column:
-	VBROADCASTSS (SI), Y5
-	VSUBPS       (R9), Y5, Y6
+	VBROADCASTSS (BX), Y5
+	VSUBPS       (R8), Y5, Y6
 	VFMADD231PS  Y6, Y6, Y1
-	VSUBPS       32(R9), Y5, Y6
+	VSUBPS       32(R8), Y5, Y6
 	VFMADD231PS  Y6, Y6, Y2
-	VSUBPS       64(R9), Y5, Y6
+	VSUBPS       64(R8), Y5, Y6
 	VFMADD231PS  Y6, Y6, Y3
-	VSUBPS       96(R9), Y5, Y5
+	VSUBPS       96(R8), Y5, Y5
 	VFMADD231PS  Y5, Y5, Y4
-	ADDQ         $0x04, SI
-	LEAQ         (R9)(R10*4), R9
-	DECQ         R11
+	ADDQ         $0x04, BX
+	LEAQ         (R8)(R9*4), R8
+	DECQ         R10
 	JNE          column
-	XORL         SI, SI
-	DECL         DI
-	VMOVD        DI, X5
+	VPCMPEQD     Y6, Y6, Y6
+	VPSLLD       $0x05, Y6, Y6
+	DECL         SI
+	VMOVD        SI, X5
 	VPBROADCASTD X5, Y5
-	VMOVDQU      laneNumbers32<>+0(SB), Y6
-	VPSRLD       $0x05, Y1, Y1
-	VPSLLD       $0x05, Y1, Y1
-	VPCMPGTD     Y5, Y6, Y7
+	VMOVDQU      laneNumbers32<>+0(SB), Y8
+	VPCMPGTD     Y5, Y8, Y7
 	VPSRLD       $0x01, Y7, Y7
-	VPOR         Y6, Y1, Y1
+	VPOR         Y8, Y7, Y7
+	VPAND        Y6, Y1, Y1
 	VPOR         Y7, Y1, Y1
-	VMOVDQU      Y1, (SP)
-	VPCMPGTD     Y0, Y1, Y7
-	VMOVMSKPS    Y7, DI
-	ORL          DI, SI
-	VMOVDQU      laneNumbers32<>+32(SB), Y6
-	VPSRLD       $0x05, Y2, Y2
-	VPSLLD       $0x05, Y2, Y2
-	VPCMPGTD     Y5, Y6, Y7
+	VMOVDQU      laneNumbers32<>+32(SB), Y8
+	VPCMPGTD     Y5, Y8, Y7
 	VPSRLD       $0x01, Y7, Y7
-	VPOR         Y6, Y2, Y2
+	VPOR         Y8, Y7, Y7
+	VPAND        Y6, Y2, Y2
 	VPOR         Y7, Y2, Y2
-	VMOVDQU      Y2, 32(SP)
-	VPCMPGTD     Y0, Y2, Y7
-	VMOVMSKPS    Y7, DI
-	SHLL         $0x08, DI
-	ORL          DI, SI
-	VMOVDQU      laneNumbers32<>+64(SB), Y6
-	VPSRLD       $0x05, Y3, Y3
-	VPSLLD       $0x05, Y3, Y3
-	VPCMPGTD     Y5, Y6, Y7
+	VMOVDQU      laneNumbers32<>+64(SB), Y8
+	VPCMPGTD     Y5, Y8, Y7
 	VPSRLD       $0x01, Y7, Y7
-	VPOR         Y6, Y3, Y3
+	VPOR         Y8, Y7, Y7
+	VPAND        Y6, Y3, Y3
 	VPOR         Y7, Y3, Y3
-	VMOVDQU      Y3, 64(SP)
-	VPCMPGTD     Y0, Y3, Y7
-	VMOVMSKPS    Y7, DI
-	SHLL         $0x10, DI
-	ORL          DI, SI
-	VMOVDQU      laneNumbers32<>+96(SB), Y6
-	VPSRLD       $0x05, Y4, Y4
-	VPSLLD       $0x05, Y4, Y4
-	VPCMPGTD     Y5, Y6, Y5
+	VMOVDQU      laneNumbers32<>+96(SB), Y7
+	VPCMPGTD     Y5, Y7, Y5
 	VPSRLD       $0x01, Y5, Y5
-	VPOR         Y6, Y4, Y4
+	VPOR         Y7, Y5, Y5
+	VPAND        Y6, Y4, Y4
 	VPOR         Y5, Y4, Y4
-	VMOVDQU      Y4, 96(SP)
+	VPCMPGTD     Y0, Y1, Y5
+	VMOVMSKPS    Y5, SI
+	VPCMPGTD     Y0, Y2, Y5
+	VMOVMSKPS    Y5, BX
+	SHLL         $0x08, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y3, Y5
+	VMOVMSKPS    Y5, BX
+	SHLL         $0x10, BX
+	ORL          BX, SI
 	VPCMPGTD     Y0, Y4, Y5
-	VMOVMSKPS    Y5, DI
-	SHLL         $0x18, DI
-	ORL          DI, SI
+	VMOVMSKPS    Y5, BX
+	SHLL         $0x18, BX
+	ORL          BX, SI
 	XORL         $0xffffffff, SI
-	JE           idle
-	POPCNTL      SI, R8
+	JNE          found
+	DECQ         (SP)
+	JNE          pop
+	JMP          done
 
-points:
+found:
+	CMPB       88(AX), $0x00
+	JE         sort
+	VMOVDQA    Y1, Y0
+	VPMINSD    Y2, Y0, Y0
+	VPMINSD    Y3, Y0, Y0
+	VPMINSD    Y4, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y5
+	VPMINSD    Y5, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y5
+	VPMINSD    Y5, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y5
+	VPMINSD    Y5, Y0, Y0
+	VMOVD      X0, CX
+	VPCMPEQD   Y0, Y1, Y5
+	VPSRLD     $0x01, Y5, Y5
+	VPOR       Y5, Y1, Y1
+	VPCMPEQD   Y0, Y2, Y5
+	VPSRLD     $0x01, Y5, Y5
+	VPOR       Y5, Y2, Y2
+	VPCMPEQD   Y0, Y3, Y5
+	VPSRLD     $0x01, Y5, Y5
+	VPOR       Y5, Y3, Y3
+	VPCMPEQD   Y0, Y4, Y0
+	VPSRLD     $0x01, Y0, Y0
+	VPOR       Y0, Y4, Y4
+	MOVL       CX, 96(AX)
+	VMOVDQU    Y1, 224(AX)
+	VMOVDQU    Y2, 256(AX)
+	VMOVDQU    Y3, 288(AX)
+	VMOVDQU    Y4, 320(AX)
+	MOVB       $0x01, 89(AX)
+	INCQ       DI
+	JMP        done
+
+sort:
+	POPCNTL SI, DI
+	VMOVDQU Y1, 224(AX)
+	VMOVDQU Y2, 256(AX)
+	VMOVDQU Y3, 288(AX)
+	VMOVDQU Y4, 320(AX)
+
+place:
 	TZCNTL       SI, CX
-	VBROADCASTSS (SP)(CX*4), Y0
-	MOVL         (SP)(CX*4), CX
+	VBROADCASTSS 224(AX)(CX*4), Y0
+	MOVL         224(AX)(CX*4), CX
 	VPCMPGTD     Y1, Y0, Y5
 	VPCMPGTD     Y2, Y0, Y6
 	VPCMPGTD     Y3, Y0, Y7
@@ -651,18 +705,15 @@ points:
 	VPACKSSWB    Y7, Y5, Y5
 	VPMOVMSKB    Y5, BX
 	POPCNTL      BX, BX
-	MOVL         CX, 88(AX)(BX*4)
+	MOVL         CX, 96(AX)(BX*4)
 	BLSRL        SI, SI
-	JNE          points
-	JMP          done
-
-idle:
-	DECQ 128(SP)
-	JNE  pop
+	JNE          place
 
 done:
+	SUBQ 40(AX), DX
+	SHRQ $0x06, DX
 	MOVQ DX, 64(AX)
-	MOVQ R8, ret+16(FP)
+	MOVQ DI, ret+16(FP)
 	VZEROUPPER
 	RET
 
@@ -770,193 +821,247 @@ store:
 
 // func descendAbsolutes32(walk *byte, bound uint32) int
 // Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
-TEXT ·descendAbsolutes32(SB), NOSPLIT, $136-24
+TEXT ·descendAbsolutes32(SB), NOSPLIT, $8-24
 	MOVQ         walk+0(FP), AX
-	MOVL         bound+8(FP), CX
 	VBROADCASTSS bound+8(FP), Y0
 	VPCMPEQD     Y1, Y1, Y1
 	VPSRLD       $0x01, Y1, Y1
+	MOVQ         8(AX), CX
 	MOVQ         64(AX), DX
-	MOVQ         40(AX), BX
-	XORL         R8, R8
-	MOVQ         $0x00000100, 128(SP)
+	XORL         DI, DI
+	MOVQ         $0x00000100, (SP)
+	SHLQ         $0x06, DX
+	ADDQ         40(AX), DX
+	CMPB         89(AX), $0x00
+	JE           pop
+	MOVB         $0x00, 89(AX)
+	VMOVDQU      224(AX), Y2
+	VMOVDQU      256(AX), Y3
+	VMOVDQU      288(AX), Y4
+	VMOVDQU      320(AX), Y5
+	VPCMPGTD     Y0, Y2, Y6
+	VMOVMSKPS    Y6, SI
+	VPCMPGTD     Y0, Y3, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x08, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y4, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x10, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y5, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x18, BX
+	ORL          BX, SI
+	XORL         $0xffffffff, SI
+	JNE          sort
 
 pop:
-	TESTQ   DX, DX
-	JE      done
-	DECQ    DX
-	CMPL    (BX)(DX*8), CX
-	JHI     pop
-	MOVQ    8(AX), DI
-	MOVL    4(BX)(DX*8), SI
-	LEAQ    (DI)(SI*8), DI
-	MOVL    (DI), SI
-	MOVLQSX 4(DI), DI
-	TESTQ   DI, DI
-	JG      leaf
+	CMPQ      DX, 40(AX)
+	JE        done
+	SUBQ      $0x40, DX
+	VMOVDQU   (DX), Y2
+	VPCMPGTD  Y0, Y2, Y3
+	VMOVMSKPS Y3, SI
+	XORL      $0x000000ff, SI
+	JE        pop
+	MOVL      32(DX), BX
 
-	// A node: push the children within the bound, the nearest last.
-	NEGQ       DI
-	SHLQ       $0x03, SI
-	MOVQ       SI, R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(SI*8)
-	IMULQ      56(AX), R9
-	IMUL3Q     $0x00000008, R9, R9
-	ADDQ       (AX), R9
+enter:
+	VMOVDQA    Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y4
+	VPMINSD    Y4, Y3, Y3
+	VPERMILPS  $0x4e, Y3, Y4
+	VPMINSD    Y4, Y3, Y3
+	VPERMILPS  $0xb1, Y3, Y4
+	VPMINSD    Y4, Y3, Y3
+	VMOVD      X3, SI
+	VPCMPEQD   Y3, Y2, Y3
+	VPSRLD     $0x01, Y3, Y3
+	VPOR       Y3, Y2, Y2
+	VMOVDQU    Y2, (DX)
+	ADDQ       $0x40, DX
+	ANDL       $0x07, SI
+	ADDL       BX, SI
+	MOVL       (CX)(SI*8), BX
+	MOVLQSX    4(CX)(SI*8), SI
+	TESTQ      SI, SI
+	JG         leaf
+	NEGQ       SI
+	IMUL3Q     $0x00000040, 56(AX), R8
+	IMULQ      BX, R8
+	ADDQ       (AX), R8
+	SHLQ       $0x03, BX
+	PREFETCHT0 (CX)(BX*8)
+	MOVL       BX, 32(DX)
 	VXORPS     Y2, Y2, Y2
-	MOVQ       32(AX), R10
-	MOVQ       56(AX), R11
+	MOVQ       32(AX), R9
+	MOVQ       56(AX), R10
 
 side:
-	VBROADCASTSS (R10), Y3
-	VMAXPS       (R9), Y3, Y4
-	VMINPS       32(R9), Y4, Y4
+	VBROADCASTSS (R9), Y3
+	VMAXPS       (R8), Y3, Y4
+	VMINPS       32(R8), Y4, Y4
 	VSUBPS       Y3, Y4, Y4
 	VANDPS       Y1, Y4, Y4
 	VADDPS       Y4, Y2, Y2
-	ADDQ         $0x04, R10
-	ADDQ         $0x40, R9
-	DECQ         R11
+	ADDQ         $0x04, R9
+	ADDQ         $0x40, R8
+	DECQ         R10
 	JNE          side
-	XORL         R9, R9
-	DECL         DI
-	VMOVD        DI, X3
+	VPCMPEQD     Y4, Y4, Y4
+	VPSLLD       $0x05, Y4, Y4
+	DECL         SI
+	VMOVD        SI, X3
 	VPBROADCASTD X3, Y3
-	VMOVDQU      laneNumbers32<>+0(SB), Y4
-	VPSRLD       $0x05, Y2, Y2
-	VPSLLD       $0x05, Y2, Y2
-	VPCMPGTD     Y3, Y4, Y3
+	VMOVDQU      laneNumbers32<>+0(SB), Y5
+	VPCMPGTD     Y3, Y5, Y3
 	VPSRLD       $0x01, Y3, Y3
-	VPOR         Y4, Y2, Y2
+	VPOR         Y5, Y3, Y3
+	VPAND        Y4, Y2, Y2
 	VPOR         Y3, Y2, Y2
-	VMOVDQU      Y2, (SP)
 	VPCMPGTD     Y0, Y2, Y3
-	VMOVMSKPS    Y3, DI
-	ORL          DI, R9
-	XORL         $0x000000ff, R9
-	JE           pop
-	POPCNTL      R9, DI
-	ADDQ         DI, DX
-
-children:
-	TZCNTL       R9, DI
-	VBROADCASTSS (SP)(DI*4), Y3
-	MOVL         (SP)(DI*4), DI
-	VPCMPGTD     Y2, Y3, Y3
-	VMOVMSKPS    Y3, R10
-	POPCNTL      R10, R10
-	NEGQ         R10
-	ADDQ         DX, R10
-	MOVL         DI, -8(BX)(R10*8)
-	ANDL         $0x07, DI
-	ADDL         SI, DI
-	MOVL         DI, -4(BX)(R10*8)
-	BLSRL        R9, R9
-	JNE          children
+	VMOVMSKPS    Y3, SI
+	XORL         $0x000000ff, SI
+	JNE          enter
 	JMP          pop
 
 leaf:
-	// A leaf: list the points within the bound, the nearest first.
-	MOVL       SI, 72(AX)
-	MOVL       DI, 76(AX)
-	XORL       R9, R9
-	CMPQ       DI, R9
-	CMOVQLT    R9, DI
-	MOVL       $0x00000020, R9
-	CMPQ       DI, R9
-	CMOVQGT    R9, DI
-	ADDQ       DI, 80(AX)
-	MOVQ       24(AX), R9
-	MOVQ       48(AX), R10
-	PREFETCHT0 (R9)(SI*4)
-	PREFETCHT0 64(R9)(SI*4)
-	MOVQ       16(AX), R9
-	LEAQ       (R9)(SI*4), R9
+	MOVL       BX, 72(AX)
+	MOVL       SI, 76(AX)
+	XORL       R8, R8
+	CMPQ       SI, R8
+	CMOVQLT    R8, SI
+	MOVL       $0x00000020, R8
+	CMPQ       SI, R8
+	CMOVQGT    R8, SI
+	ADDQ       SI, 80(AX)
+	MOVQ       24(AX), R8
+	MOVQ       48(AX), R9
+	PREFETCHT0 (R8)(BX*4)
+	PREFETCHT0 64(R8)(BX*4)
+	MOVQ       16(AX), R8
+	LEAQ       (R8)(BX*4), R8
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
-	MOVQ       32(AX), SI
-	MOVQ       56(AX), R11
+	MOVQ       32(AX), BX
+	MOVQ       56(AX), R10
 
 column:
-	VBROADCASTSS (SI), Y6
-	VSUBPS       (R9), Y6, Y7
+	VBROADCASTSS (BX), Y6
+	VSUBPS       (R8), Y6, Y7
 	VANDPS       Y1, Y7, Y7
 	VADDPS       Y7, Y2, Y2
-	VSUBPS       32(R9), Y6, Y7
+	VSUBPS       32(R8), Y6, Y7
 	VANDPS       Y1, Y7, Y7
 	VADDPS       Y7, Y3, Y3
-	VSUBPS       64(R9), Y6, Y7
+	VSUBPS       64(R8), Y6, Y7
 	VANDPS       Y1, Y7, Y7
 	VADDPS       Y7, Y4, Y4
-	VSUBPS       96(R9), Y6, Y6
+	VSUBPS       96(R8), Y6, Y6
 	VANDPS       Y1, Y6, Y6
 	VADDPS       Y6, Y5, Y5
-	ADDQ         $0x04, SI
-	LEAQ         (R9)(R10*4), R9
-	DECQ         R11
+	ADDQ         $0x04, BX
+	LEAQ         (R8)(R9*4), R8
+	DECQ         R10
 	JNE          column
-	XORL         SI, SI
-	DECL         DI
-	VMOVD        DI, X6
+	VPCMPEQD     Y7, Y7, Y7
+	VPSLLD       $0x05, Y7, Y7
+	DECL         SI
+	VMOVD        SI, X6
 	VPBROADCASTD X6, Y6
-	VMOVDQU      laneNumbers32<>+0(SB), Y7
-	VPSRLD       $0x05, Y2, Y2
-	VPSLLD       $0x05, Y2, Y2
-	VPCMPGTD     Y6, Y7, Y8
+	VMOVDQU      laneNumbers32<>+0(SB), Y9
+	VPCMPGTD     Y6, Y9, Y8
 	VPSRLD       $0x01, Y8, Y8
-	VPOR         Y7, Y2, Y2
+	VPOR         Y9, Y8, Y8
+	VPAND        Y7, Y2, Y2
 	VPOR         Y8, Y2, Y2
-	VMOVDQU      Y2, (SP)
-	VPCMPGTD     Y0, Y2, Y8
-	VMOVMSKPS    Y8, DI
-	ORL          DI, SI
-	VMOVDQU      laneNumbers32<>+32(SB), Y7
-	VPSRLD       $0x05, Y3, Y3
-	VPSLLD       $0x05, Y3, Y3
-	VPCMPGTD     Y6, Y7, Y8
+	VMOVDQU      laneNumbers32<>+32(SB), Y9
+	VPCMPGTD     Y6, Y9, Y8
 	VPSRLD       $0x01, Y8, Y8
-	VPOR         Y7, Y3, Y3
+	VPOR         Y9, Y8, Y8
+	VPAND        Y7, Y3, Y3
 	VPOR         Y8, Y3, Y3
-	VMOVDQU      Y3, 32(SP)
-	VPCMPGTD     Y0, Y3, Y8
-	VMOVMSKPS    Y8, DI
-	SHLL         $0x08, DI
-	ORL          DI, SI
-	VMOVDQU      laneNumbers32<>+64(SB), Y7
-	VPSRLD       $0x05, Y4, Y4
-	VPSLLD       $0x05, Y4, Y4
-	VPCMPGTD     Y6, Y7, Y8
+	VMOVDQU      laneNumbers32<>+64(SB), Y9
+	VPCMPGTD     Y6, Y9, Y8
 	VPSRLD       $0x01, Y8, Y8
-	VPOR         Y7, Y4, Y4
+	VPOR         Y9, Y8, Y8
+	VPAND        Y7, Y4, Y4
 	VPOR         Y8, Y4, Y4
-	VMOVDQU      Y4, 64(SP)
-	VPCMPGTD     Y0, Y4, Y8
-	VMOVMSKPS    Y8, DI
-	SHLL         $0x10, DI
-	ORL          DI, SI
-	VMOVDQU      laneNumbers32<>+96(SB), Y7
-	VPSRLD       $0x05, Y5, Y5
-	VPSLLD       $0x05, Y5, Y5
-	VPCMPGTD     Y6, Y7, Y6
+	VMOVDQU      laneNumbers32<>+96(SB), Y8
+	VPCMPGTD     Y6, Y8, Y6
 	VPSRLD       $0x01, Y6, Y6
-	VPOR         Y7, Y5, Y5
+	VPOR         Y8, Y6, Y6
+	VPAND        Y7, Y5, Y5
 	VPOR         Y6, Y5, Y5
-	VMOVDQU      Y5, 96(SP)
+	VPCMPGTD     Y0, Y2, Y6
+	VMOVMSKPS    Y6, SI
+	VPCMPGTD     Y0, Y3, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x08, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y4, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x10, BX
+	ORL          BX, SI
 	VPCMPGTD     Y0, Y5, Y6
-	VMOVMSKPS    Y6, DI
-	SHLL         $0x18, DI
-	ORL          DI, SI
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x18, BX
+	ORL          BX, SI
 	XORL         $0xffffffff, SI
-	JE           idle
-	POPCNTL      SI, R8
+	JNE          found
+	DECQ         (SP)
+	JNE          pop
+	JMP          done
 
-points:
+found:
+	CMPB       88(AX), $0x00
+	JE         sort
+	VMOVDQA    Y2, Y0
+	VPMINSD    Y3, Y0, Y0
+	VPMINSD    Y4, Y0, Y0
+	VPMINSD    Y5, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VPMINSD    Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VPMINSD    Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VPMINSD    Y1, Y0, Y0
+	VMOVD      X0, CX
+	VPCMPEQD   Y0, Y2, Y1
+	VPSRLD     $0x01, Y1, Y1
+	VPOR       Y1, Y2, Y2
+	VPCMPEQD   Y0, Y3, Y1
+	VPSRLD     $0x01, Y1, Y1
+	VPOR       Y1, Y3, Y3
+	VPCMPEQD   Y0, Y4, Y1
+	VPSRLD     $0x01, Y1, Y1
+	VPOR       Y1, Y4, Y4
+	VPCMPEQD   Y0, Y5, Y0
+	VPSRLD     $0x01, Y0, Y0
+	VPOR       Y0, Y5, Y5
+	MOVL       CX, 96(AX)
+	VMOVDQU    Y2, 224(AX)
+	VMOVDQU    Y3, 256(AX)
+	VMOVDQU    Y4, 288(AX)
+	VMOVDQU    Y5, 320(AX)
+	MOVB       $0x01, 89(AX)
+	INCQ       DI
+	JMP        done
+
+sort:
+	POPCNTL SI, DI
+	VMOVDQU Y2, 224(AX)
+	VMOVDQU Y3, 256(AX)
+	VMOVDQU Y4, 288(AX)
+	VMOVDQU Y5, 320(AX)
+
+place:
 	TZCNTL       SI, CX
-	VBROADCASTSS (SP)(CX*4), Y0
-	MOVL         (SP)(CX*4), CX
+	VBROADCASTSS 224(AX)(CX*4), Y0
+	MOVL         224(AX)(CX*4), CX
 	VPCMPGTD     Y2, Y0, Y1
 	VPCMPGTD     Y3, Y0, Y6
 	VPCMPGTD     Y4, Y0, Y7
@@ -966,18 +1071,15 @@ points:
 	VPACKSSWB    Y7, Y1, Y1
 	VPMOVMSKB    Y1, BX
 	POPCNTL      BX, BX
-	MOVL         CX, 88(AX)(BX*4)
+	MOVL         CX, 96(AX)(BX*4)
 	BLSRL        SI, SI
-	JNE          points
-	JMP          done
-
-idle:
-	DECQ 128(SP)
-	JNE  pop
+	JNE          place
 
 done:
+	SUBQ 40(AX), DX
+	SHRQ $0x06, DX
 	MOVQ DX, 64(AX)
-	MOVQ R8, ret+16(FP)
+	MOVQ DI, ret+16(FP)
 	VZEROUPPER
 	RET
 
@@ -1085,193 +1187,247 @@ store:
 
 // func descendGreatest32(walk *byte, bound uint32) int
 // Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
-TEXT ·descendGreatest32(SB), NOSPLIT, $136-24
+TEXT ·descendGreatest32(SB), NOSPLIT, $8-24
 	MOVQ         walk+0(FP), AX
-	MOVL         bound+8(FP), CX
 	VBROADCASTSS bound+8(FP), Y0
 	VPCMPEQD     Y1, Y1, Y1
 	VPSRLD       $0x01, Y1, Y1
+	MOVQ         8(AX), CX
 	MOVQ         64(AX), DX
-	MOVQ         40(AX), BX
-	XORL         R8, R8
-	MOVQ         $0x00000100, 128(SP)
+	XORL         DI, DI
+	MOVQ         $0x00000100, (SP)
+	SHLQ         $0x06, DX
+	ADDQ         40(AX), DX
+	CMPB         89(AX), $0x00
+	JE           pop
+	MOVB         $0x00, 89(AX)
+	VMOVDQU      224(AX), Y2
+	VMOVDQU      256(AX), Y3
+	VMOVDQU      288(AX), Y4
+	VMOVDQU      320(AX), Y5
+	VPCMPGTD     Y0, Y2, Y6
+	VMOVMSKPS    Y6, SI
+	VPCMPGTD     Y0, Y3, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x08, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y4, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x10, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y5, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x18, BX
+	ORL          BX, SI
+	XORL         $0xffffffff, SI
+	JNE          sort
 
 pop:
-	TESTQ   DX, DX
-	JE      done
-	DECQ    DX
-	CMPL    (BX)(DX*8), CX
-	JHI     pop
-	MOVQ    8(AX), DI
-	MOVL    4(BX)(DX*8), SI
-	LEAQ    (DI)(SI*8), DI
-	MOVL    (DI), SI
-	MOVLQSX 4(DI), DI
-	TESTQ   DI, DI
-	JG      leaf
+	CMPQ      DX, 40(AX)
+	JE        done
+	SUBQ      $0x40, DX
+	VMOVDQU   (DX), Y2
+	VPCMPGTD  Y0, Y2, Y3
+	VMOVMSKPS Y3, SI
+	XORL      $0x000000ff, SI
+	JE        pop
+	MOVL      32(DX), BX
 
-	// A node: push the children within the bound, the nearest last.
-	NEGQ       DI
-	SHLQ       $0x03, SI
-	MOVQ       SI, R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(SI*8)
-	IMULQ      56(AX), R9
-	IMUL3Q     $0x00000008, R9, R9
-	ADDQ       (AX), R9
+enter:
+	VMOVDQA    Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y4
+	VPMINSD    Y4, Y3, Y3
+	VPERMILPS  $0x4e, Y3, Y4
+	VPMINSD    Y4, Y3, Y3
+	VPERMILPS  $0xb1, Y3, Y4
+	VPMINSD    Y4, Y3, Y3
+	VMOVD      X3, SI
+	VPCMPEQD   Y3, Y2, Y3
+	VPSRLD     $0x01, Y3, Y3
+	VPOR       Y3, Y2, Y2
+	VMOVDQU    Y2, (DX)
+	ADDQ       $0x40, DX
+	ANDL       $0x07, SI
+	ADDL       BX, SI
+	MOVL       (CX)(SI*8), BX
+	MOVLQSX    4(CX)(SI*8), SI
+	TESTQ      SI, SI
+	JG         leaf
+	NEGQ       SI
+	IMUL3Q     $0x00000040, 56(AX), R8
+	IMULQ      BX, R8
+	ADDQ       (AX), R8
+	SHLQ       $0x03, BX
+	PREFETCHT0 (CX)(BX*8)
+	MOVL       BX, 32(DX)
 	VXORPS     Y2, Y2, Y2
-	MOVQ       32(AX), R10
-	MOVQ       56(AX), R11
+	MOVQ       32(AX), R9
+	MOVQ       56(AX), R10
 
 side:
-	VBROADCASTSS (R10), Y3
-	VMAXPS       (R9), Y3, Y4
-	VMINPS       32(R9), Y4, Y4
+	VBROADCASTSS (R9), Y3
+	VMAXPS       (R8), Y3, Y4
+	VMINPS       32(R8), Y4, Y4
 	VSUBPS       Y3, Y4, Y4
 	VANDPS       Y1, Y4, Y4
 	VMAXPS       Y4, Y2, Y2
-	ADDQ         $0x04, R10
-	ADDQ         $0x40, R9
-	DECQ         R11
+	ADDQ         $0x04, R9
+	ADDQ         $0x40, R8
+	DECQ         R10
 	JNE          side
-	XORL         R9, R9
-	DECL         DI
-	VMOVD        DI, X3
+	VPCMPEQD     Y4, Y4, Y4
+	VPSLLD       $0x05, Y4, Y4
+	DECL         SI
+	VMOVD        SI, X3
 	VPBROADCASTD X3, Y3
-	VMOVDQU      laneNumbers32<>+0(SB), Y4
-	VPSRLD       $0x05, Y2, Y2
-	VPSLLD       $0x05, Y2, Y2
-	VPCMPGTD     Y3, Y4, Y3
+	VMOVDQU      laneNumbers32<>+0(SB), Y5
+	VPCMPGTD     Y3, Y5, Y3
 	VPSRLD       $0x01, Y3, Y3
-	VPOR         Y4, Y2, Y2
+	VPOR         Y5, Y3, Y3
+	VPAND        Y4, Y2, Y2
 	VPOR         Y3, Y2, Y2
-	VMOVDQU      Y2, (SP)
 	VPCMPGTD     Y0, Y2, Y3
-	VMOVMSKPS    Y3, DI
-	ORL          DI, R9
-	XORL         $0x000000ff, R9
-	JE           pop
-	POPCNTL      R9, DI
-	ADDQ         DI, DX
-
-children:
-	TZCNTL       R9, DI
-	VBROADCASTSS (SP)(DI*4), Y3
-	MOVL         (SP)(DI*4), DI
-	VPCMPGTD     Y2, Y3, Y3
-	VMOVMSKPS    Y3, R10
-	POPCNTL      R10, R10
-	NEGQ         R10
-	ADDQ         DX, R10
-	MOVL         DI, -8(BX)(R10*8)
-	ANDL         $0x07, DI
-	ADDL         SI, DI
-	MOVL         DI, -4(BX)(R10*8)
-	BLSRL        R9, R9
-	JNE          children
+	VMOVMSKPS    Y3, SI
+	XORL         $0x000000ff, SI
+	JNE          enter
 	JMP          pop
 
 leaf:
-	// A leaf: list the points within the bound, the nearest first.
-	MOVL       SI, 72(AX)
-	MOVL       DI, 76(AX)
-	XORL       R9, R9
-	CMPQ       DI, R9
-	CMOVQLT    R9, DI
-	MOVL       $0x00000020, R9
-	CMPQ       DI, R9
-	CMOVQGT    R9, DI
-	ADDQ       DI, 80(AX)
-	MOVQ       24(AX), R9
-	MOVQ       48(AX), R10
-	PREFETCHT0 (R9)(SI*4)
-	PREFETCHT0 64(R9)(SI*4)
-	MOVQ       16(AX), R9
-	LEAQ       (R9)(SI*4), R9
+	MOVL       BX, 72(AX)
+	MOVL       SI, 76(AX)
+	XORL       R8, R8
+	CMPQ       SI, R8
+	CMOVQLT    R8, SI
+	MOVL       $0x00000020, R8
+	CMPQ       SI, R8
+	CMOVQGT    R8, SI
+	ADDQ       SI, 80(AX)
+	MOVQ       24(AX), R8
+	MOVQ       48(AX), R9
+	PREFETCHT0 (R8)(BX*4)
+	PREFETCHT0 64(R8)(BX*4)
+	MOVQ       16(AX), R8
+	LEAQ       (R8)(BX*4), R8
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
-	MOVQ       32(AX), SI
-	MOVQ       56(AX), R11
+	MOVQ       32(AX), BX
+	MOVQ       56(AX), R10
 
 column:
-	VBROADCASTSS (SI), Y6
-	VSUBPS       (R9), Y6, Y7
+	VBROADCASTSS (BX), Y6
+	VSUBPS       (R8), Y6, Y7
 	VANDPS       Y1, Y7, Y7
 	VMAXPS       Y7, Y2, Y2
-	VSUBPS       32(R9), Y6, Y7
+	VSUBPS       32(R8), Y6, Y7
 	VANDPS       Y1, Y7, Y7
 	VMAXPS       Y7, Y3, Y3
-	VSUBPS       64(R9), Y6, Y7
+	VSUBPS       64(R8), Y6, Y7
 	VANDPS       Y1, Y7, Y7
 	VMAXPS       Y7, Y4, Y4
-	VSUBPS       96(R9), Y6, Y6
+	VSUBPS       96(R8), Y6, Y6
 	VANDPS       Y1, Y6, Y6
 	VMAXPS       Y6, Y5, Y5
-	ADDQ         $0x04, SI
-	LEAQ         (R9)(R10*4), R9
-	DECQ         R11
+	ADDQ         $0x04, BX
+	LEAQ         (R8)(R9*4), R8
+	DECQ         R10
 	JNE          column
-	XORL         SI, SI
-	DECL         DI
-	VMOVD        DI, X6
+	VPCMPEQD     Y7, Y7, Y7
+	VPSLLD       $0x05, Y7, Y7
+	DECL         SI
+	VMOVD        SI, X6
 	VPBROADCASTD X6, Y6
-	VMOVDQU      laneNumbers32<>+0(SB), Y7
-	VPSRLD       $0x05, Y2, Y2
-	VPSLLD       $0x05, Y2, Y2
-	VPCMPGTD     Y6, Y7, Y8
+	VMOVDQU      laneNumbers32<>+0(SB), Y9
+	VPCMPGTD     Y6, Y9, Y8
 	VPSRLD       $0x01, Y8, Y8
-	VPOR         Y7, Y2, Y2
+	VPOR         Y9, Y8, Y8
+	VPAND        Y7, Y2, Y2
 	VPOR         Y8, Y2, Y2
-	VMOVDQU      Y2, (SP)
-	VPCMPGTD     Y0, Y2, Y8
-	VMOVMSKPS    Y8, DI
-	ORL          DI, SI
-	VMOVDQU      laneNumbers32<>+32(SB), Y7
-	VPSRLD       $0x05, Y3, Y3
-	VPSLLD       $0x05, Y3, Y3
-	VPCMPGTD     Y6, Y7, Y8
+	VMOVDQU      laneNumbers32<>+32(SB), Y9
+	VPCMPGTD     Y6, Y9, Y8
 	VPSRLD       $0x01, Y8, Y8
-	VPOR         Y7, Y3, Y3
+	VPOR         Y9, Y8, Y8
+	VPAND        Y7, Y3, Y3
 	VPOR         Y8, Y3, Y3
-	VMOVDQU      Y3, 32(SP)
-	VPCMPGTD     Y0, Y3, Y8
-	VMOVMSKPS    Y8, DI
-	SHLL         $0x08, DI
-	ORL          DI, SI
-	VMOVDQU      laneNumbers32<>+64(SB), Y7
-	VPSRLD       $0x05, Y4, Y4
-	VPSLLD       $0x05, Y4, Y4
-	VPCMPGTD     Y6, Y7, Y8
+	VMOVDQU      laneNumbers32<>+64(SB), Y9
+	VPCMPGTD     Y6, Y9, Y8
 	VPSRLD       $0x01, Y8, Y8
-	VPOR         Y7, Y4, Y4
+	VPOR         Y9, Y8, Y8
+	VPAND        Y7, Y4, Y4
 	VPOR         Y8, Y4, Y4
-	VMOVDQU      Y4, 64(SP)
-	VPCMPGTD     Y0, Y4, Y8
-	VMOVMSKPS    Y8, DI
-	SHLL         $0x10, DI
-	ORL          DI, SI
-	VMOVDQU      laneNumbers32<>+96(SB), Y7
-	VPSRLD       $0x05, Y5, Y5
-	VPSLLD       $0x05, Y5, Y5
-	VPCMPGTD     Y6, Y7, Y6
+	VMOVDQU      laneNumbers32<>+96(SB), Y8
+	VPCMPGTD     Y6, Y8, Y6
 	VPSRLD       $0x01, Y6, Y6
-	VPOR         Y7, Y5, Y5
+	VPOR         Y8, Y6, Y6
+	VPAND        Y7, Y5, Y5
 	VPOR         Y6, Y5, Y5
-	VMOVDQU      Y5, 96(SP)
+	VPCMPGTD     Y0, Y2, Y6
+	VMOVMSKPS    Y6, SI
+	VPCMPGTD     Y0, Y3, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x08, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y4, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x10, BX
+	ORL          BX, SI
 	VPCMPGTD     Y0, Y5, Y6
-	VMOVMSKPS    Y6, DI
-	SHLL         $0x18, DI
-	ORL          DI, SI
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x18, BX
+	ORL          BX, SI
 	XORL         $0xffffffff, SI
-	JE           idle
-	POPCNTL      SI, R8
+	JNE          found
+	DECQ         (SP)
+	JNE          pop
+	JMP          done
 
-points:
+found:
+	CMPB       88(AX), $0x00
+	JE         sort
+	VMOVDQA    Y2, Y0
+	VPMINSD    Y3, Y0, Y0
+	VPMINSD    Y4, Y0, Y0
+	VPMINSD    Y5, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VPMINSD    Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VPMINSD    Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VPMINSD    Y1, Y0, Y0
+	VMOVD      X0, CX
+	VPCMPEQD   Y0, Y2, Y1
+	VPSRLD     $0x01, Y1, Y1
+	VPOR       Y1, Y2, Y2
+	VPCMPEQD   Y0, Y3, Y1
+	VPSRLD     $0x01, Y1, Y1
+	VPOR       Y1, Y3, Y3
+	VPCMPEQD   Y0, Y4, Y1
+	VPSRLD     $0x01, Y1, Y1
+	VPOR       Y1, Y4, Y4
+	VPCMPEQD   Y0, Y5, Y0
+	VPSRLD     $0x01, Y0, Y0
+	VPOR       Y0, Y5, Y5
+	MOVL       CX, 96(AX)
+	VMOVDQU    Y2, 224(AX)
+	VMOVDQU    Y3, 256(AX)
+	VMOVDQU    Y4, 288(AX)
+	VMOVDQU    Y5, 320(AX)
+	MOVB       $0x01, 89(AX)
+	INCQ       DI
+	JMP        done
+
+sort:
+	POPCNTL SI, DI
+	VMOVDQU Y2, 224(AX)
+	VMOVDQU Y3, 256(AX)
+	VMOVDQU Y4, 288(AX)
+	VMOVDQU Y5, 320(AX)
+
+place:
 	TZCNTL       SI, CX
-	VBROADCASTSS (SP)(CX*4), Y0
-	MOVL         (SP)(CX*4), CX
+	VBROADCASTSS 224(AX)(CX*4), Y0
+	MOVL         224(AX)(CX*4), CX
 	VPCMPGTD     Y2, Y0, Y1
 	VPCMPGTD     Y3, Y0, Y6
 	VPCMPGTD     Y4, Y0, Y7
@@ -1281,18 +1437,15 @@ points:
 	VPACKSSWB    Y7, Y1, Y1
 	VPMOVMSKB    Y1, BX
 	POPCNTL      BX, BX
-	MOVL         CX, 88(AX)(BX*4)
+	MOVL         CX, 96(AX)(BX*4)
 	BLSRL        SI, SI
-	JNE          points
-	JMP          done
-
-idle:
-	DECQ 128(SP)
-	JNE  pop
+	JNE          place
 
 done:
+	SUBQ 40(AX), DX
+	SHRQ $0x06, DX
 	MOVQ DX, 64(AX)
-	MOVQ R8, ret+16(FP)
+	MOVQ DI, ret+16(FP)
 	VZEROUPPER
 	RET
 
@@ -1942,231 +2095,282 @@ store:
 
 // func descendSquares64(walk *byte, bound uint32) int
 // Requires: AVX, AVX2, BMI, CMOV, FMA3, MMX+, POPCNT
-TEXT ·descendSquares64(SB), NOSPLIT, $136-24
+TEXT ·descendSquares64(SB), NOSPLIT, $8-24
 	MOVQ         walk+0(FP), AX
-	MOVL         bound+8(FP), CX
 	VBROADCASTSS bound+8(FP), Y0
 	VPCMPEQD     Y1, Y1, Y1
 	VPSRLQ       $0x01, Y1, Y1
+	MOVQ         8(AX), CX
 	MOVQ         64(AX), DX
-	MOVQ         40(AX), BX
-	XORL         R8, R8
-	MOVQ         $0x00000100, 128(SP)
+	XORL         DI, DI
+	MOVQ         $0x00000100, (SP)
+	SHLQ         $0x06, DX
+	ADDQ         40(AX), DX
+	CMPB         89(AX), $0x00
+	JE           pop
+	MOVB         $0x00, 89(AX)
+	VMOVDQU      224(AX), Y1
+	VMOVDQU      256(AX), Y2
+	VMOVDQU      288(AX), Y3
+	VMOVDQU      320(AX), Y4
+	VPCMPGTD     Y0, Y1, Y5
+	VMOVMSKPS    Y5, SI
+	VPCMPGTD     Y0, Y2, Y5
+	VMOVMSKPS    Y5, BX
+	SHLL         $0x08, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y3, Y5
+	VMOVMSKPS    Y5, BX
+	SHLL         $0x10, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y4, Y5
+	VMOVMSKPS    Y5, BX
+	SHLL         $0x18, BX
+	ORL          BX, SI
+	XORL         $0xffffffff, SI
+	JNE          sort
 
 pop:
-	TESTQ   DX, DX
-	JE      done
-	DECQ    DX
-	CMPL    (BX)(DX*8), CX
-	JHI     pop
-	MOVQ    8(AX), DI
-	MOVL    4(BX)(DX*8), SI
-	LEAQ    (DI)(SI*8), DI
-	MOVL    (DI), SI
-	MOVLQSX 4(DI), DI
-	TESTQ   DI, DI
-	JG      leaf
+	CMPQ      DX, 40(AX)
+	JE        done
+	SUBQ      $0x40, DX
+	VMOVDQU   (DX), Y1
+	VPCMPGTD  Y0, Y1, Y2
+	VMOVMSKPS Y2, SI
+	XORL      $0x000000ff, SI
+	JE        pop
+	MOVL      32(DX), BX
 
-	// A node: push the children within the bound, the nearest last.
-	NEGQ       DI
-	SHLQ       $0x03, SI
-	MOVQ       SI, R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(SI*8)
-	IMULQ      56(AX), R9
-	IMUL3Q     $0x00000010, R9, R9
-	ADDQ       (AX), R9
+enter:
+	VMOVDQA    Y1, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y3
+	VPMINSD    Y3, Y2, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VPMINSD    Y3, Y2, Y2
+	VPERMILPS  $0xb1, Y2, Y3
+	VPMINSD    Y3, Y2, Y2
+	VMOVD      X2, SI
+	VPCMPEQD   Y2, Y1, Y2
+	VPSRLD     $0x01, Y2, Y2
+	VPOR       Y2, Y1, Y1
+	VMOVDQU    Y1, (DX)
+	ADDQ       $0x40, DX
+	ANDL       $0x07, SI
+	ADDL       BX, SI
+	MOVL       (CX)(SI*8), BX
+	MOVLQSX    4(CX)(SI*8), SI
+	TESTQ      SI, SI
+	JG         leaf
+	NEGQ       SI
+	IMUL3Q     $0x00000080, 56(AX), R8
+	IMULQ      BX, R8
+	ADDQ       (AX), R8
+	SHLQ       $0x03, BX
+	PREFETCHT0 (CX)(BX*8)
+	MOVL       BX, 32(DX)
 	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	MOVQ       32(AX), R10
-	MOVQ       56(AX), R11
+	VXORPS     Y3, Y3, Y3
+	MOVQ       32(AX), R9
+	MOVQ       56(AX), R10
 
 side:
-	VBROADCASTSD (R10), Y3
-	VMAXPD       (R9), Y3, Y4
-	VMINPD       64(R9), Y4, Y4
-	VSUBPD       Y3, Y4, Y4
+	VBROADCASTSD (R9), Y2
+	VMAXPD       (R8), Y2, Y4
+	VMINPD       64(R8), Y4, Y4
+	VSUBPD       Y2, Y4, Y4
 	VFMADD231PD  Y4, Y4, Y1
-	VMAXPD       32(R9), Y3, Y4
-	VMINPD       96(R9), Y4, Y4
-	VSUBPD       Y3, Y4, Y4
-	VFMADD231PD  Y4, Y4, Y2
-	ADDQ         $0x08, R10
-	ADDQ         $0x80, R9
-	DECQ         R11
+	VMAXPD       32(R8), Y2, Y4
+	VMINPD       96(R8), Y4, Y4
+	VSUBPD       Y2, Y4, Y4
+	VFMADD231PD  Y4, Y4, Y3
+	ADDQ         $0x08, R9
+	ADDQ         $0x80, R8
+	DECQ         R10
 	JNE          side
-	VSHUFPS      $0xdd, Y2, Y1, Y1
-	XORL         R9, R9
-	DECL         DI
-	VMOVD        DI, X2
+	VPCMPEQD     Y4, Y4, Y4
+	VPSLLD       $0x05, Y4, Y4
+	DECL         SI
+	VMOVD        SI, X2
 	VPBROADCASTD X2, Y2
-	VMOVDQU      laneNumbers64<>+0(SB), Y3
-	VPSRLD       $0x05, Y1, Y1
-	VPSLLD       $0x05, Y1, Y1
-	VPCMPGTD     Y2, Y3, Y2
+	VMOVDQU      laneNumbers64<>+0(SB), Y5
+	VPCMPGTD     Y2, Y5, Y2
 	VPSRLD       $0x01, Y2, Y2
-	VPOR         Y3, Y1, Y1
+	VPOR         Y5, Y2, Y2
+	VSHUFPS      $0xdd, Y3, Y1, Y1
+	VPAND        Y4, Y1, Y1
 	VPOR         Y2, Y1, Y1
-	VMOVDQU      Y1, (SP)
 	VPCMPGTD     Y0, Y1, Y2
-	VMOVMSKPS    Y2, DI
-	ORL          DI, R9
-	XORL         $0x000000ff, R9
-	JE           pop
-	POPCNTL      R9, DI
-	ADDQ         DI, DX
-
-children:
-	TZCNTL       R9, DI
-	VBROADCASTSS (SP)(DI*4), Y2
-	MOVL         (SP)(DI*4), DI
-	VPCMPGTD     Y1, Y2, Y2
-	VMOVMSKPS    Y2, R10
-	POPCNTL      R10, R10
-	NEGQ         R10
-	ADDQ         DX, R10
-	MOVL         DI, -8(BX)(R10*8)
-	ANDL         $0x07, DI
-	ADDL         SI, DI
-	MOVL         DI, -4(BX)(R10*8)
-	BLSRL        R9, R9
-	JNE          children
+	VMOVMSKPS    Y2, SI
+	XORL         $0x000000ff, SI
+	JNE          enter
 	JMP          pop
 
 leaf:
-	// A leaf: list the points within the bound, the nearest first.
-	MOVL       SI, 72(AX)
-	MOVL       DI, 76(AX)
-	XORL       R9, R9
-	CMPQ       DI, R9
-	CMOVQLT    R9, DI
-	MOVL       $0x00000020, R9
-	CMPQ       DI, R9
-	CMOVQGT    R9, DI
-	ADDQ       DI, 80(AX)
-	MOVQ       24(AX), R9
-	MOVQ       48(AX), R10
-	PREFETCHT0 (R9)(SI*4)
-	PREFETCHT0 64(R9)(SI*4)
-	MOVQ       16(AX), R9
-	LEAQ       (R9)(SI*8), R9
+	MOVL       BX, 72(AX)
+	MOVL       SI, 76(AX)
+	XORL       R8, R8
+	CMPQ       SI, R8
+	CMOVQLT    R8, SI
+	MOVL       $0x00000020, R8
+	CMPQ       SI, R8
+	CMOVQGT    R8, SI
+	ADDQ       SI, 80(AX)
+	MOVQ       24(AX), R8
+	MOVQ       48(AX), R9
+	PREFETCHT0 (R8)(BX*4)
+	PREFETCHT0 64(R8)(BX*4)
+	MOVQ       16(AX), R8
+	LEAQ       (R8)(BX*8), R8
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
-	VXORPS     Y5, Y5, Y5
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
 	VXORPS     Y6, Y6, Y6
 	VXORPS     Y7, Y7, Y7
-	VXORPS     Y8, Y8, Y8
-	MOVQ       32(AX), SI
-	MOVQ       56(AX), R11
+	MOVQ       32(AX), BX
+	MOVQ       56(AX), R10
 
 column:
-	VBROADCASTSD (SI), Y9
-	VSUBPD       (R9), Y9, Y10
-	VFMADD231PD  Y10, Y10, Y1
-	VSUBPD       32(R9), Y9, Y10
-	VFMADD231PD  Y10, Y10, Y2
-	VSUBPD       64(R9), Y9, Y10
-	VFMADD231PD  Y10, Y10, Y3
-	VSUBPD       96(R9), Y9, Y10
-	VFMADD231PD  Y10, Y10, Y4
-	VSUBPD       128(R9), Y9, Y10
-	VFMADD231PD  Y10, Y10, Y5
-	VSUBPD       160(R9), Y9, Y10
-	VFMADD231PD  Y10, Y10, Y6
-	VSUBPD       192(R9), Y9, Y10
-	VFMADD231PD  Y10, Y10, Y7
-	VSUBPD       224(R9), Y9, Y9
-	VFMADD231PD  Y9, Y9, Y8
-	ADDQ         $0x08, SI
-	LEAQ         (R9)(R10*8), R9
-	DECQ         R11
+	VBROADCASTSD (BX), Y5
+	VSUBPD       (R8), Y5, Y8
+	VFMADD231PD  Y8, Y8, Y1
+	VSUBPD       32(R8), Y5, Y8
+	VFMADD231PD  Y8, Y8, Y2
+	VSUBPD       64(R8), Y5, Y8
+	VFMADD231PD  Y8, Y8, Y3
+	VSUBPD       96(R8), Y5, Y8
+	VFMADD231PD  Y8, Y8, Y4
+	VSUBPD       128(R8), Y5, Y8
+	VFMADD231PD  Y8, Y8, Y9
+	VSUBPD       160(R8), Y5, Y8
+	VFMADD231PD  Y8, Y8, Y10
+	VSUBPD       192(R8), Y5, Y8
+	VFMADD231PD  Y8, Y8, Y6
+	VSUBPD       224(R8), Y5, Y5
+	VFMADD231PD  Y5, Y5, Y7
+	ADDQ         $0x08, BX
+	LEAQ         (R8)(R9*8), R8
+	DECQ         R10
 	JNE          column
+	VPCMPEQD     Y8, Y8, Y8
+	VPSLLD       $0x05, Y8, Y8
+	DECL         SI
+	VMOVD        SI, X5
+	VPBROADCASTD X5, Y5
+	VMOVDQU      laneNumbers64<>+0(SB), Y12
+	VPCMPGTD     Y5, Y12, Y11
+	VPSRLD       $0x01, Y11, Y11
+	VPOR         Y12, Y11, Y11
 	VSHUFPS      $0xdd, Y2, Y1, Y1
-	VSHUFPS      $0xdd, Y4, Y3, Y3
-	VSHUFPS      $0xdd, Y6, Y5, Y5
-	VSHUFPS      $0xdd, Y8, Y7, Y7
-	XORL         SI, SI
-	DECL         DI
-	VMOVD        DI, X2
-	VPBROADCASTD X2, Y2
-	VMOVDQU      laneNumbers64<>+0(SB), Y4
-	VPSRLD       $0x05, Y1, Y1
-	VPSLLD       $0x05, Y1, Y1
-	VPCMPGTD     Y2, Y4, Y6
-	VPSRLD       $0x01, Y6, Y6
-	VPOR         Y4, Y1, Y1
-	VPOR         Y6, Y1, Y1
-	VMOVDQU      Y1, (SP)
-	VPCMPGTD     Y0, Y1, Y6
-	VMOVMSKPS    Y6, DI
-	ORL          DI, SI
-	VMOVDQU      laneNumbers64<>+32(SB), Y4
-	VPSRLD       $0x05, Y3, Y3
-	VPSLLD       $0x05, Y3, Y3
-	VPCMPGTD     Y2, Y4, Y6
-	VPSRLD       $0x01, Y6, Y6
+	VPAND        Y8, Y1, Y1
+	VPOR         Y11, Y1, Y1
+	VMOVDQU      laneNumbers64<>+32(SB), Y2
+	VPCMPGTD     Y5, Y2, Y11
+	VPSRLD       $0x01, Y11, Y11
+	VPOR         Y2, Y11, Y11
+	VSHUFPS      $0xdd, Y4, Y3, Y2
+	VPAND        Y8, Y2, Y2
+	VPOR         Y11, Y2, Y2
+	VMOVDQU      laneNumbers64<>+64(SB), Y3
+	VPCMPGTD     Y5, Y3, Y4
+	VPSRLD       $0x01, Y4, Y4
+	VPOR         Y3, Y4, Y4
+	VSHUFPS      $0xdd, Y10, Y9, Y3
+	VPAND        Y8, Y3, Y3
 	VPOR         Y4, Y3, Y3
-	VPOR         Y6, Y3, Y3
-	VMOVDQU      Y3, 32(SP)
-	VPCMPGTD     Y0, Y3, Y6
-	VMOVMSKPS    Y6, DI
-	SHLL         $0x08, DI
-	ORL          DI, SI
-	VMOVDQU      laneNumbers64<>+64(SB), Y4
-	VPSRLD       $0x05, Y5, Y5
-	VPSLLD       $0x05, Y5, Y5
-	VPCMPGTD     Y2, Y4, Y6
-	VPSRLD       $0x01, Y6, Y6
-	VPOR         Y4, Y5, Y5
-	VPOR         Y6, Y5, Y5
-	VMOVDQU      Y5, 64(SP)
-	VPCMPGTD     Y0, Y5, Y6
-	VMOVMSKPS    Y6, DI
-	SHLL         $0x10, DI
-	ORL          DI, SI
 	VMOVDQU      laneNumbers64<>+96(SB), Y4
-	VPSRLD       $0x05, Y7, Y7
-	VPSLLD       $0x05, Y7, Y7
-	VPCMPGTD     Y2, Y4, Y2
-	VPSRLD       $0x01, Y2, Y2
-	VPOR         Y4, Y7, Y7
-	VPOR         Y2, Y7, Y7
-	VMOVDQU      Y7, 96(SP)
-	VPCMPGTD     Y0, Y7, Y2
-	VMOVMSKPS    Y2, DI
-	SHLL         $0x18, DI
-	ORL          DI, SI
+	VPCMPGTD     Y5, Y4, Y5
+	VPSRLD       $0x01, Y5, Y5
+	VPOR         Y4, Y5, Y5
+	VSHUFPS      $0xdd, Y7, Y6, Y4
+	VPAND        Y8, Y4, Y4
+	VPOR         Y5, Y4, Y4
+	VPCMPGTD     Y0, Y1, Y5
+	VMOVMSKPS    Y5, SI
+	VPCMPGTD     Y0, Y2, Y5
+	VMOVMSKPS    Y5, BX
+	SHLL         $0x08, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y3, Y5
+	VMOVMSKPS    Y5, BX
+	SHLL         $0x10, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y4, Y5
+	VMOVMSKPS    Y5, BX
+	SHLL         $0x18, BX
+	ORL          BX, SI
 	XORL         $0xffffffff, SI
-	JE           idle
-	POPCNTL      SI, R8
-
-points:
-	TZCNTL       SI, CX
-	VBROADCASTSS (SP)(CX*4), Y0
-	MOVL         (SP)(CX*4), CX
-	VPCMPGTD     Y1, Y0, Y2
-	VPCMPGTD     Y3, Y0, Y4
-	VPCMPGTD     Y5, Y0, Y6
-	VPCMPGTD     Y7, Y0, Y0
-	VPACKSSDW    Y4, Y2, Y2
-	VPACKSSDW    Y0, Y6, Y6
-	VPACKSSWB    Y6, Y2, Y2
-	VPMOVMSKB    Y2, BX
-	POPCNTL      BX, BX
-	MOVL         CX, 88(AX)(BX*4)
-	BLSRL        SI, SI
-	JNE          points
+	JNE          found
+	DECQ         (SP)
+	JNE          pop
 	JMP          done
 
-idle:
-	DECQ 128(SP)
-	JNE  pop
+found:
+	CMPB       88(AX), $0x00
+	JE         sort
+	VMOVDQA    Y1, Y0
+	VPMINSD    Y2, Y0, Y0
+	VPMINSD    Y3, Y0, Y0
+	VPMINSD    Y4, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y5
+	VPMINSD    Y5, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y5
+	VPMINSD    Y5, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y5
+	VPMINSD    Y5, Y0, Y0
+	VMOVD      X0, CX
+	VPCMPEQD   Y0, Y1, Y5
+	VPSRLD     $0x01, Y5, Y5
+	VPOR       Y5, Y1, Y1
+	VPCMPEQD   Y0, Y2, Y5
+	VPSRLD     $0x01, Y5, Y5
+	VPOR       Y5, Y2, Y2
+	VPCMPEQD   Y0, Y3, Y5
+	VPSRLD     $0x01, Y5, Y5
+	VPOR       Y5, Y3, Y3
+	VPCMPEQD   Y0, Y4, Y0
+	VPSRLD     $0x01, Y0, Y0
+	VPOR       Y0, Y4, Y4
+	MOVL       CX, 96(AX)
+	VMOVDQU    Y1, 224(AX)
+	VMOVDQU    Y2, 256(AX)
+	VMOVDQU    Y3, 288(AX)
+	VMOVDQU    Y4, 320(AX)
+	MOVB       $0x01, 89(AX)
+	INCQ       DI
+	JMP        done
+
+sort:
+	POPCNTL SI, DI
+	VMOVDQU Y1, 224(AX)
+	VMOVDQU Y2, 256(AX)
+	VMOVDQU Y3, 288(AX)
+	VMOVDQU Y4, 320(AX)
+
+place:
+	TZCNTL       SI, CX
+	VBROADCASTSS 224(AX)(CX*4), Y0
+	MOVL         224(AX)(CX*4), CX
+	VPCMPGTD     Y1, Y0, Y5
+	VPCMPGTD     Y2, Y0, Y6
+	VPCMPGTD     Y3, Y0, Y7
+	VPCMPGTD     Y4, Y0, Y0
+	VPACKSSDW    Y6, Y5, Y5
+	VPACKSSDW    Y0, Y7, Y7
+	VPACKSSWB    Y7, Y5, Y5
+	VPMOVMSKB    Y5, BX
+	POPCNTL      BX, BX
+	MOVL         CX, 96(AX)(BX*4)
+	BLSRL        SI, SI
+	JNE          place
 
 done:
+	SUBQ 40(AX), DX
+	SHRQ $0x06, DX
 	MOVQ DX, 64(AX)
-	MOVQ R8, ret+16(FP)
+	MOVQ DI, ret+16(FP)
 	VZEROUPPER
 	RET
 
@@ -2267,241 +2471,292 @@ store:
 
 // func descendAbsolutes64(walk *byte, bound uint32) int
 // Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
-TEXT ·descendAbsolutes64(SB), NOSPLIT, $136-24
+TEXT ·descendAbsolutes64(SB), NOSPLIT, $8-24
 	MOVQ         walk+0(FP), AX
-	MOVL         bound+8(FP), CX
 	VBROADCASTSS bound+8(FP), Y0
 	VPCMPEQD     Y1, Y1, Y1
 	VPSRLQ       $0x01, Y1, Y1
+	MOVQ         8(AX), CX
 	MOVQ         64(AX), DX
-	MOVQ         40(AX), BX
-	XORL         R8, R8
-	MOVQ         $0x00000100, 128(SP)
+	XORL         DI, DI
+	MOVQ         $0x00000100, (SP)
+	SHLQ         $0x06, DX
+	ADDQ         40(AX), DX
+	CMPB         89(AX), $0x00
+	JE           pop
+	MOVB         $0x00, 89(AX)
+	VMOVDQU      224(AX), Y2
+	VMOVDQU      256(AX), Y3
+	VMOVDQU      288(AX), Y4
+	VMOVDQU      320(AX), Y5
+	VPCMPGTD     Y0, Y2, Y6
+	VMOVMSKPS    Y6, SI
+	VPCMPGTD     Y0, Y3, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x08, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y4, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x10, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y5, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x18, BX
+	ORL          BX, SI
+	XORL         $0xffffffff, SI
+	JNE          sort
 
 pop:
-	TESTQ   DX, DX
-	JE      done
-	DECQ    DX
-	CMPL    (BX)(DX*8), CX
-	JHI     pop
-	MOVQ    8(AX), DI
-	MOVL    4(BX)(DX*8), SI
-	LEAQ    (DI)(SI*8), DI
-	MOVL    (DI), SI
-	MOVLQSX 4(DI), DI
-	TESTQ   DI, DI
-	JG      leaf
+	CMPQ      DX, 40(AX)
+	JE        done
+	SUBQ      $0x40, DX
+	VMOVDQU   (DX), Y2
+	VPCMPGTD  Y0, Y2, Y3
+	VMOVMSKPS Y3, SI
+	XORL      $0x000000ff, SI
+	JE        pop
+	MOVL      32(DX), BX
 
-	// A node: push the children within the bound, the nearest last.
-	NEGQ       DI
-	SHLQ       $0x03, SI
-	MOVQ       SI, R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(SI*8)
-	IMULQ      56(AX), R9
-	IMUL3Q     $0x00000010, R9, R9
-	ADDQ       (AX), R9
+enter:
+	VMOVDQA    Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y4
+	VPMINSD    Y4, Y3, Y3
+	VPERMILPS  $0x4e, Y3, Y4
+	VPMINSD    Y4, Y3, Y3
+	VPERMILPS  $0xb1, Y3, Y4
+	VPMINSD    Y4, Y3, Y3
+	VMOVD      X3, SI
+	VPCMPEQD   Y3, Y2, Y3
+	VPSRLD     $0x01, Y3, Y3
+	VPOR       Y3, Y2, Y2
+	VMOVDQU    Y2, (DX)
+	ADDQ       $0x40, DX
+	ANDL       $0x07, SI
+	ADDL       BX, SI
+	MOVL       (CX)(SI*8), BX
+	MOVLQSX    4(CX)(SI*8), SI
+	TESTQ      SI, SI
+	JG         leaf
+	NEGQ       SI
+	IMUL3Q     $0x00000080, 56(AX), R8
+	IMULQ      BX, R8
+	ADDQ       (AX), R8
+	SHLQ       $0x03, BX
+	PREFETCHT0 (CX)(BX*8)
+	MOVL       BX, 32(DX)
 	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	MOVQ       32(AX), R10
-	MOVQ       56(AX), R11
+	VXORPS     Y4, Y4, Y4
+	MOVQ       32(AX), R9
+	MOVQ       56(AX), R10
 
 side:
-	VBROADCASTSD (R10), Y4
-	VMAXPD       (R9), Y4, Y5
-	VMINPD       64(R9), Y5, Y5
-	VSUBPD       Y4, Y5, Y5
+	VBROADCASTSD (R9), Y3
+	VMAXPD       (R8), Y3, Y5
+	VMINPD       64(R8), Y5, Y5
+	VSUBPD       Y3, Y5, Y5
 	VANDPS       Y1, Y5, Y5
 	VADDPD       Y5, Y2, Y2
-	VMAXPD       32(R9), Y4, Y5
-	VMINPD       96(R9), Y5, Y5
-	VSUBPD       Y4, Y5, Y5
+	VMAXPD       32(R8), Y3, Y5
+	VMINPD       96(R8), Y5, Y5
+	VSUBPD       Y3, Y5, Y5
 	VANDPS       Y1, Y5, Y5
-	VADDPD       Y5, Y3, Y3
-	ADDQ         $0x08, R10
-	ADDQ         $0x80, R9
-	DECQ         R11
+	VADDPD       Y5, Y4, Y4
+	ADDQ         $0x08, R9
+	ADDQ         $0x80, R8
+	DECQ         R10
 	JNE          side
-	VSHUFPS      $0xdd, Y3, Y2, Y2
-	XORL         R9, R9
-	DECL         DI
-	VMOVD        DI, X3
+	VPCMPEQD     Y5, Y5, Y5
+	VPSLLD       $0x05, Y5, Y5
+	DECL         SI
+	VMOVD        SI, X3
 	VPBROADCASTD X3, Y3
-	VMOVDQU      laneNumbers64<>+0(SB), Y4
-	VPSRLD       $0x05, Y2, Y2
-	VPSLLD       $0x05, Y2, Y2
-	VPCMPGTD     Y3, Y4, Y3
+	VMOVDQU      laneNumbers64<>+0(SB), Y6
+	VPCMPGTD     Y3, Y6, Y3
 	VPSRLD       $0x01, Y3, Y3
-	VPOR         Y4, Y2, Y2
+	VPOR         Y6, Y3, Y3
+	VSHUFPS      $0xdd, Y4, Y2, Y2
+	VPAND        Y5, Y2, Y2
 	VPOR         Y3, Y2, Y2
-	VMOVDQU      Y2, (SP)
 	VPCMPGTD     Y0, Y2, Y3
-	VMOVMSKPS    Y3, DI
-	ORL          DI, R9
-	XORL         $0x000000ff, R9
-	JE           pop
-	POPCNTL      R9, DI
-	ADDQ         DI, DX
-
-children:
-	TZCNTL       R9, DI
-	VBROADCASTSS (SP)(DI*4), Y3
-	MOVL         (SP)(DI*4), DI
-	VPCMPGTD     Y2, Y3, Y3
-	VMOVMSKPS    Y3, R10
-	POPCNTL      R10, R10
-	NEGQ         R10
-	ADDQ         DX, R10
-	MOVL         DI, -8(BX)(R10*8)
-	ANDL         $0x07, DI
-	ADDL         SI, DI
-	MOVL         DI, -4(BX)(R10*8)
-	BLSRL        R9, R9
-	JNE          children
+	VMOVMSKPS    Y3, SI
+	XORL         $0x000000ff, SI
+	JNE          enter
 	JMP          pop
 
 leaf:
-	// A leaf: list the points within the bound, the nearest first.
-	MOVL       SI, 72(AX)
-	MOVL       DI, 76(AX)
-	XORL       R9, R9
-	CMPQ       DI, R9
-	CMOVQLT    R9, DI
-	MOVL       $0x00000020, R9
-	CMPQ       DI, R9
-	CMOVQGT    R9, DI
-	ADDQ       DI, 80(AX)
-	MOVQ       24(AX), R9
-	MOVQ       48(AX), R10
-	PREFETCHT0 (R9)(SI*4)
-	PREFETCHT0 64(R9)(SI*4)
-	MOVQ       16(AX), R9
-	LEAQ       (R9)(SI*8), R9
+	MOVL       BX, 72(AX)
+	MOVL       SI, 76(AX)
+	XORL       R8, R8
+	CMPQ       SI, R8
+	CMOVQLT    R8, SI
+	MOVL       $0x00000020, R8
+	CMPQ       SI, R8
+	CMOVQGT    R8, SI
+	ADDQ       SI, 80(AX)
+	MOVQ       24(AX), R8
+	MOVQ       48(AX), R9
+	PREFETCHT0 (R8)(BX*4)
+	PREFETCHT0 64(R8)(BX*4)
+	MOVQ       16(AX), R8
+	LEAQ       (R8)(BX*8), R8
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
-	VXORPS     Y6, Y6, Y6
+	VXORPS     Y10, Y10, Y10
+	VXORPS     Y11, Y11, Y11
 	VXORPS     Y7, Y7, Y7
 	VXORPS     Y8, Y8, Y8
-	VXORPS     Y9, Y9, Y9
-	MOVQ       32(AX), SI
-	MOVQ       56(AX), R11
+	MOVQ       32(AX), BX
+	MOVQ       56(AX), R10
 
 column:
-	VBROADCASTSD (SI), Y10
-	VSUBPD       (R9), Y10, Y11
-	VANDPS       Y1, Y11, Y11
-	VADDPD       Y11, Y2, Y2
-	VSUBPD       32(R9), Y10, Y11
-	VANDPS       Y1, Y11, Y11
-	VADDPD       Y11, Y3, Y3
-	VSUBPD       64(R9), Y10, Y11
-	VANDPS       Y1, Y11, Y11
-	VADDPD       Y11, Y4, Y4
-	VSUBPD       96(R9), Y10, Y11
-	VANDPS       Y1, Y11, Y11
-	VADDPD       Y11, Y5, Y5
-	VSUBPD       128(R9), Y10, Y11
-	VANDPS       Y1, Y11, Y11
-	VADDPD       Y11, Y6, Y6
-	VSUBPD       160(R9), Y10, Y11
-	VANDPS       Y1, Y11, Y11
-	VADDPD       Y11, Y7, Y7
-	VSUBPD       192(R9), Y10, Y11
-	VANDPS       Y1, Y11, Y11
-	VADDPD       Y11, Y8, Y8
-	VSUBPD       224(R9), Y10, Y10
-	VANDPS       Y1, Y10, Y10
-	VADDPD       Y10, Y9, Y9
-	ADDQ         $0x08, SI
-	LEAQ         (R9)(R10*8), R9
-	DECQ         R11
+	VBROADCASTSD (BX), Y6
+	VSUBPD       (R8), Y6, Y9
+	VANDPS       Y1, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VSUBPD       32(R8), Y6, Y9
+	VANDPS       Y1, Y9, Y9
+	VADDPD       Y9, Y3, Y3
+	VSUBPD       64(R8), Y6, Y9
+	VANDPS       Y1, Y9, Y9
+	VADDPD       Y9, Y4, Y4
+	VSUBPD       96(R8), Y6, Y9
+	VANDPS       Y1, Y9, Y9
+	VADDPD       Y9, Y5, Y5
+	VSUBPD       128(R8), Y6, Y9
+	VANDPS       Y1, Y9, Y9
+	VADDPD       Y9, Y10, Y10
+	VSUBPD       160(R8), Y6, Y9
+	VANDPS       Y1, Y9, Y9
+	VADDPD       Y9, Y11, Y11
+	VSUBPD       192(R8), Y6, Y9
+	VANDPS       Y1, Y9, Y9
+	VADDPD       Y9, Y7, Y7
+	VSUBPD       224(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VADDPD       Y6, Y8, Y8
+	ADDQ         $0x08, BX
+	LEAQ         (R8)(R9*8), R8
+	DECQ         R10
 	JNE          column
+	VPCMPEQD     Y9, Y9, Y9
+	VPSLLD       $0x05, Y9, Y9
+	DECL         SI
+	VMOVD        SI, X6
+	VPBROADCASTD X6, Y6
+	VMOVDQU      laneNumbers64<>+0(SB), Y13
+	VPCMPGTD     Y6, Y13, Y12
+	VPSRLD       $0x01, Y12, Y12
+	VPOR         Y13, Y12, Y12
 	VSHUFPS      $0xdd, Y3, Y2, Y2
-	VSHUFPS      $0xdd, Y5, Y4, Y4
-	VSHUFPS      $0xdd, Y7, Y6, Y6
-	VSHUFPS      $0xdd, Y9, Y8, Y8
-	XORL         SI, SI
-	DECL         DI
-	VMOVD        DI, X3
-	VPBROADCASTD X3, Y3
-	VMOVDQU      laneNumbers64<>+0(SB), Y5
-	VPSRLD       $0x05, Y2, Y2
-	VPSLLD       $0x05, Y2, Y2
-	VPCMPGTD     Y3, Y5, Y7
-	VPSRLD       $0x01, Y7, Y7
-	VPOR         Y5, Y2, Y2
-	VPOR         Y7, Y2, Y2
-	VMOVDQU      Y2, (SP)
-	VPCMPGTD     Y0, Y2, Y7
-	VMOVMSKPS    Y7, DI
-	ORL          DI, SI
-	VMOVDQU      laneNumbers64<>+32(SB), Y5
-	VPSRLD       $0x05, Y4, Y4
-	VPSLLD       $0x05, Y4, Y4
-	VPCMPGTD     Y3, Y5, Y7
-	VPSRLD       $0x01, Y7, Y7
+	VPAND        Y9, Y2, Y2
+	VPOR         Y12, Y2, Y2
+	VMOVDQU      laneNumbers64<>+32(SB), Y3
+	VPCMPGTD     Y6, Y3, Y12
+	VPSRLD       $0x01, Y12, Y12
+	VPOR         Y3, Y12, Y12
+	VSHUFPS      $0xdd, Y5, Y4, Y3
+	VPAND        Y9, Y3, Y3
+	VPOR         Y12, Y3, Y3
+	VMOVDQU      laneNumbers64<>+64(SB), Y4
+	VPCMPGTD     Y6, Y4, Y5
+	VPSRLD       $0x01, Y5, Y5
+	VPOR         Y4, Y5, Y5
+	VSHUFPS      $0xdd, Y11, Y10, Y4
+	VPAND        Y9, Y4, Y4
 	VPOR         Y5, Y4, Y4
-	VPOR         Y7, Y4, Y4
-	VMOVDQU      Y4, 32(SP)
-	VPCMPGTD     Y0, Y4, Y7
-	VMOVMSKPS    Y7, DI
-	SHLL         $0x08, DI
-	ORL          DI, SI
-	VMOVDQU      laneNumbers64<>+64(SB), Y5
-	VPSRLD       $0x05, Y6, Y6
-	VPSLLD       $0x05, Y6, Y6
-	VPCMPGTD     Y3, Y5, Y7
-	VPSRLD       $0x01, Y7, Y7
-	VPOR         Y5, Y6, Y6
-	VPOR         Y7, Y6, Y6
-	VMOVDQU      Y6, 64(SP)
-	VPCMPGTD     Y0, Y6, Y7
-	VMOVMSKPS    Y7, DI
-	SHLL         $0x10, DI
-	ORL          DI, SI
 	VMOVDQU      laneNumbers64<>+96(SB), Y5
-	VPSRLD       $0x05, Y8, Y8
-	VPSLLD       $0x05, Y8, Y8
-	VPCMPGTD     Y3, Y5, Y3
-	VPSRLD       $0x01, Y3, Y3
-	VPOR         Y5, Y8, Y8
-	VPOR         Y3, Y8, Y8
-	VMOVDQU      Y8, 96(SP)
-	VPCMPGTD     Y0, Y8, Y3
-	VMOVMSKPS    Y3, DI
-	SHLL         $0x18, DI
-	ORL          DI, SI
+	VPCMPGTD     Y6, Y5, Y6
+	VPSRLD       $0x01, Y6, Y6
+	VPOR         Y5, Y6, Y6
+	VSHUFPS      $0xdd, Y8, Y7, Y5
+	VPAND        Y9, Y5, Y5
+	VPOR         Y6, Y5, Y5
+	VPCMPGTD     Y0, Y2, Y6
+	VMOVMSKPS    Y6, SI
+	VPCMPGTD     Y0, Y3, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x08, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y4, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x10, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y5, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x18, BX
+	ORL          BX, SI
 	XORL         $0xffffffff, SI
-	JE           idle
-	POPCNTL      SI, R8
-
-points:
-	TZCNTL       SI, CX
-	VBROADCASTSS (SP)(CX*4), Y0
-	MOVL         (SP)(CX*4), CX
-	VPCMPGTD     Y2, Y0, Y1
-	VPCMPGTD     Y4, Y0, Y3
-	VPCMPGTD     Y6, Y0, Y5
-	VPCMPGTD     Y8, Y0, Y0
-	VPACKSSDW    Y3, Y1, Y1
-	VPACKSSDW    Y0, Y5, Y5
-	VPACKSSWB    Y5, Y1, Y1
-	VPMOVMSKB    Y1, BX
-	POPCNTL      BX, BX
-	MOVL         CX, 88(AX)(BX*4)
-	BLSRL        SI, SI
-	JNE          points
+	JNE          found
+	DECQ         (SP)
+	JNE          pop
 	JMP          done
 
-idle:
-	DECQ 128(SP)
-	JNE  pop
+found:
+	CMPB       88(AX), $0x00
+	JE         sort
+	VMOVDQA    Y2, Y0
+	VPMINSD    Y3, Y0, Y0
+	VPMINSD    Y4, Y0, Y0
+	VPMINSD    Y5, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VPMINSD    Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VPMINSD    Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VPMINSD    Y1, Y0, Y0
+	VMOVD      X0, CX
+	VPCMPEQD   Y0, Y2, Y1
+	VPSRLD     $0x01, Y1, Y1
+	VPOR       Y1, Y2, Y2
+	VPCMPEQD   Y0, Y3, Y1
+	VPSRLD     $0x01, Y1, Y1
+	VPOR       Y1, Y3, Y3
+	VPCMPEQD   Y0, Y4, Y1
+	VPSRLD     $0x01, Y1, Y1
+	VPOR       Y1, Y4, Y4
+	VPCMPEQD   Y0, Y5, Y0
+	VPSRLD     $0x01, Y0, Y0
+	VPOR       Y0, Y5, Y5
+	MOVL       CX, 96(AX)
+	VMOVDQU    Y2, 224(AX)
+	VMOVDQU    Y3, 256(AX)
+	VMOVDQU    Y4, 288(AX)
+	VMOVDQU    Y5, 320(AX)
+	MOVB       $0x01, 89(AX)
+	INCQ       DI
+	JMP        done
+
+sort:
+	POPCNTL SI, DI
+	VMOVDQU Y2, 224(AX)
+	VMOVDQU Y3, 256(AX)
+	VMOVDQU Y4, 288(AX)
+	VMOVDQU Y5, 320(AX)
+
+place:
+	TZCNTL       SI, CX
+	VBROADCASTSS 224(AX)(CX*4), Y0
+	MOVL         224(AX)(CX*4), CX
+	VPCMPGTD     Y2, Y0, Y1
+	VPCMPGTD     Y3, Y0, Y6
+	VPCMPGTD     Y4, Y0, Y7
+	VPCMPGTD     Y5, Y0, Y0
+	VPACKSSDW    Y6, Y1, Y1
+	VPACKSSDW    Y0, Y7, Y7
+	VPACKSSWB    Y7, Y1, Y1
+	VPMOVMSKB    Y1, BX
+	POPCNTL      BX, BX
+	MOVL         CX, 96(AX)(BX*4)
+	BLSRL        SI, SI
+	JNE          place
 
 done:
+	SUBQ 40(AX), DX
+	SHRQ $0x06, DX
 	MOVQ DX, 64(AX)
-	MOVQ R8, ret+16(FP)
+	MOVQ DI, ret+16(FP)
 	VZEROUPPER
 	RET
 
@@ -2602,241 +2857,292 @@ store:
 
 // func descendGreatest64(walk *byte, bound uint32) int
 // Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
-TEXT ·descendGreatest64(SB), NOSPLIT, $136-24
+TEXT ·descendGreatest64(SB), NOSPLIT, $8-24
 	MOVQ         walk+0(FP), AX
-	MOVL         bound+8(FP), CX
 	VBROADCASTSS bound+8(FP), Y0
 	VPCMPEQD     Y1, Y1, Y1
 	VPSRLQ       $0x01, Y1, Y1
+	MOVQ         8(AX), CX
 	MOVQ         64(AX), DX
-	MOVQ         40(AX), BX
-	XORL         R8, R8
-	MOVQ         $0x00000100, 128(SP)
+	XORL         DI, DI
+	MOVQ         $0x00000100, (SP)
+	SHLQ         $0x06, DX
+	ADDQ         40(AX), DX
+	CMPB         89(AX), $0x00
+	JE           pop
+	MOVB         $0x00, 89(AX)
+	VMOVDQU      224(AX), Y2
+	VMOVDQU      256(AX), Y3
+	VMOVDQU      288(AX), Y4
+	VMOVDQU      320(AX), Y5
+	VPCMPGTD     Y0, Y2, Y6
+	VMOVMSKPS    Y6, SI
+	VPCMPGTD     Y0, Y3, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x08, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y4, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x10, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y5, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x18, BX
+	ORL          BX, SI
+	XORL         $0xffffffff, SI
+	JNE          sort
 
 pop:
-	TESTQ   DX, DX
-	JE      done
-	DECQ    DX
-	CMPL    (BX)(DX*8), CX
-	JHI     pop
-	MOVQ    8(AX), DI
-	MOVL    4(BX)(DX*8), SI
-	LEAQ    (DI)(SI*8), DI
-	MOVL    (DI), SI
-	MOVLQSX 4(DI), DI
-	TESTQ   DI, DI
-	JG      leaf
+	CMPQ      DX, 40(AX)
+	JE        done
+	SUBQ      $0x40, DX
+	VMOVDQU   (DX), Y2
+	VPCMPGTD  Y0, Y2, Y3
+	VMOVMSKPS Y3, SI
+	XORL      $0x000000ff, SI
+	JE        pop
+	MOVL      32(DX), BX
 
-	// A node: push the children within the bound, the nearest last.
-	NEGQ       DI
-	SHLQ       $0x03, SI
-	MOVQ       SI, R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(SI*8)
-	IMULQ      56(AX), R9
-	IMUL3Q     $0x00000010, R9, R9
-	ADDQ       (AX), R9
+enter:
+	VMOVDQA    Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y4
+	VPMINSD    Y4, Y3, Y3
+	VPERMILPS  $0x4e, Y3, Y4
+	VPMINSD    Y4, Y3, Y3
+	VPERMILPS  $0xb1, Y3, Y4
+	VPMINSD    Y4, Y3, Y3
+	VMOVD      X3, SI
+	VPCMPEQD   Y3, Y2, Y3
+	VPSRLD     $0x01, Y3, Y3
+	VPOR       Y3, Y2, Y2
+	VMOVDQU    Y2, (DX)
+	ADDQ       $0x40, DX
+	ANDL       $0x07, SI
+	ADDL       BX, SI
+	MOVL       (CX)(SI*8), BX
+	MOVLQSX    4(CX)(SI*8), SI
+	TESTQ      SI, SI
+	JG         leaf
+	NEGQ       SI
+	IMUL3Q     $0x00000080, 56(AX), R8
+	IMULQ      BX, R8
+	ADDQ       (AX), R8
+	SHLQ       $0x03, BX
+	PREFETCHT0 (CX)(BX*8)
+	MOVL       BX, 32(DX)
 	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	MOVQ       32(AX), R10
-	MOVQ       56(AX), R11
+	VXORPS     Y4, Y4, Y4
+	MOVQ       32(AX), R9
+	MOVQ       56(AX), R10
 
 side:
-	VBROADCASTSD (R10), Y4
-	VMAXPD       (R9), Y4, Y5
-	VMINPD       64(R9), Y5, Y5
-	VSUBPD       Y4, Y5, Y5
+	VBROADCASTSD (R9), Y3
+	VMAXPD       (R8), Y3, Y5
+	VMINPD       64(R8), Y5, Y5
+	VSUBPD       Y3, Y5, Y5
 	VANDPS       Y1, Y5, Y5
 	VMAXPD       Y5, Y2, Y2
-	VMAXPD       32(R9), Y4, Y5
-	VMINPD       96(R9), Y5, Y5
-	VSUBPD       Y4, Y5, Y5
+	VMAXPD       32(R8), Y3, Y5
+	VMINPD       96(R8), Y5, Y5
+	VSUBPD       Y3, Y5, Y5
 	VANDPS       Y1, Y5, Y5
-	VMAXPD       Y5, Y3, Y3
-	ADDQ         $0x08, R10
-	ADDQ         $0x80, R9
-	DECQ         R11
+	VMAXPD       Y5, Y4, Y4
+	ADDQ         $0x08, R9
+	ADDQ         $0x80, R8
+	DECQ         R10
 	JNE          side
-	VSHUFPS      $0xdd, Y3, Y2, Y2
-	XORL         R9, R9
-	DECL         DI
-	VMOVD        DI, X3
+	VPCMPEQD     Y5, Y5, Y5
+	VPSLLD       $0x05, Y5, Y5
+	DECL         SI
+	VMOVD        SI, X3
 	VPBROADCASTD X3, Y3
-	VMOVDQU      laneNumbers64<>+0(SB), Y4
-	VPSRLD       $0x05, Y2, Y2
-	VPSLLD       $0x05, Y2, Y2
-	VPCMPGTD     Y3, Y4, Y3
+	VMOVDQU      laneNumbers64<>+0(SB), Y6
+	VPCMPGTD     Y3, Y6, Y3
 	VPSRLD       $0x01, Y3, Y3
-	VPOR         Y4, Y2, Y2
+	VPOR         Y6, Y3, Y3
+	VSHUFPS      $0xdd, Y4, Y2, Y2
+	VPAND        Y5, Y2, Y2
 	VPOR         Y3, Y2, Y2
-	VMOVDQU      Y2, (SP)
 	VPCMPGTD     Y0, Y2, Y3
-	VMOVMSKPS    Y3, DI
-	ORL          DI, R9
-	XORL         $0x000000ff, R9
-	JE           pop
-	POPCNTL      R9, DI
-	ADDQ         DI, DX
-
-children:
-	TZCNTL       R9, DI
-	VBROADCASTSS (SP)(DI*4), Y3
-	MOVL         (SP)(DI*4), DI
-	VPCMPGTD     Y2, Y3, Y3
-	VMOVMSKPS    Y3, R10
-	POPCNTL      R10, R10
-	NEGQ         R10
-	ADDQ         DX, R10
-	MOVL         DI, -8(BX)(R10*8)
-	ANDL         $0x07, DI
-	ADDL         SI, DI
-	MOVL         DI, -4(BX)(R10*8)
-	BLSRL        R9, R9
-	JNE          children
+	VMOVMSKPS    Y3, SI
+	XORL         $0x000000ff, SI
+	JNE          enter
 	JMP          pop
 
 leaf:
-	// A leaf: list the points within the bound, the nearest first.
-	MOVL       SI, 72(AX)
-	MOVL       DI, 76(AX)
-	XORL       R9, R9
-	CMPQ       DI, R9
-	CMOVQLT    R9, DI
-	MOVL       $0x00000020, R9
-	CMPQ       DI, R9
-	CMOVQGT    R9, DI
-	ADDQ       DI, 80(AX)
-	MOVQ       24(AX), R9
-	MOVQ       48(AX), R10
-	PREFETCHT0 (R9)(SI*4)
-	PREFETCHT0 64(R9)(SI*4)
-	MOVQ       16(AX), R9
-	LEAQ       (R9)(SI*8), R9
+	MOVL       BX, 72(AX)
+	MOVL       SI, 76(AX)
+	XORL       R8, R8
+	CMPQ       SI, R8
+	CMOVQLT    R8, SI
+	MOVL       $0x00000020, R8
+	CMPQ       SI, R8
+	CMOVQGT    R8, SI
+	ADDQ       SI, 80(AX)
+	MOVQ       24(AX), R8
+	MOVQ       48(AX), R9
+	PREFETCHT0 (R8)(BX*4)
+	PREFETCHT0 64(R8)(BX*4)
+	MOVQ       16(AX), R8
+	LEAQ       (R8)(BX*8), R8
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
-	VXORPS     Y6, Y6, Y6
+	VXORPS     Y10, Y10, Y10
+	VXORPS     Y11, Y11, Y11
 	VXORPS     Y7, Y7, Y7
 	VXORPS     Y8, Y8, Y8
-	VXORPS     Y9, Y9, Y9
-	MOVQ       32(AX), SI
-	MOVQ       56(AX), R11
+	MOVQ       32(AX), BX
+	MOVQ       56(AX), R10
 
 column:
-	VBROADCASTSD (SI), Y10
-	VSUBPD       (R9), Y10, Y11
-	VANDPS       Y1, Y11, Y11
-	VMAXPD       Y11, Y2, Y2
-	VSUBPD       32(R9), Y10, Y11
-	VANDPS       Y1, Y11, Y11
-	VMAXPD       Y11, Y3, Y3
-	VSUBPD       64(R9), Y10, Y11
-	VANDPS       Y1, Y11, Y11
-	VMAXPD       Y11, Y4, Y4
-	VSUBPD       96(R9), Y10, Y11
-	VANDPS       Y1, Y11, Y11
-	VMAXPD       Y11, Y5, Y5
-	VSUBPD       128(R9), Y10, Y11
-	VANDPS       Y1, Y11, Y11
-	VMAXPD       Y11, Y6, Y6
-	VSUBPD       160(R9), Y10, Y11
-	VANDPS       Y1, Y11, Y11
-	VMAXPD       Y11, Y7, Y7
-	VSUBPD       192(R9), Y10, Y11
-	VANDPS       Y1, Y11, Y11
-	VMAXPD       Y11, Y8, Y8
-	VSUBPD       224(R9), Y10, Y10
-	VANDPS       Y1, Y10, Y10
-	VMAXPD       Y10, Y9, Y9
-	ADDQ         $0x08, SI
-	LEAQ         (R9)(R10*8), R9
-	DECQ         R11
+	VBROADCASTSD (BX), Y6
+	VSUBPD       (R8), Y6, Y9
+	VANDPS       Y1, Y9, Y9
+	VMAXPD       Y9, Y2, Y2
+	VSUBPD       32(R8), Y6, Y9
+	VANDPS       Y1, Y9, Y9
+	VMAXPD       Y9, Y3, Y3
+	VSUBPD       64(R8), Y6, Y9
+	VANDPS       Y1, Y9, Y9
+	VMAXPD       Y9, Y4, Y4
+	VSUBPD       96(R8), Y6, Y9
+	VANDPS       Y1, Y9, Y9
+	VMAXPD       Y9, Y5, Y5
+	VSUBPD       128(R8), Y6, Y9
+	VANDPS       Y1, Y9, Y9
+	VMAXPD       Y9, Y10, Y10
+	VSUBPD       160(R8), Y6, Y9
+	VANDPS       Y1, Y9, Y9
+	VMAXPD       Y9, Y11, Y11
+	VSUBPD       192(R8), Y6, Y9
+	VANDPS       Y1, Y9, Y9
+	VMAXPD       Y9, Y7, Y7
+	VSUBPD       224(R8), Y6, Y6
+	VANDPS       Y1, Y6, Y6
+	VMAXPD       Y6, Y8, Y8
+	ADDQ         $0x08, BX
+	LEAQ         (R8)(R9*8), R8
+	DECQ         R10
 	JNE          column
+	VPCMPEQD     Y9, Y9, Y9
+	VPSLLD       $0x05, Y9, Y9
+	DECL         SI
+	VMOVD        SI, X6
+	VPBROADCASTD X6, Y6
+	VMOVDQU      laneNumbers64<>+0(SB), Y13
+	VPCMPGTD     Y6, Y13, Y12
+	VPSRLD       $0x01, Y12, Y12
+	VPOR         Y13, Y12, Y12
 	VSHUFPS      $0xdd, Y3, Y2, Y2
-	VSHUFPS      $0xdd, Y5, Y4, Y4
-	VSHUFPS      $0xdd, Y7, Y6, Y6
-	VSHUFPS      $0xdd, Y9, Y8, Y8
-	XORL         SI, SI
-	DECL         DI
-	VMOVD        DI, X3
-	VPBROADCASTD X3, Y3
-	VMOVDQU      laneNumbers64<>+0(SB), Y5
-	VPSRLD       $0x05, Y2, Y2
-	VPSLLD       $0x05, Y2, Y2
-	VPCMPGTD     Y3, Y5, Y7
-	VPSRLD       $0x01, Y7, Y7
-	VPOR         Y5, Y2, Y2
-	VPOR         Y7, Y2, Y2
-	VMOVDQU      Y2, (SP)
-	VPCMPGTD     Y0, Y2, Y7
-	VMOVMSKPS    Y7, DI
-	ORL          DI, SI
-	VMOVDQU      laneNumbers64<>+32(SB), Y5
-	VPSRLD       $0x05, Y4, Y4
-	VPSLLD       $0x05, Y4, Y4
-	VPCMPGTD     Y3, Y5, Y7
-	VPSRLD       $0x01, Y7, Y7
+	VPAND        Y9, Y2, Y2
+	VPOR         Y12, Y2, Y2
+	VMOVDQU      laneNumbers64<>+32(SB), Y3
+	VPCMPGTD     Y6, Y3, Y12
+	VPSRLD       $0x01, Y12, Y12
+	VPOR         Y3, Y12, Y12
+	VSHUFPS      $0xdd, Y5, Y4, Y3
+	VPAND        Y9, Y3, Y3
+	VPOR         Y12, Y3, Y3
+	VMOVDQU      laneNumbers64<>+64(SB), Y4
+	VPCMPGTD     Y6, Y4, Y5
+	VPSRLD       $0x01, Y5, Y5
+	VPOR         Y4, Y5, Y5
+	VSHUFPS      $0xdd, Y11, Y10, Y4
+	VPAND        Y9, Y4, Y4
 	VPOR         Y5, Y4, Y4
-	VPOR         Y7, Y4, Y4
-	VMOVDQU      Y4, 32(SP)
-	VPCMPGTD     Y0, Y4, Y7
-	VMOVMSKPS    Y7, DI
-	SHLL         $0x08, DI
-	ORL          DI, SI
-	VMOVDQU      laneNumbers64<>+64(SB), Y5
-	VPSRLD       $0x05, Y6, Y6
-	VPSLLD       $0x05, Y6, Y6
-	VPCMPGTD     Y3, Y5, Y7
-	VPSRLD       $0x01, Y7, Y7
-	VPOR         Y5, Y6, Y6
-	VPOR         Y7, Y6, Y6
-	VMOVDQU      Y6, 64(SP)
-	VPCMPGTD     Y0, Y6, Y7
-	VMOVMSKPS    Y7, DI
-	SHLL         $0x10, DI
-	ORL          DI, SI
 	VMOVDQU      laneNumbers64<>+96(SB), Y5
-	VPSRLD       $0x05, Y8, Y8
-	VPSLLD       $0x05, Y8, Y8
-	VPCMPGTD     Y3, Y5, Y3
-	VPSRLD       $0x01, Y3, Y3
-	VPOR         Y5, Y8, Y8
-	VPOR         Y3, Y8, Y8
-	VMOVDQU      Y8, 96(SP)
-	VPCMPGTD     Y0, Y8, Y3
-	VMOVMSKPS    Y3, DI
-	SHLL         $0x18, DI
-	ORL          DI, SI
+	VPCMPGTD     Y6, Y5, Y6
+	VPSRLD       $0x01, Y6, Y6
+	VPOR         Y5, Y6, Y6
+	VSHUFPS      $0xdd, Y8, Y7, Y5
+	VPAND        Y9, Y5, Y5
+	VPOR         Y6, Y5, Y5
+	VPCMPGTD     Y0, Y2, Y6
+	VMOVMSKPS    Y6, SI
+	VPCMPGTD     Y0, Y3, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x08, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y4, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x10, BX
+	ORL          BX, SI
+	VPCMPGTD     Y0, Y5, Y6
+	VMOVMSKPS    Y6, BX
+	SHLL         $0x18, BX
+	ORL          BX, SI
 	XORL         $0xffffffff, SI
-	JE           idle
-	POPCNTL      SI, R8
-
-points:
-	TZCNTL       SI, CX
-	VBROADCASTSS (SP)(CX*4), Y0
-	MOVL         (SP)(CX*4), CX
-	VPCMPGTD     Y2, Y0, Y1
-	VPCMPGTD     Y4, Y0, Y3
-	VPCMPGTD     Y6, Y0, Y5
-	VPCMPGTD     Y8, Y0, Y0
-	VPACKSSDW    Y3, Y1, Y1
-	VPACKSSDW    Y0, Y5, Y5
-	VPACKSSWB    Y5, Y1, Y1
-	VPMOVMSKB    Y1, BX
-	POPCNTL      BX, BX
-	MOVL         CX, 88(AX)(BX*4)
-	BLSRL        SI, SI
-	JNE          points
+	JNE          found
+	DECQ         (SP)
+	JNE          pop
 	JMP          done
 
-idle:
-	DECQ 128(SP)
-	JNE  pop
+found:
+	CMPB       88(AX), $0x00
+	JE         sort
+	VMOVDQA    Y2, Y0
+	VPMINSD    Y3, Y0, Y0
+	VPMINSD    Y4, Y0, Y0
+	VPMINSD    Y5, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VPMINSD    Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VPMINSD    Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VPMINSD    Y1, Y0, Y0
+	VMOVD      X0, CX
+	VPCMPEQD   Y0, Y2, Y1
+	VPSRLD     $0x01, Y1, Y1
+	VPOR       Y1, Y2, Y2
+	VPCMPEQD   Y0, Y3, Y1
+	VPSRLD     $0x01, Y1, Y1
+	VPOR       Y1, Y3, Y3
+	VPCMPEQD   Y0, Y4, Y1
+	VPSRLD     $0x01, Y1, Y1
+	VPOR       Y1, Y4, Y4
+	VPCMPEQD   Y0, Y5, Y0
+	VPSRLD     $0x01, Y0, Y0
+	VPOR       Y0, Y5, Y5
+	MOVL       CX, 96(AX)
+	VMOVDQU    Y2, 224(AX)
+	VMOVDQU    Y3, 256(AX)
+	VMOVDQU    Y4, 288(AX)
+	VMOVDQU    Y5, 320(AX)
+	MOVB       $0x01, 89(AX)
+	INCQ       DI
+	JMP        done
+
+sort:
+	POPCNTL SI, DI
+	VMOVDQU Y2, 224(AX)
+	VMOVDQU Y3, 256(AX)
+	VMOVDQU Y4, 288(AX)
+	VMOVDQU Y5, 320(AX)
+
+place:
+	TZCNTL       SI, CX
+	VBROADCASTSS 224(AX)(CX*4), Y0
+	MOVL         224(AX)(CX*4), CX
+	VPCMPGTD     Y2, Y0, Y1
+	VPCMPGTD     Y3, Y0, Y6
+	VPCMPGTD     Y4, Y0, Y7
+	VPCMPGTD     Y5, Y0, Y0
+	VPACKSSDW    Y6, Y1, Y1
+	VPACKSSDW    Y0, Y7, Y7
+	VPACKSSWB    Y7, Y1, Y1
+	VPMOVMSKB    Y1, BX
+	POPCNTL      BX, BX
+	MOVL         CX, 96(AX)(BX*4)
+	BLSRL        SI, SI
+	JNE          place
 
 done:
+	SUBQ 40(AX), DX
+	SHRQ $0x06, DX
 	MOVQ DX, 64(AX)
-	MOVQ R8, ret+16(FP)
+	MOVQ DI, ret+16(FP)
 	VZEROUPPER
 	RET
 

@@ -2,6 +2,7 @@ package boxtree
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/fuzzy/fuzzy/euclid"
@@ -103,31 +104,48 @@ type walker[F euclid.Float] struct {
 
 func (w *walker[F]) Walk(query []F, c *search.Collector) error {
 	c.SetOrder(w.Order)
-	w.descent.Reset(query)
-	reach := c.Reach()
-	bound := vector.RankOf[F](w.metric.Bound(reach), len(query))
+	w.descent.Reset(query, c.Count() == 1)
 	for !w.descent.Done() {
+		bound := w.bound(c)
 		leaf, hits := w.descent.Next(bound)
 		for _, hit := range hits {
 			if hit > bound {
 				break
 			}
 			slot := leaf.First + hit.Lane()
-			w.Get(slot, w.point)
-			distance := space.Exact(w.metric, query, w.point)
-			if leaf.Count <= vector.LeafSize {
+			switch distance := w.distance(query, slot); {
+			case distance > c.Limit():
+				bound = w.bound(c)
+			case leaf.Count <= vector.LeafSize:
 				c.Offer(slot, distance)
-			} else if hit.Lane() == 0 {
+			case hit.Lane() == 0:
 				offerEqual(c, leaf, distance)
-			}
-			if c.Reach() != reach {
-				reach = c.Reach()
-				bound = vector.RankOf[F](w.metric.Bound(reach), len(query))
 			}
 		}
 	}
 	c.Spend(w.descent.Measured())
 	return nil
+}
+
+func (w *walker[F]) bound(c *search.Collector) vector.Rank {
+	return vector.RankOf[F](w.metric.Bound(c.Reach()), len(w.point))
+}
+
+// distance is [space.Exact], without its calls in the commonest case.
+func (w *walker[F]) distance(query []F, slot int32) float64 {
+	if w.metric == space.Euclidean && len(query) <= vector.PlainDims {
+		key, columns, at, stride := 0.0, w.Columns, int64(slot), w.Stride
+		for _, q := range query {
+			difference := float64(q) - float64(columns[at])
+			key += float64(difference * difference)
+			at += stride
+		}
+		if space.Ordinary(key) {
+			return math.Sqrt(key)
+		}
+	}
+	w.Get(slot, w.point)
+	return space.Exact(w.metric, query, w.point)
 }
 
 // offerEqual offers a leaf of equal points. They are in order of id, and so

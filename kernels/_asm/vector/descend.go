@@ -6,73 +6,85 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// These agree with package vector's constants and with its type descent.
+// These agree with package vector's constants and its types descent and frame.
 const (
 	fanout   = 8
 	leafSize = 32
 
 	boxesAt, linksAt, columnsAt, orderAt, queryAt, stackAt = 0, 8, 16, 24, 32, 40
-	strideAt, dimsAt, depthAt, leafAt, measuredAt, hitsAt  = 48, 56, 64, 72, 80, 88
+	strideAt, dimsAt, depthAt, leafAt, measuredAt          = 48, 56, 64, 72, 80
+	timidAt, pendingAt, hitsAt, ranksAt                    = 88, 89, 96, 96 + 4*leafSize
+
+	frameSize, firstLinkAt = 64, 32
 )
 
 // idleLeaves bounds the time spent in one call, which cannot be preempted.
 const idleLeaves = 256
 
-// descend pops boxes until it reaches a leaf with points within the bound.
+// descend enters the nearest box left, until it reaches a leaf with points
+// within the bound. The way down stays in registers, as it is one long chain of
+// dependent steps; each node leaves its other children's ranks on the stack.
 func descend(w width, n norm) {
 	TEXT(w.name("descend"+string(n)), NOSPLIT, "func(walk *byte, bound uint32) int")
 	Pragma("noescape")
-	walk, bound := load("walk"), Load(Param("bound"), GP32())
-	d := descent{width: w, walk: walk, ranks: AllocLocal(4 * leafSize), bound: single.spread(parameter("bound"))}
-	magnitude := w.magnitudeMask()
-	top, stack, first, count, hits := copyOf(at(walk, depthAt)), copyOf(at(walk, stackAt)), GP64(), GP64(), zero()
-	patience := AllocLocal(8)
+	walk := load("walk")
+	d := descent{width: w, walk: walk, bound: single.spread(parameter("bound"))}
+	magnitude, links, top := w.magnitudeMask(), copyOf(at(walk, linksAt)), copyOf(at(walk, depthAt))
+	first, count, hits, within, patience := GP64(), GP64(), zero(), GP64(), AllocLocal(8)
+	children, points := YMM(), vectors(leafSize/8, YMM)
 	MOVQ(U32(idleLeaves), patience)
+	SHLQ(Imm(6), top)
+	ADDQ(at(walk, stackAt), top)
+
+	CMPB(at(walk, pendingAt), U8(0))
+	JE(LabelRef("pop"))
+	MOVB(U8(0), at(walk, pendingAt))
+	for i, ranks := range points {
+		VMOVDQU(at(walk, ranksAt+32*i), ranks)
+	}
+	d.within(points, within)
+	JNE(LabelRef("sort"))
 
 	Label("pop")
-	TESTQ(top, top)
+	CMPQ(top, at(walk, stackAt))
 	JE(LabelRef("done"))
-	DECQ(top)
-	CMPL(Mem{Base: stack, Index: top, Scale: 8}, bound)
-	JHI(LabelRef("pop"))
-	link := copyOf(at(walk, linksAt))
-	MOVL(Mem{Base: stack, Index: top, Scale: 8, Disp: 4}, first.As32())
-	LEAQ(Mem{Base: link, Index: first, Scale: 8}, link)
-	MOVL(at(link, 0), first.As32())
-	MOVLQSX(at(link, 4), count)
+	SUBQ(U8(frameSize), top)
+	VMOVDQU(at(top, 0), children)
+	d.within([]reg.VecVirtual{children}, within)
+	JE(LabelRef("pop"))
+	MOVL(at(top, firstLinkAt), first.As32())
+
+	Label("enter")
+	lane := d.takeLeast([]reg.VecVirtual{children})
+	VMOVDQU(children, at(top, 0))
+	ADDQ(U8(frameSize), top)
+	ANDL(U8(fanout-1), lane.As32())
+	ADDL(first.As32(), lane.As32())
+	MOVL(Mem{Base: links, Index: lane, Scale: 8}, first.As32())
+	MOVLQSX(Mem{Base: links, Index: lane, Scale: 8, Disp: 4}, count)
 	TESTQ(count, count)
 	JG(LabelRef("leaf"))
 
-	Comment("A node: push the children within the bound, the nearest last.")
 	NEGQ(count)
-	SHLQ(Imm(3), first)
-	boxes, base := copyOf(first), copyOf(at(walk, linksAt))
-	PREFETCHT0(Mem{Base: base, Index: first, Scale: 8})
-	IMULQ(at(walk, dimsAt), boxes)
-	IMUL3Q(U32(2*w.bytes), boxes, boxes)
+	boxes := GP64()
+	IMUL3Q(U32(2*fanout*w.bytes), at(walk, dimsAt), boxes)
+	IMULQ(first, boxes)
 	ADDQ(at(walk, boxesAt), boxes)
-	keys := d.measure("side", fanout, func(q, key reg.VecVirtual, offset int) {
+	SHLQ(Imm(3), first)
+	PREFETCHT0(Mem{Base: links, Index: first, Scale: 8})
+	MOVL(first.As32(), at(top, firstLinkAt))
+	d.rank("side", count, []reg.VecVirtual{children}, func(q, key reg.VecVirtual, offset int) {
 		nearest := YMM()
 		w.max(at(boxes, offset), q, nearest)
 		w.min(at(boxes, fanout*w.bytes+offset), nearest, nearest)
 		w.sub(q, nearest, nearest)
 		n.fold(w, nearest, magnitude, key)
 	}, func() { ADDQ(U8(2*fanout*w.bytes), boxes) })
-	ranks, within := d.rank(keys, count, "pop")
-	POPCNTL(within.As32(), count.As32())
-	ADDQ(count, top)
-	d.sort("children", ranks, within, func(rank, place reg.GPVirtual) {
-		NEGQ(place)
-		ADDQ(top, place)
-		MOVL(rank.As32(), Mem{Base: stack, Index: place, Scale: 8, Disp: -8})
-		ANDL(U8(fanout-1), rank.As32())
-		ADDL(first.As32(), rank.As32())
-		MOVL(rank.As32(), Mem{Base: stack, Index: place, Scale: 8, Disp: -4})
-	})
+	d.within([]reg.VecVirtual{children}, within)
+	JNE(LabelRef("enter"))
 	JMP(LabelRef("pop"))
 
 	Label("leaf")
-	Comment("A leaf: list the points within the bound, the nearest first.")
 	MOVL(first.As32(), at(walk, leafAt))
 	MOVL(count.As32(), at(walk, leafAt+4))
 	clamp(count, leafSize)
@@ -82,22 +94,34 @@ func descend(w width, n norm) {
 	PREFETCHT0(Mem{Base: column, Index: first, Scale: 4, Disp: 64})
 	MOVQ(at(walk, columnsAt), column)
 	LEAQ(Mem{Base: column, Index: first, Scale: uint8(w.bytes)}, column)
-	keys = d.measure("column", leafSize, func(q, key reg.VecVirtual, offset int) {
+	d.rank("column", count, points, func(q, key reg.VecVirtual, offset int) {
 		difference := YMM()
 		w.sub(at(column, offset), q, difference)
 		n.fold(w, difference, magnitude, key)
 	}, func() { LEAQ(Mem{Base: column, Index: stride, Scale: uint8(w.bytes)}, column) })
-	ranks, within = d.rank(keys, count, "idle")
-	POPCNTL(within.As32(), hits.As32())
-	d.sort("points", ranks, within, func(rank, place reg.GPVirtual) {
-		MOVL(rank.As32(), Mem{Base: walk, Index: place, Scale: 4, Disp: hitsAt})
-	})
-	JMP(LabelRef("done"))
-	Label("idle")
+	d.within(points, within)
+	JNE(LabelRef("found"))
 	DECQ(patience)
 	JNE(LabelRef("pop"))
+	JMP(LabelRef("done"))
+
+	Label("found")
+	CMPB(at(walk, timidAt), U8(0))
+	JE(LabelRef("sort"))
+	MOVL(d.takeLeast(points).As32(), at(walk, hitsAt))
+	d.store(points)
+	MOVB(U8(1), at(walk, pendingAt))
+	INCQ(hits)
+	JMP(LabelRef("done"))
+
+	Label("sort")
+	POPCNTL(within.As32(), hits.As32())
+	d.store(points)
+	d.sort(points, within)
 
 	Label("done")
+	SUBQ(at(walk, stackAt), top)
+	SHRQ(Imm(6), top)
 	MOVQ(top, at(walk, depthAt))
 	Store(hits, ReturnIndex(0))
 	finish()
@@ -107,13 +131,13 @@ func descend(w width, n norm) {
 type descent struct {
 	width
 	walk  reg.Register
-	ranks Mem
 	bound reg.VecVirtual
 }
 
-// measure returns the keys of so many lanes, folded over the dimensions.
-func (d descent) measure(label string, lanes int, fold func(q, key reg.VecVirtual, offset int), next func()) []reg.VecVirtual {
-	keys, query := vectors(lanes/d.lanes, zeroed), copyOf(at(d.walk, queryAt))
+// rank folds keys over the dimensions and turns them into ranks. Lanes from
+// count on get a rank beyond any bound.
+func (d descent) rank(label string, count reg.GPVirtual, ranks []reg.VecVirtual, fold func(q, key reg.VecVirtual, offset int), next func()) {
+	keys, query := vectors(8*len(ranks)/d.lanes, zeroed), copyOf(at(d.walk, queryAt))
 	repeat(label, at(d.walk, dimsAt), func() {
 		q := d.spread(at(query, 0))
 		for i, key := range keys {
@@ -122,67 +146,83 @@ func (d descent) measure(label string, lanes int, fold func(q, key reg.VecVirtua
 		ADDQ(U8(d.bytes), query)
 		next()
 	})
-	return keys
-}
-
-// rank turns keys into ranks, stores those, and returns them with a bit for
-// each that is within the bound. If none is, it jumps to the label none.
-func (d descent) rank(keys []reg.VecVirtual, count reg.GPVirtual, none string) ([]reg.VecVirtual, reg.GPVirtual) {
-	if d.bits == 64 {
-		for i := range len(keys) / 2 {
-			VSHUFPS(Imm(0xdd), keys[2*i+1], keys[2*i], keys[2*i])
-			keys[i] = keys[2*i]
-		}
-		keys = keys[:len(keys)/2]
-	}
-	last, within := YMM(), zero()
+	last, keyBits := YMM(), d.allOnes()
+	VPSLLD(Imm(5), keyBits, keyBits)
 	DECL(count.As32())
 	VMOVD(count.As32(), last.AsX())
 	VPBROADCASTD(last.AsX(), last)
-	for i, rank := range keys {
-		numbers, beyond, bits := YMM(), YMM(), GP32()
+	for i, rank := range ranks {
+		numbers, beyond := YMM(), YMM()
 		VMOVDQU(laneNumbers[d.bits].Offset(32*i), numbers)
-		VPSRLD(Imm(5), rank, rank)
-		VPSLLD(Imm(5), rank, rank)
 		VPCMPGTD(last, numbers, beyond)
 		VPSRLD(Imm(1), beyond, beyond)
-		VPOR(numbers, rank, rank)
-		VPOR(beyond, rank, rank)
-		VMOVDQU(rank, d.ranks.Offset(32*i))
-		VPCMPGTD(d.bound, rank, beyond)
-		VMOVMSKPS(beyond, bits)
-		if i > 0 {
-			SHLL(Imm(uint64(8*i)), bits)
+		VPOR(numbers, beyond, beyond)
+		if d.bits == 64 {
+			VSHUFPS(Imm(0xdd), keys[2*i+1], keys[2*i], keys[i])
 		}
-		ORL(bits, within.As32())
+		VPAND(keyBits, keys[i], rank)
+		VPOR(beyond, rank, rank)
 	}
-	XORL(U32(1<<(8*len(keys))-1), within.As32())
-	JE(LabelRef(none))
-	return keys, within
 }
 
-// sort calls put with each rank within the bound and its place among them,
-// which is the number of lower ranks. No branch depends on their order.
-func (d descent) sort(label string, ranks []reg.VecVirtual, within reg.GPVirtual, put func(rank, place reg.GPVirtual)) {
-	Label(label)
+// within sets a bit for each rank within the bound, and the zero flag if none is.
+func (d descent) within(ranks []reg.VecVirtual, bits reg.GPVirtual) {
+	for i, rank := range ranks {
+		beyond, eight := YMM(), GP32()
+		VPCMPGTD(d.bound, rank, beyond)
+		if i == 0 {
+			VMOVMSKPS(beyond, bits.As32())
+			continue
+		}
+		VMOVMSKPS(beyond, eight)
+		SHLL(Imm(uint64(8*i)), eight)
+		ORL(eight, bits.As32())
+	}
+	XORL(U32(1<<(8*len(ranks))-1), bits.As32())
+}
+
+// takeLeast returns the least of the ranks, and puts its lane beyond any bound.
+func (d descent) takeLeast(ranks []reg.VecVirtual) reg.GPVirtual {
+	least, rank := YMM(), GP64()
+	VMOVDQA(ranks[0], least)
+	for _, other := range ranks[1:] {
+		VPMINSD(other, least, least)
+	}
+	single.reduce(VPMINSD, least)
+	VMOVD(least.AsX(), rank.As32())
+	for _, some := range ranks {
+		taken := YMM()
+		VPCMPEQD(least, some, taken)
+		VPSRLD(Imm(1), taken, taken)
+		VPOR(taken, some, some)
+	}
+	return rank
+}
+
+func (d descent) store(ranks []reg.VecVirtual) {
+	for i, some := range ranks {
+		VMOVDQU(some, at(d.walk, ranksAt+32*i))
+	}
+}
+
+// sort lists the stored ranks that are within the bound. Each goes to the place
+// given by the number of lower ranks, so no branch depends on their order.
+func (d descent) sort(ranks []reg.VecVirtual, within reg.GPVirtual) {
+	Label("place")
 	rank, place := GP64(), GP64()
 	TZCNTL(within.As32(), rank.As32())
-	stored := d.ranks.Idx(rank, 4)
+	stored := Mem{Base: d.walk, Index: rank, Scale: 4, Disp: ranksAt}
 	one, lower := single.spread(stored), vectors(len(ranks), YMM)
 	MOVL(stored, rank.As32())
 	for i := range ranks {
 		VPCMPGTD(ranks[i], one, lower[i])
 	}
-	if len(ranks) == 1 {
-		VMOVMSKPS(lower[0], place.As32())
-	} else {
-		VPACKSSDW(lower[1], lower[0], lower[0])
-		VPACKSSDW(lower[3], lower[2], lower[2])
-		VPACKSSWB(lower[2], lower[0], lower[0])
-		VPMOVMSKB(lower[0], place.As32())
-	}
+	VPACKSSDW(lower[1], lower[0], lower[0])
+	VPACKSSDW(lower[3], lower[2], lower[2])
+	VPACKSSWB(lower[2], lower[0], lower[0])
+	VPMOVMSKB(lower[0], place.As32())
 	POPCNTL(place.As32(), place.As32())
-	put(rank, place)
+	MOVL(rank.As32(), Mem{Base: d.walk, Index: place, Scale: 4, Disp: hitsAt})
 	BLSRL(within.As32(), within.As32())
-	JNE(LabelRef(label))
+	JNE(LabelRef("place"))
 }
