@@ -2,7 +2,6 @@ package search
 
 import (
 	"math"
-	"slices"
 )
 
 // A Collector gathers the answer to one query. It serves point, range,
@@ -106,19 +105,31 @@ func (c *Collector) keep(slot int32, distance float64) {
 }
 
 func (c *Collector) insert(n Neighbor) {
-	at := len(c.found)
-	for at > 0 && n.before(c.found[at-1]) {
+	found, count := c.found, c.limits.Count
+	at := len(found)
+	for at > 0 && n.before(found[at-1]) {
 		at--
 	}
-	if at == c.limits.Count || at > 0 && c.found[at-1].ID == n.ID {
+	if at == count || at > 0 && found[at-1].ID == n.ID {
 		return
 	}
-	c.found = slices.Insert(c.found, at, n)
-	c.cut()
+	if len(found) < count {
+		c.found = append(c.found, n)
+		found = c.found
+	}
+	for ; at < len(found); at++ {
+		found[at], n = n, found[at]
+	}
+	if len(found) == count {
+		c.setLimit(found[count-1].Distance)
+	}
 }
 
 // settle sorts what was found, and drops repeats and all beyond Count.
 func (c *Collector) settle() {
+	if count := c.limits.Count; count > 0 && count <= insertionCount {
+		return // insert keeps it so
+	}
 	c.found = c.sorter.sortUnique(c.found)
 	c.cut()
 }

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 
 	"github.com/fuzzy/fuzzy/internal/parallel"
@@ -92,29 +93,26 @@ func (w *window[T]) answer(ctx context.Context, queries []T, order []int32) erro
 		}
 		g.found = g.found[:0]
 	}
-	position := func(i int) int {
-		if order == nil {
-			return i
+	if order == nil {
+		order = make([]int32, len(queries))
+		for i := range order {
+			order[i] = int32(i)
 		}
-		return int(order[i])
 	}
 	size := min(groupSize, (len(queries)+threads-1)/threads)
 	return parallel.For(ctx, (len(queries)+size-1)/size, threads, func(run *parallel.Run) error {
 		s, g := w.index.NewSearcher(), w.groups[run.Worker]
 		defer func() { w.groups[run.Worker] = g; s.Close() }()
 		for task := range run.All {
-			first, before := task*size, len(g.found)
-			g.queries = g.queries[:0]
-			for i := first; i < min(first+size, len(queries)); i++ {
-				g.queries = append(g.queries, queries[position(i)])
-			}
+			positions, before := order[task*size:min((task+1)*size, len(order))], len(g.found)
+			g.queries = pick(g.queries, queries, positions)
 			if err := s.walkGroup(&g, &w.limits); err != nil {
 				return err
 			}
 			for i, c := range g.collectors[:len(g.queries)] {
 				start := len(g.found)
 				g.found = append(g.found, c.found...)
-				w.places[position(first+i)] = place{int32(run.Worker), int32(start), int32(len(g.found))}
+				w.places[positions[i]] = place{int32(run.Worker), int32(start), int32(len(g.found))}
 			}
 			if w.matches.Add(int64(len(g.found)-before)) > 4*windowMatches {
 				return errCrowded
@@ -122,6 +120,15 @@ func (w *window[T]) answer(ctx context.Context, queries []T, order []int32) erro
 		}
 		return nil
 	})
+}
+
+// pick is a loop of its own, so that its cache misses overlap.
+func pick[T any](dst, items []T, positions []int32) []T {
+	dst = slices.Grow(dst[:0], len(positions))[:len(positions)]
+	for i, position := range positions {
+		dst[i] = items[position]
+	}
+	return dst
 }
 
 // walkGroup leaves the answer to each of the group's queries in its collector.

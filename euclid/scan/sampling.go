@@ -59,16 +59,11 @@ func (s sampling[F]) NewWalker() search.Walker[[]F] {
 	return &samplingWalker[F]{sampling: s, filter: s.newFilter(), share: float32(share)}
 }
 
-type candidate struct {
-	key      float32
-	position int32
-}
-
 type samplingWalker[F euclid.Float] struct {
 	sampling[F]
 	filter sketch.Filter[F]
 	share  float32
-	best   []candidate
+	best   []uint64 // a key's bits and a position each; a heap, the greatest first, once full
 }
 
 func (w *samplingWalker[F]) Walk(query []F, c *search.Collector) error {
@@ -83,28 +78,39 @@ func (w *samplingWalker[F]) Walk(query []F, c *search.Collector) error {
 	w.best = w.best[:0]
 	w.filter.Each(&w.sketch, w.all, bound, func(position int32, key float32) float32 {
 		if c.Admits(position) {
-			if w.best = append(w.best, candidate{key, position}); len(w.best)/2 == wanted {
-				w.keepBest(wanted)
-				bound = w.best[wanted-1].key
+			if w.consider(uint64(math.Float32bits(key))<<32|uint64(position), wanted); len(w.best) == wanted {
+				bound = math.Float32frombits(uint32(w.best[0] >> 32))
 			}
 		}
 		return bound
 	})
-	if c.Count() > 0 {
-		w.keepBest(wanted)
-	}
-	for _, candidate := range w.best {
-		w.rows.Refine(candidate.position, query, c)
+	for _, candidate := range slices.Backward(w.best) {
+		w.rows.Refine(int32(candidate), query, c)
 	}
 	return nil
 }
 
-func (w *samplingWalker[F]) keepBest(count int) {
-	slices.SortFunc(w.best, func(a, b candidate) int {
-		if a.key == b.key {
-			return cmp.Compare(a.position, b.position)
+// consider keeps a candidate if it is among the least so many.
+func (w *samplingWalker[F]) consider(candidate uint64, wanted int) {
+	if len(w.best) < wanted {
+		if w.best = append(w.best, candidate); len(w.best) == wanted {
+			slices.Sort(w.best)
+			slices.Reverse(w.best)
 		}
-		return cmp.Compare(a.key, b.key)
-	})
-	w.best = w.best[:min(count, len(w.best))]
+		return
+	}
+	heap, at := w.best, 0
+	if candidate > heap[0] {
+		return
+	}
+	for child := 1; child < len(heap); at, child = child, 2*child+1 {
+		if child+1 < len(heap) {
+			child += int((heap[child] - heap[child+1]) >> 63)
+		}
+		if heap[child] < candidate {
+			break
+		}
+		heap[at] = heap[child]
+	}
+	heap[at] = candidate
 }

@@ -76,7 +76,7 @@ const spent Rank = math.MaxInt32
 type frame struct {
 	ranks     [Fanout]Rank
 	firstLink int32
-	_         [7]int32
+	_         [7]int32 // the assembly keeps its last way down here
 }
 
 // descent is the state that the assembly reads and writes by offset.

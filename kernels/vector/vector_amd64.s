@@ -522,8 +522,15 @@ enter:
 	ADDQ       $0x40, DX
 	ANDL       $0x07, SI
 	ADDL       BX, SI
-	MOVL       (CX)(SI*8), BX
-	MOVLQSX    4(CX)(SI*8), SI
+	MOVL       -28(DX), R8
+	CMPL       R8, SI
+	JE         follow
+	MOVL       SI, R8
+	MOVL       SI, -28(DX)
+
+follow:
+	MOVL       (CX)(R8*8), BX
+	MOVLQSX    4(CX)(R8*8), SI
 	TESTQ      SI, SI
 	JG         leaf
 	NEGQ       SI
@@ -883,8 +890,15 @@ enter:
 	ADDQ       $0x40, DX
 	ANDL       $0x07, SI
 	ADDL       BX, SI
-	MOVL       (CX)(SI*8), BX
-	MOVLQSX    4(CX)(SI*8), SI
+	MOVL       -28(DX), R8
+	CMPL       R8, SI
+	JE         follow
+	MOVL       SI, R8
+	MOVL       SI, -28(DX)
+
+follow:
+	MOVL       (CX)(R8*8), BX
+	MOVLQSX    4(CX)(R8*8), SI
 	TESTQ      SI, SI
 	JG         leaf
 	NEGQ       SI
@@ -1249,8 +1263,15 @@ enter:
 	ADDQ       $0x40, DX
 	ANDL       $0x07, SI
 	ADDL       BX, SI
-	MOVL       (CX)(SI*8), BX
-	MOVLQSX    4(CX)(SI*8), SI
+	MOVL       -28(DX), R8
+	CMPL       R8, SI
+	JE         follow
+	MOVL       SI, R8
+	MOVL       SI, -28(DX)
+
+follow:
+	MOVL       (CX)(R8*8), BX
+	MOVLQSX    4(CX)(R8*8), SI
 	TESTQ      SI, SI
 	JG         leaf
 	NEGQ       SI
@@ -2157,8 +2178,15 @@ enter:
 	ADDQ       $0x40, DX
 	ANDL       $0x07, SI
 	ADDL       BX, SI
-	MOVL       (CX)(SI*8), BX
-	MOVLQSX    4(CX)(SI*8), SI
+	MOVL       -28(DX), R8
+	CMPL       R8, SI
+	JE         follow
+	MOVL       SI, R8
+	MOVL       SI, -28(DX)
+
+follow:
+	MOVL       (CX)(R8*8), BX
+	MOVLQSX    4(CX)(R8*8), SI
 	TESTQ      SI, SI
 	JG         leaf
 	NEGQ       SI
@@ -2533,8 +2561,15 @@ enter:
 	ADDQ       $0x40, DX
 	ANDL       $0x07, SI
 	ADDL       BX, SI
-	MOVL       (CX)(SI*8), BX
-	MOVLQSX    4(CX)(SI*8), SI
+	MOVL       -28(DX), R8
+	CMPL       R8, SI
+	JE         follow
+	MOVL       SI, R8
+	MOVL       SI, -28(DX)
+
+follow:
+	MOVL       (CX)(R8*8), BX
+	MOVLQSX    4(CX)(R8*8), SI
 	TESTQ      SI, SI
 	JG         leaf
 	NEGQ       SI
@@ -2919,8 +2954,15 @@ enter:
 	ADDQ       $0x40, DX
 	ANDL       $0x07, SI
 	ADDL       BX, SI
-	MOVL       (CX)(SI*8), BX
-	MOVLQSX    4(CX)(SI*8), SI
+	MOVL       -28(DX), R8
+	CMPL       R8, SI
+	JE         follow
+	MOVL       SI, R8
+	MOVL       SI, -28(DX)
+
+follow:
+	MOVL       (CX)(R8*8), BX
+	MOVLQSX    4(CX)(R8*8), SI
 	TESTQ      SI, SI
 	JG         leaf
 	NEGQ       SI

@@ -15,7 +15,7 @@ const (
 	strideAt, dimsAt, depthAt, leafAt, measuredAt          = 48, 56, 64, 72, 80
 	timidAt, pendingAt, hitsAt, ranksAt                    = 88, 89, 96, 96 + 4*leafSize
 
-	frameSize, firstLinkAt = 64, 32
+	frameSize, firstLinkAt, lastWayAt = 64, 32, 36
 )
 
 // idleLeaves bounds the time spent in one call, which cannot be preempted.
@@ -60,8 +60,17 @@ func descend(w width, n norm) {
 	ADDQ(U8(frameSize), top)
 	ANDL(U8(fanout-1), lane.As32())
 	ADDL(first.As32(), lane.As32())
-	MOVL(Mem{Base: links, Index: lane, Scale: 8}, first.As32())
-	MOVLQSX(Mem{Base: links, Index: lane, Scale: 8, Disp: 4}, count)
+	// Queries in a planned batch mostly go the way that the last one went. A branch
+	// on that lets the processor run ahead, where using lane would make it wait.
+	way, last := GP64(), at(top, lastWayAt-frameSize)
+	MOVL(last, way.As32())
+	CMPL(way.As32(), lane.As32())
+	JE(LabelRef("follow"))
+	MOVL(lane.As32(), way.As32())
+	MOVL(lane.As32(), last)
+	Label("follow")
+	MOVL(Mem{Base: links, Index: way, Scale: 8}, first.As32())
+	MOVLQSX(Mem{Base: links, Index: way, Scale: 8, Disp: 4}, count)
 	TESTQ(count, count)
 	JG(LabelRef("leaf"))
 
