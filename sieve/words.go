@@ -45,7 +45,7 @@ func (w Words) Build(ctx context.Context, items []string, threads int) (search.E
 		return nil, fmt.Errorf("the word sieve does not serve the metric %v", w.Metric)
 	}
 	e := &wordEngine{
-		words: wordstore.NewWords(items), name: w.Metric.String(), threads: threads, fixed: w.Fixed,
+		words: wordstore.NewWords(items), edit: w.Metric, threads: threads, fixed: w.Fixed,
 		swaps:       w.Metric == metrics.OSA || w.Metric == metrics.Damerau,
 		substitutes: w.Metric != metrics.Indel,
 		aligned:     w.Metric == metrics.Hamming,
@@ -68,10 +68,10 @@ func (w Words) Build(ctx context.Context, items []string, threads int) (search.E
 type wordEngine struct {
 	words       *wordstore.Words
 	metric      wordstore.Metric
-	name        string // of the metric
-	swaps       bool   // a swap is one edit
-	substitutes bool   // so is a substitution
-	aligned     bool   // there are no insertions or deletions
+	edit        metrics.Edit
+	swaps       bool // a swap is one edit
+	substitutes bool // so is a substitution
+	aligned     bool // there are no insertions or deletions
 	fixed       bool
 	threads     int
 
@@ -158,7 +158,7 @@ func (e *wordEngine) charge(edits, work int) error {
 }
 
 func (e *wordEngine) Sections(s *search.Sections) {
-	s.Label(e.name)
+	s.Label(e.edit.String())
 	e.words.Sections(s)
 	optionalSections(s, &e.oneEdit)
 	for edits := range e.tables {

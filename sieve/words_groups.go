@@ -16,6 +16,8 @@ var errTooManyWords = errors.New("the list is too long for the word sieve at thi
 type wordGroups struct {
 	groups   []wordGroup // in order of length, then one that ends them
 	segments []wordSegment
+	buckets  []wordBucket
+	guard    search.Guard
 }
 
 // A wordGroup is the words of one length.
@@ -38,9 +40,22 @@ type wordSegment struct {
 	shift       uint32 // leaves as many bits of a hash as number its buckets
 }
 
+// A wordBucket is the slots from start up to the next bucket's.
+type wordBucket struct {
+	start int32
+	tags  uint32 // a bit for each key in it, which turns most absent keys away
+}
+
+// A wordKey is where a key's slots are, if its tag is set there.
+type wordKey struct {
+	bucket uint32
+	tag    uint8
+}
+
 func (w *wordGroups) Sections(s *search.Sections) {
 	search.Section(s, &w.groups)
 	search.Section(s, &w.segments)
+	search.LazySection(s, &w.buckets, &w.guard)
 }
 
 // gather makes the groups, and returns the words of each.
@@ -58,13 +73,14 @@ func (w *wordGroups) gather(words *wordstore.Words) (members [][]int32) {
 	return members
 }
 
-// cut gives a group so many even segments, and each a bucket for a word or two.
-func (w *wordGroups) cut(g *wordGroup, segments int) []wordSegment {
+// cut gives a group so many even segments, and each a bucket for at most
+// every so many words.
+func (w *wordGroups) cut(g *wordGroup, segments int, wordsInBucket uint32) []wordSegment {
 	g.firstSegment, g.segments = int32(len(w.segments)), int32(segments)
 	for k := range segments {
 		w.segments = append(w.segments, wordSegment{
 			start: int32(k * int(g.length) / segments), end: int32((k + 1) * int(g.length) / segments),
-			firstBucket: uint32(w.bucketCount()), shift: uint32(64 - bits.Len32(uint32(g.count)/2|1)),
+			firstBucket: uint32(w.bucketCount()), shift: uint32(64 - bits.Len32(uint32(g.count)/wordsInBucket|1)),
 		})
 	}
 	return w.segmentsOf(g)
@@ -93,8 +109,31 @@ func (w *wordGroups) from(length int) []wordGroup {
 
 func mixHash(hash uint64) uint64 { return hash * 0x9e3779b97f4a7c15 }
 
-func (s *wordSegment) bucket(hash uint64) uint32 {
-	return s.firstBucket + uint32(mixHash(hash)>>(s.shift&63))
+func (s *wordSegment) key(hash uint64) wordKey {
+	const tagBits = 5
+	mixed := mixHash(hash) >> ((s.shift - tagBits) & 63)
+	return wordKey{s.firstBucket + uint32(mixed>>tagBits), uint8(mixed) % (1 << tagBits)}
+}
+
+// has is 1 if the key may be there, and otherwise 0.
+func (b *wordBucket) has(k wordKey) int { return int(b.tags >> (k.tag & 31) & 1) }
+
+// fill fills a segment's buckets, and gives each of its keys a slot.
+func (w *wordGroups) fill(s *wordSegment, keys []wordKey, slots []int32) {
+	buckets := w.buckets
+	for _, k := range keys {
+		b := &buckets[k.bucket]
+		b.start, b.tags = b.start+1, b.tags|1<<(k.tag&31)
+	}
+	end, own := s.firstSlot, buckets[s.firstBucket:s.endBucket()]
+	for i := range own {
+		end += own[i].start
+		own[i].start = end
+	}
+	for i, k := range slices.Backward(keys) {
+		buckets[k.bucket].start--
+		slots[i] = buckets[k.bucket].start
+	}
 }
 
 // endBucket is past the segment's buckets, and one more where the last range ends.

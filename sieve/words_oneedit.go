@@ -14,6 +14,7 @@ package sieve
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/parallel"
@@ -28,14 +29,7 @@ const (
 
 type oneEditTable struct {
 	wordGroups // whose segments are the pieces
-	buckets    []oneEditBucket
 	slots      []oneEditSlot
-	guard      search.Guard
-}
-
-type oneEditBucket struct {
-	start int32
-	tags  uint32 // a bit for each key in it, which turns most absent keys away
 }
 
 type oneEditSlot struct {
@@ -46,12 +40,8 @@ type oneEditSlot struct {
 
 func (t *oneEditTable) Sections(s *search.Sections) {
 	t.wordGroups.Sections(s)
-	search.LazySection(s, &t.buckets, &t.guard)
 	search.LazySection(s, &t.slots, &t.guard)
 }
-
-// tag takes the five bits of a key's hash after those of its bucket.
-func (s *wordSegment) tag(key uint64) uint8 { return uint8(mixHash(key)>>((s.shift-5)&63)) & 31 }
 
 func (t *wordText) liesInSlot(g *wordGroup) bool {
 	return g.length <= longestInSlot && !t.words.SharesCodes()
@@ -60,7 +50,7 @@ func (t *wordText) liesInSlot(g *wordGroup) bool {
 // packedKey returns the key and the piece of a text that lies in a slot, when
 // the piece is its letters from start up to end.
 func (t *wordText) packedKey(start, end int) (key, piece uint64) {
-	return t.packed(0, start) | t.packed(end, len(t.codes))<<(8*uint(start)&63), t.packed(start, end)
+	return t.packed(0, start) | t.packed(end, t.length)<<(8*uint(start)&63), t.packed(start, end)
 }
 
 // hashedKey is packedKey for other texts. The piece is 16 bits each of its head
@@ -72,7 +62,7 @@ func (t *wordText) hashedKey(start, end, size int, swaps bool) (key, piece uint6
 	if swaps || size == 1 {
 		tail = max(tail-1, 0)
 	}
-	key = t.prefixes[start]*t.powers[len(t.codes)-end] + t.window(end, len(t.codes))
+	key = t.prefixes[start]*t.powers[t.length-end] + t.window(end, t.length)
 	return key, mixHash(t.window(start, start+head))>>48<<16 | mixHash(t.window(end-tail, end))>>48
 }
 
@@ -83,22 +73,24 @@ func newOneEditTable(ctx context.Context, words *wordstore.Words, swaps bool, th
 	t := new(oneEditTable)
 	members, slots := t.gather(words), int32(0)
 	for i := range members {
-		pieces := t.cut(&t.groups[i], oneEditPieces)
+		pieces := t.cut(&t.groups[i], oneEditPieces, 2)
 		for k := range pieces {
 			pieces[k].firstSlot = slots
 			slots += t.groups[i].count
 		}
 	}
-	t.buckets, t.slots = pages.Make[oneEditBucket](t.bucketCount()), pages.Make[oneEditSlot](int(slots))
-	unsorted := make([][]oneEditSlot, threads)
+	t.buckets, t.slots = pages.Make[wordBucket](t.bucketCount()), pages.Make[oneEditSlot](int(slots))
+	largest := len(slices.MaxFunc(append(members, nil), func(a, b []int32) int { return len(a) - len(b) }))
+	sorters := make([]oneEditSorter, threads)
 	return t, parallel.For(ctx, len(members), threads, func(run *parallel.Run) error {
+		s := &sorters[run.Worker]
+		if s.keys == nil {
+			*s = oneEditSorter{make([]oneEditSlot, largest), make([]wordKey, largest), make([]int32, largest)}
+		}
 		for i := range run.All {
-			g := &t.groups[i]
-			t.describe(g, wordText{words: words}, members[i], swaps)
+			t.describe(&t.groups[i], wordText{words: words}, members[i], swaps)
 			for k := range oneEditPieces {
-				piece := &t.segmentsOf(g)[k]
-				unsorted[run.Worker] = append(unsorted[run.Worker][:0], t.slots[piece.firstSlot:][:g.count]...)
-				t.sort(piece, unsorted[run.Worker])
+				s.sort(t, &t.segmentsOf(&t.groups[i])[k], len(members[i]))
 			}
 		}
 		return nil
@@ -122,21 +114,21 @@ func (t *oneEditTable) describe(g *wordGroup, text wordText, members []int32, sw
 	}
 }
 
-// sort puts a piece's slots into its buckets.
-func (t *oneEditTable) sort(piece *wordSegment, unsorted []oneEditSlot) {
-	buckets, slots := t.buckets, t.slots
-	for _, slot := range unsorted {
-		b := &buckets[piece.bucket(slot.key)]
-		b.start, b.tags = b.start+1, b.tags|1<<piece.tag(slot.key)
+// A oneEditSorter is one goroutine's room to put slots into their buckets.
+type oneEditSorter struct {
+	unsorted []oneEditSlot
+	keys     []wordKey
+	slots    []int32
+}
+
+func (s *oneEditSorter) sort(t *oneEditTable, piece *wordSegment, count int) {
+	unsorted, keys, slots := s.unsorted[:count], s.keys[:count], s.slots[:count]
+	copy(unsorted, t.slots[piece.firstSlot:])
+	for i := range unsorted {
+		keys[i] = piece.key(unsorted[i].key)
 	}
-	end, own := piece.firstSlot, buckets[piece.firstBucket:piece.endBucket()]
-	for i := range own {
-		end += own[i].start
-		own[i].start = end
-	}
-	for _, slot := range unsorted {
-		b := &buckets[piece.bucket(slot.key)]
-		b.start--
-		slots[b.start] = slot
+	t.fill(piece, keys, slots)
+	for i, slot := range slots {
+		t.slots[slot] = unsorted[i]
 	}
 }

@@ -24,8 +24,7 @@ type oneEditPlan struct {
 // A oneEditLookup is a key of a query, and how to compare the pieces under it.
 type oneEditLookup struct {
 	key, piece uint64
-	bucket     uint32
-	tag        uint8 // its bit among the bucket's tags; once fetched, that bit's value
+	wordKey    // once its bucket is fetched, the tag is 1 if that may have the key
 	oneEditRule
 }
 
@@ -53,22 +52,17 @@ func (w *wordWalker) siftOneEdit(t *oneEditTable, query string, edits int, c *se
 	if p.next >= len(p.queries) || p.edits != edits || p.queries[p.next].query != query {
 		w.plan(t, []string{query}, edits)
 	}
-	present, measuring := p.present[p.queries[p.next].start:p.queries[p.next].end], false
+	present := p.present[p.queries[p.next].start:p.queries[p.next].end]
 	p.next++
 	for _, i := range present {
 		l := &p.lookups[i]
 		slots := t.slotsIn(l.bucket)
 		search.Touch(t.guard, slots)
 		c.Spend(len(slots))
-		switch {
-		case !l.hashed:
+		if l.hashed {
+			w.measureHashed(query, l, slots, edits, c)
+		} else {
 			comparePieces(l, slots, w.swaps && l.wordSkip&l.querySkip != 0, c)
-		case !measuring:
-			w.probe.Reset(query)
-			measuring = true
-			fallthrough
-		default:
-			w.measureHashed(l, slots, edits, c)
 		}
 	}
 }
@@ -95,7 +89,7 @@ func (w *wordWalker) plan(t *oneEditTable, queries []string, edits int) {
 	}
 	for i, buckets := 0, t.buckets; i < n; i++ {
 		l := &lookups[i]
-		l.tag = uint8(buckets[l.bucket].tags >> (l.tag & 31) & 1)
+		l.tag = uint8(buckets[l.bucket].has(l.wordKey))
 	}
 	n, from := 0, 0
 	for i := range plans {
@@ -116,7 +110,7 @@ func (w *wordWalker) plan(t *oneEditTable, queries []string, edits int) {
 // takeKeys fills lookups from w.text, and returns how many there are.
 func (w *wordWalker) takeKeys(t *oneEditTable, edits int, lookups []oneEditLookup) (n int) {
 	text := &w.text
-	length, spread := len(text.codes), w.spread(edits)
+	length, spread := text.length, w.spread(edits)
 	for groups := t.from(length - spread); int(groups[0].length) <= length+spread; groups = groups[1:] {
 		gap, pieces := length-int(groups[0].length), t.segmentsOf(&groups[0])
 		rule := oneEditRule{hashed: !text.liesInSlot(&groups[0])}
@@ -141,12 +135,12 @@ func (w *wordWalker) takeKeys(t *oneEditTable, edits int, lookups []oneEditLooku
 			default:
 				l.key, l.piece = text.packedKey(start, end)
 			}
-			l.bucket, l.tag, l.oneEditRule = p.bucket(l.key), p.tag(l.key), rule
+			l.wordKey, l.oneEditRule = p.key(l.key), rule
 			if n++; w.swaps && gap == 0 && start < end && end < length {
 				l = &lookups[n]
 				l.key, l.piece, l.oneEditRule = lookups[n-1].key, lookups[n-1].piece, rule
 				text.swapAcross(l, start, end)
-				l.bucket, l.tag = p.bucket(l.key), p.tag(l.key)
+				l.wordKey = p.key(l.key)
 				n++
 			}
 		}
@@ -157,7 +151,7 @@ func (w *wordWalker) takeKeys(t *oneEditTable, edits int, lookups []oneEditLooku
 // swapAcross changes l to suit the query with its letters on both sides of end swapped.
 func (t *wordText) swapAcross(l *oneEditLookup, start, end int) {
 	if l.hashed {
-		l.key -= t.step(end) * t.powers[len(t.codes)-end-1]
+		l.key -= t.step(end) * t.powers[t.length-end-1]
 		return
 	}
 	change := uint64(t.codes[end-1] ^ t.codes[end])
@@ -185,12 +179,12 @@ func isSwap(differ, piece, same uint64) bool {
 	return differ == (piece^piece>>8)&((same+1)*0xff)*0x101
 }
 
-func (w *wordWalker) measureHashed(l *oneEditLookup, slots []oneEditSlot, edits int, c *search.Collector) {
+func (w *wordWalker) measureHashed(query string, l *oneEditLookup, slots []oneEditSlot, edits int, c *search.Collector) {
 	for _, s := range slots {
 		differ := s.piece ^ uint32(l.piece)
 		if s.key == l.key && (differ>>16 == 0 || differ<<16 == 0) && c.Admits(s.word) {
-			if distance := w.probe.Distance(s.word, float64(edits)); distance <= float64(edits) {
-				c.Offer(s.word, distance)
+			if distance, ok := w.edit.Within(query, w.words.Text(s.word), edits); ok {
+				c.Offer(s.word, float64(distance))
 			}
 		}
 	}

@@ -27,16 +27,13 @@ import (
 // wordTables serve limits up to some number of edits.
 type wordTables struct {
 	wordGroups
-	buckets []int32 // where each range starts in the layout
-	guard   search.Guard
-	layout  wordstore.Layout
+	layout wordstore.Layout
 	// all is one copy of every word, in order of length. The other copies follow.
 	all search.Span
 }
 
 func (t *wordTables) Sections(s *search.Sections) {
 	t.wordGroups.Sections(s)
-	search.LazySection(s, &t.buckets, &t.guard)
 	t.layout.Sections(s)
 	search.Value(s, &t.all)
 }
@@ -77,14 +74,14 @@ func (t *wordTables) plan(edits int) (runs []wordstore.Run, slots int) {
 	t.all.End = int32(slots)
 	for i := range groups {
 		if g := &groups[i]; worthCutting(int(g.length), int(g.count), edits) {
-			segments := t.cut(g, edits+1)
+			segments := t.cut(g, edits+1, 4)
 			segments[0].firstSlot = g.first
 			for k := 1; k <= edits; k++ {
 				segments[k].firstSlot = claim(g)
 			}
 		}
 	}
-	t.buckets = pages.Make[int32](t.bucketCount())
+	t.buckets = pages.Make[wordBucket](t.bucketCount())
 	return runs, slots
 }
 
@@ -113,29 +110,21 @@ func (t *wordTables) sortGroup(g *wordGroup, words *wordstore.Words, members, or
 		return
 	}
 	fitSegments(segments, words, members)
-	keys, text := make([]uint32, len(segments)*len(members)), wordText{words: words}
+	keys, text := make([]wordKey, len(segments)*len(members)), wordText{words: words}
 	for i, word := range members {
 		text.reset(words.Text(word))
 		text.hash()
 		for k := range segments {
 			s := &segments[k]
-			keys[k*len(members)+i] = s.bucket(text.window(int(s.start), int(s.end)))
+			keys[k*len(members)+i] = s.key(text.window(int(s.start), int(s.end)))
 		}
 	}
+	slots := make([]int32, len(members))
 	for k := range segments {
-		s, keys := &segments[k], keys[k*len(members):][:len(members)]
-		for _, key := range keys {
-			t.buckets[key]++
-		}
-		end := s.firstSlot
-		for key := s.firstBucket; key < s.endBucket(); key++ {
-			end += t.buckets[key]
-			t.buckets[key] = end
-		}
-		claim(s.firstSlot)
-		for i := len(members) - 1; i >= 0; i-- {
-			t.buckets[keys[i]]--
-			order[t.buckets[keys[i]]] = members[i]
+		t.fill(&segments[k], keys[k*len(members):][:len(members)], slots)
+		claim(segments[k].firstSlot)
+		for i, slot := range slots {
+			order[slot] = members[i]
 		}
 	}
 }

@@ -10,9 +10,9 @@ import (
 // A wordText is a word or a query, from which to take keys.
 type wordText struct {
 	words   *wordstore.Words
-	text    string
+	length  int
 	codes   []byte
-	letters []rune
+	letters []rune // instead, where codes would confuse them
 	// prefixes[i] is the hash of the first i letters, a polynomial in hashBase,
 	// so that the hash of any window follows. powers[i] is hashBase to the i.
 	prefixes, powers []uint64
@@ -22,7 +22,13 @@ type wordText struct {
 const hashBase = 0x100000001b3
 
 func (t *wordText) reset(text string) {
-	t.text, t.codes, t.hashed = text, t.words.AppendCodes(t.codes[:0], text), false
+	if t.hashed = false; t.words.SharesCodes() {
+		t.letters = edit.AppendLetters(t.letters[:0], text)
+		t.length = len(t.letters)
+	} else {
+		t.codes = t.words.AppendCodes(t.codes[:0], text)
+		t.length = len(t.codes)
+	}
 }
 
 var lowBytes = [16]uint64{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1}
@@ -32,20 +38,19 @@ func (t *wordText) packed(start, end int) uint64 {
 	return binary.LittleEndian.Uint64(t.codes[start:start+8]) & lowBytes[(end-start)&15]
 }
 
-// hash prepares window. It takes true letters where codes would confuse them.
+// hash prepares window.
 func (t *wordText) hash() {
 	if t.hashed {
 		return
 	}
 	t.hashed = true
-	for n := len(t.powers); n <= len(t.codes); n++ {
+	for n := len(t.powers); n <= t.length; n++ {
 		t.powers, t.prefixes = append(t.powers, 1), append(t.prefixes, 0)
 		if n > 0 {
 			t.powers[n] = t.powers[n-1] * hashBase
 		}
 	}
 	if t.words.SharesCodes() {
-		t.letters = edit.AppendLetters(t.letters[:0], t.text)
 		hashPrefixes(t.prefixes[1:], t.letters)
 	} else {
 		hashPrefixes(t.prefixes[1:], t.codes)

@@ -11,7 +11,7 @@ type wordWalker struct {
 	*wordEngine
 	probe   *wordstore.Probe
 	text    wordText // the query
-	buckets []uint32
+	keys    []wordKey
 	scanner search.Walker[string] // of the wide scan, once there is one
 	spans   []search.Span
 	plans   oneEditPlans
@@ -72,25 +72,25 @@ func (e *wordEngine) spread(edits int) int {
 func (w *wordWalker) sift(t *wordTables, query string, edits int) {
 	w.text.reset(query)
 	w.text.hash()
-	length, spread := len(w.text.codes), w.spread(edits)
-	w.buckets, w.spans = w.buckets[:0], w.spans[:0]
+	length, spread := w.text.length, w.spread(edits)
+	w.keys, w.spans = w.keys[:0], w.spans[:0]
 	groups, near, all := t.from(length-spread), 0, 0
 	for ; int(groups[near].length) <= length+spread; near++ {
 		all += int(groups[near].count)
 		w.lookUp(t, &groups[near], edits)
 	}
 	if t.guard.Active() {
-		for _, bucket := range w.buckets {
-			search.Touch(t.guard, t.buckets[bucket:][:2])
+		for _, k := range w.keys {
+			search.Touch(t.guard, t.buckets[k.bucket:][:2])
 		}
 	}
-	spans := slices.Grow(w.spans, len(w.buckets)+near)
+	spans := slices.Grow(w.spans, len(w.keys)+near)
 	n, spans, buckets, candidates := len(spans), spans[:cap(spans)], t.buckets, 0
-	for _, bucket := range w.buckets {
-		start, end := buckets[bucket], buckets[bucket+1]
+	for _, k := range w.keys {
+		start, end, has := buckets[k.bucket].start, buckets[k.bucket+1].start, buckets[k.bucket].has(k)
 		spans[n] = search.Span{Start: start, End: end}
-		n += int(uint32(start-end) >> 31) // kept if not empty, with no branch to wait for memory
-		candidates += int(end - start)
+		n += has // with no branch to wait for memory
+		candidates += has * int(end-start)
 	}
 	if w.spans = spans[:n]; candidates > all {
 		w.spans = w.spans[:0]
@@ -101,14 +101,14 @@ func (w *wordWalker) sift(t *wordTables, query string, edits int) {
 	w.probe.VerifyAlike(w.spans)
 }
 
-// lookUp adds the buckets of a group that can hold a match.
+// lookUp adds the keys of a group that can hold a match.
 //
 // Some segment k is intact with at most k edits before it and at most edits-k
 // after it, which bounds how far it can have moved. A swap across the end of a
 // segment would break two for one edit, so then the window is also tried with
 // that swap undone.
 func (w *wordWalker) lookUp(t *wordTables, g *wordGroup, edits int) {
-	text, length, spread, buckets := &w.text, len(w.text.codes), w.spread(edits), w.buckets
+	text, length, spread, keys := &w.text, w.text.length, w.spread(edits), w.keys
 	gap, segments := length-int(g.length), t.segmentsOf(g)[:min(int(g.segments), edits+1)]
 	if len(segments) == 0 {
 		w.spans = append(w.spans, g.span())
@@ -118,13 +118,13 @@ func (w *wordWalker) lookUp(t *wordTables, g *wordGroup, edits int) {
 		start, end := int(s.start), int(s.end)
 		for shift, most := max(-k, gap-(edits-k), -start, -spread), min(k, gap+(edits-k), length-end, spread); shift <= most; shift++ {
 			hash := text.window(start+shift, end+shift)
-			buckets = append(buckets, s.bucket(hash))
+			keys = append(keys, s.key(hash))
 			if w.swaps && k < edits && end+shift < length {
 				if step := text.step(end + shift); step != 0 {
-					buckets = append(buckets, s.bucket(hash+step))
+					keys = append(keys, s.key(hash+step))
 				}
 			}
 		}
 	}
-	w.buckets = buckets
+	w.keys = keys
 }

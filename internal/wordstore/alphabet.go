@@ -123,14 +123,25 @@ func (a *alphabet) appendCodes(dst []byte, text string) (codes []byte, exact boo
 	if a.isASCII() && copyASCII(dst[at:], text) {
 		return dst, true
 	}
-	highest := byte(0)
+	if a.isASCII() {
+		dst = dst[:at]
+		for _, r := range text {
+			dst = append(dst, byte(r)&byte((r-utf8.RuneSelf)>>31))
+		}
+		return dst, true
+	}
+	pages, table, highest := a.pages, a.codes, byte(0)
 	for i := 0; i < len(text); at++ {
-		r, size := edit.Letter(text[i:])
+		r, size := rune(text[i]), 1
+		// Most alphabets take two bytes a letter, and edit.Letter is not inlined for them.
+		if lead := text[i] - 0xc2; lead < 0xe0-0xc2 && i+1 < len(text) && !utf8.RuneStart(text[i+1]) {
+			r, size = r&0x1f<<6|rune(text[i+1]&0x3f), 2
+		} else if r >= utf8.RuneSelf {
+			r, size = edit.Letter(text[i:])
+		}
 		code := byte(0)
-		if int(uint32(r)/pageSize) < len(a.pages) {
-			code = a.codes[a.place(r)]
-		} else if a.isASCII() && r < utf8.RuneSelf {
-			code = byte(r)
+		if page := uint(r) / pageSize; page < uint(len(pages)) {
+			code = table[uint(pages[page])*pageSize+uint(r)%pageSize]
 		}
 		dst[at], highest, i = code, max(highest, code), i+size
 	}

@@ -43,7 +43,17 @@ func (p *Probe) VerifyAlike(spans []search.Span) {
 	for _, first := range firsts {
 		prefetch.Slice(l.data[int(first.row)*lanes.Width:][:min(first.rows(), 12)*lanes.Width])
 	}
+	few := 0 // words that cost less one by one than their block does
+	if p.Limit() > lanes.BandLimit {
+		few = min(len(p.codes), 64) / 8
+	}
 	for i, span := range spans {
+		if span.Len() < few && !l.guard.Active() {
+			for b, end := blocksOf(span); b < end; b++ {
+				p.spend(p.measureSingly(taskIn(span, b)))
+			}
+			continue
+		}
 		if firsts[i].shape != p.shape {
 			p.flush()
 			p.shape = firsts[i].shape

@@ -32,8 +32,9 @@ const (
 	// assembly, which cannot be preempted.
 	MaxBlocks = 64
 
-	// bandLimit is the greatest limit whose diagonals fit a byte.
-	bandLimit = 6
+	// BandLimit is the greatest limit whose diagonals fit a byte. Beyond it, a
+	// block costs as much again for every eight letters of the query.
+	BandLimit = 6
 )
 
 // A Metric is a distance that has lane kernels.
@@ -152,7 +153,7 @@ func (q *Query) Measure(metric Metric, b *Batch, limit int) (work int) {
 	case Hamming:
 		return q.measureHamming()
 	}
-	if gap := q.length - b.Longest; b.Uniform && limit <= bandLimit && max(gap, -gap) <= limit {
+	if gap := q.length - b.Longest; b.Uniform && limit <= BandLimit && max(gap, -gap) <= limit {
 		q.aimBand(gap, limit)
 		band(j)
 		return len(b.Rows) * min(b.Longest, 8+2*limit) // it leaves early

@@ -147,9 +147,9 @@ func TestRandomWordsAtEveryBoundary(t *testing.T) {
 		for _, letters := range []int{2, 4, 255} {
 			query := mutate(random, nil, 0, letters, m)
 			// Each gap in length that a band serves, and last, mixed lengths.
-			for gap := -bandLimit - 1; gap <= bandLimit+1; gap++ {
+			for gap := -BandLimit - 1; gap <= BandLimit+1; gap++ {
 				n := min(max(m+gap, 0), MaxLength)
-				if gap > bandLimit {
+				if gap > BandLimit {
 					n = -1
 				}
 				words := make([][]byte, 1+random.IntN(1+1500/(m+8)))
@@ -187,7 +187,7 @@ func BenchmarkMeasure(b *testing.B) {
 	}
 	batch := pack(words)
 	for _, tier := range kernels.Supported() {
-		for name, limit := range map[string]int{"band": bandLimit, "stripes": MaxLength} {
+		for name, limit := range map[string]int{"band": BandLimit, "stripes": MaxLength} {
 			b.Run(tier.String()+"/"+name, func(b *testing.B) {
 				q := NewQuery(tier)
 				q.Reset(words[0])
