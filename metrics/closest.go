@@ -3,6 +3,8 @@ package metrics
 import (
 	"math"
 	"math/bits"
+	"slices"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/fuzzy/fuzzy/kernels"
@@ -15,7 +17,12 @@ import (
 // finite distance. It takes the list as it is; for more than a few queries,
 // build an index.
 func (e Edit) Closest(query string, list []string) (position, distance int, ok bool) {
-	f := finder{list: list, distance: wholeQuery[string]{e.Prepare(query)}.Distance}
+	f, q := finders.Get().(*finder), editQueries.Get().(*EditQuery)
+	defer f.release()
+	defer editQueries.Put(q)
+	q.edit = e
+	q.Reset(query)
+	f.list, f.distance = list, wholeQuery[string]{q}.Distance
 	if e == LCS {
 		f.metric, f.edits = lanes.Indel, func(a, b int) int { return 2*min(wholeLimit(f.best), a+b) - max(a-b, b-a) }
 	} else {
@@ -29,8 +36,9 @@ func (e Edit) Closest(query string, list []string) (position, distance int, ok b
 
 // Closest is [Edit.Closest] for the highest score.
 func (s Score) Closest(query string, list []string) (position int, score float64, ok bool) {
-	q := s.Prepare(query)
-	f := finder{list: list, distance: func(text string, limit float64) float64 { return 0 - q.from(text, 0-limit) }}
+	f, q := finders.Get().(*finder), s.Prepare(query)
+	defer f.release()
+	f.list, f.distance = list, func(text string, limit float64) float64 { return 0 - q.from(text, 0-limit) }
 	if s == Ratio {
 		f.metric, f.edits = lanes.Indel, func(a, b int) int { return budget(a+b, -f.best) }
 	}
@@ -52,54 +60,85 @@ type finder struct {
 	position int
 	best     float64
 
-	length  int // of the query
+	order   []int // the entries, by their size in bytes
+	length  int   // of the query
+	inLanes bool
 	query   *lanes.Query
 	batch   lanes.Batch
 	waiting []int // entries of one size, all ASCII
+	words   [finderBlocks * lanes.Width]string
 }
 
-// finderBlocks of entries are measured under one limit.
-const finderBlocks = 4
+const (
+	finderBlocks = 4                   // are measured under one limit
+	finderSizes  = lanes.MaxLength + 2 // the last is for all that are longer
+)
+
+var finders = sync.Pool{New: func() any { return &finder{query: lanes.NewQuery(kernels.Active())} }}
+
+func (f *finder) release() {
+	f.list, f.distance, f.edits = nil, nil, nil
+	clear(f.words[:])
+	finders.Put(f)
+}
 
 // find goes outwards from the query's size. The best is likely to be near, and
 // then length alone turns most of the others away.
 func (f *finder) find(query string) bool {
 	f.position, f.best = len(f.list), math.MaxFloat64
-	const sizes = lanes.MaxLength + 2 // the last is for all that are longer
-	var first [sizes]int              // of each size's entries, counted from 1
-	next := make([]int, len(f.list))
-	for i := len(f.list) - 1; i >= 0; i-- {
-		size := min(len(f.list[i]), sizes-1)
-		next[i], first[size] = first[size], i+1
-	}
+	starts := f.sortBySize()
 	f.prepareLanes(query)
-	for step := range 2 * sizes {
-		size := min(len(query), sizes-1) + (step+1)/2*(step%2*2-1)
-		if size < 0 || size >= sizes || first[size] == 0 {
-			continue
+	for step := range 2 * finderSizes {
+		size := min(len(query), finderSizes-1) + (step+1)/2*(step%2*2-1)
+		if 0 <= size && size < finderSizes && starts[size] < starts[size+1] {
+			f.visit(size, f.order[starts[size]:starts[size+1]])
 		}
-		inLanes := f.query != nil && f.length+size <= lanes.MaxLength
-		inReach := inLanes && f.reach(size) >= 0
-		if inLanes && !inReach && size < f.length {
-			continue // no entry has more letters than bytes
-		}
-		for i := first[size] - 1; i >= 0; i = next[i] - 1 {
-			if !inLanes || !isASCII(f.list[i]) {
-				f.try(i)
-			} else if inReach {
-				if f.waiting = append(f.waiting, i); len(f.waiting) == finderBlocks*lanes.Width {
-					f.sift(size)
-				}
-			}
-		}
-		f.sift(size)
 	}
 	return f.position < len(f.list)
 }
 
+// sortBySize sets order, and returns where each size starts in it.
+func (f *finder) sortBySize() (starts [finderSizes + 1]int) {
+	list, order := f.list, slices.Grow(f.order[:0], len(f.list))[:len(f.list)]
+	for _, entry := range list {
+		starts[min(len(entry), finderSizes-1)]++
+	}
+	for size := range finderSizes {
+		starts[size+1] += starts[size]
+	}
+	for i := len(list) - 1; i >= 0; i-- {
+		start := &starts[min(len(list[i]), finderSizes-1)]
+		*start--
+		order[*start] = i
+	}
+	f.order = order
+	return starts
+}
+
+func (f *finder) visit(size int, entries []int) {
+	inLanes := f.inLanes && f.length+size <= lanes.MaxLength
+	for some := range slices.Chunk(entries, len(f.words)) {
+		inReach := inLanes && f.reach(size) >= 0
+		if inLanes && !inReach && size < f.length {
+			return // no entry has more letters than bytes
+		}
+		waiting := f.waiting[:0]
+		for _, i := range some {
+			if entry := f.list[i]; !inLanes || !isASCII(entry) {
+				f.try(i)
+			} else if inReach {
+				f.words[len(waiting)], waiting = entry, append(waiting, i)
+			}
+		}
+		f.waiting = waiting
+		f.sift(size)
+	}
+}
+
 // prepareLanes codes ASCII as lanes.PutASCII does.
 func (f *finder) prepareLanes(query string) {
-	if f.length = countLetters(query); f.edits == nil || f.length > lanes.MaxLength || len(f.list) < lanes.Width {
+	f.length = countLetters(query)
+	if f.inLanes = f.edits != nil && f.length <= lanes.MaxLength && len(f.list) >= lanes.Width; !f.inLanes {
 		return
 	}
 	codes := make([]byte, f.length)
@@ -108,7 +147,6 @@ func (f *finder) prepareLanes(query string) {
 			codes[i] = lanes.ASCIICode(byte(letter))
 		}
 	}
-	f.query = lanes.NewQuery(kernels.Active())
 	f.query.Reset(codes)
 }
 
@@ -124,14 +162,10 @@ func (f *finder) reach(size int) int {
 // sift measures the waiting entries in lanes, and tries those that have a chance.
 func (f *finder) sift(size int) {
 	waiting := f.waiting
-	if f.waiting = f.waiting[:0]; len(waiting) == 0 || f.reach(size) < 0 {
+	if len(waiting) == 0 || f.reach(size) < 0 {
 		return
 	}
-	var words [finderBlocks * lanes.Width]string
-	for k, i := range waiting {
-		words[k] = f.list[i]
-	}
-	f.batch.PutASCII(words[:len(waiting)])
+	f.batch.PutASCII(f.words[:len(waiting)])
 	f.query.Measure(f.metric, &f.batch, f.reach(size))
 	for block := range f.batch.Rows {
 		for hits := f.query.Hits(block); hits != 0; hits &= hits - 1 {

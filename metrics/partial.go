@@ -35,6 +35,13 @@ func (w *windows) best(query *needle, text string, least float64) fraction {
 	if short.letters == 0 {
 		return share(0, long.letters)
 	}
+	if least > 0 {
+		// No window has more in common than the whole, or is narrower than that.
+		common := (query.letters + w.other.letters - query.pattern().Indel(text, Infinite)) / 2
+		if share(2*common, short.letters+common).value() < least-1e-9 {
+			return nothing
+		}
+	}
 	best := w.slide(short.pattern(), long.text, least)
 	if short.letters == long.letters {
 		best = best.max(w.slide(long.pattern(), short.text, least))

@@ -41,10 +41,6 @@ func (b *Batch) PutASCII(words []string) {
 // larger squares across the diagonal.
 func transpose(to *[7*Width + 8]byte, words *[8]string, at int) {
 	eight := func(word string) uint64 { return binary.LittleEndian.Uint64([]byte(word[at : at+8])) }
-	swap := func(a, b, low uint64, shift uint) (uint64, uint64) {
-		moved := (a>>shift ^ b) & low
-		return a ^ moved<<shift, b ^ moved
-	}
 	const bytes, pairs, fours = 0x00ff00ff00ff00ff, 0x0000ffff0000ffff, 0x00000000ffffffff
 	a, b := swap(eight(words[0]), eight(words[1]), bytes, 8)
 	c, d := swap(eight(words[2]), eight(words[3]), bytes, 8)
@@ -63,4 +59,10 @@ func transpose(to *[7*Width + 8]byte, words *[8]string, at int) {
 	store(1, b, f)
 	store(2, c, g)
 	store(3, d, h)
+}
+
+// swap exchanges the bits of b that low selects with those of a, shift higher.
+func swap(a, b, low uint64, shift uint) (uint64, uint64) {
+	moved := (a>>shift ^ b) & low
+	return a ^ moved<<shift, b ^ moved
 }

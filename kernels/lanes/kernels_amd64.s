@@ -2479,18 +2479,18 @@ label4:
 	VMOVDQU (DI), Y3
 	VPAND   (R8), Y3, Y3
 	VPAND   (BX), Y3, Y3
-	VPAND   Y2, Y3, Y3
+	VPANDN  Y3, Y2, Y3
 	VPAND   Y0, Y3, Y4
-	VPXOR   Y4, Y2, Y2
+	VPOR    Y4, Y2, Y2
 	VPANDN  Y0, Y3, Y0
 	VMOVDQU Y2, (SI)
 	VMOVDQU 32(SI), Y2
 	VMOVDQU 32(DI), Y3
 	VPAND   32(R8), Y3, Y3
 	VPAND   32(BX), Y3, Y3
-	VPAND   Y2, Y3, Y3
+	VPANDN  Y3, Y2, Y3
 	VPAND   Y1, Y3, Y4
-	VPXOR   Y4, Y2, Y2
+	VPOR    Y4, Y2, Y2
 	VPANDN  Y1, Y3, Y1
 	VMOVDQU Y2, 32(SI)
 	ADDQ    $+64, SI
@@ -2522,13 +2522,13 @@ TEXT ·orderRowAVX2(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
-	VPXOR   Y0, Y0, Y0
-	VPXOR   Y1, Y1, Y1
+	VMOVDQU allff<>+0(SB), Y0
+	VMOVDQU allff<>+0(SB), Y1
 	VPXOR   Y2, Y2, Y2
 	VPXOR   Y3, Y3, Y3
 	MOVQ    job_edge+0(AX), BX
-	VMOVDQU (BX), Y0
-	VMOVDQU 32(BX), Y1
+	VPXOR   (BX), Y0, Y0
+	VPXOR   32(BX), Y1, Y1
 	MOVQ    job_state+0(AX), BX
 	MOVQ    job_digits+0(AX), SI
 	MOVQ    job_digits+24(AX), DI
@@ -2540,20 +2540,18 @@ label4:
 	VMOVDQU (BX), Y4
 	VMOVDQU (SI), Y5
 	VPAND   (DI), Y5, Y5
-	VPXOR   allff<>+0(SB), Y4, Y6
-	VPANDN  Y6, Y0, Y6
-	VPOR    Y6, Y4, Y4
-	VPOR    Y6, Y0, Y0
+	VPAND   Y0, Y4, Y6
+	VPANDN  Y0, Y4, Y0
+	VPXOR   Y6, Y4, Y4
 	VPAND   Y5, Y6, Y5
 	VPOR    Y5, Y2, Y2
 	VMOVDQU Y4, (BX)
 	VMOVDQU 32(BX), Y4
 	VMOVDQU 32(SI), Y5
 	VPAND   32(DI), Y5, Y5
-	VPXOR   allff<>+0(SB), Y4, Y6
-	VPANDN  Y6, Y1, Y6
-	VPOR    Y6, Y4, Y4
-	VPOR    Y6, Y1, Y1
+	VPAND   Y1, Y4, Y6
+	VPANDN  Y1, Y4, Y1
+	VPXOR   Y6, Y4, Y4
 	VPAND   Y5, Y6, Y5
 	VPOR    Y5, Y3, Y3
 	VMOVDQU Y4, 32(BX)
@@ -4816,10 +4814,10 @@ label4:
 	VPANDQ     (R8), Z2, Z2
 	VMOVDQU64  Z2, Z2
 	VMOVDQU64  (BX), Z3
-	VPTERNLOGQ $0x80, Z1, Z3, Z2
+	VPTERNLOGQ $0x40, Z1, Z3, Z2
 	VMOVDQU64  Z2, Z2
 	VMOVDQU64  Z1, Z1
-	VPTERNLOGQ $0x78, Z0, Z2, Z1
+	VPTERNLOGQ $0xf8, Z0, Z2, Z1
 	VMOVDQU64  Z1, Z1
 	VPANDNQ    Z0, Z2, Z0
 	VMOVDQU64  Z1, (SI)
@@ -4851,10 +4849,10 @@ TEXT ·orderRowAVX512(SB), NOSPLIT, $0-8
 	JZ    label1
 
 label2:
-	VPXORQ    Z0, Z0, Z0
+	VMOVDQU64 allff<>+0(SB), Z0
 	VPXORQ    Z1, Z1, Z1
 	MOVQ      job_edge+0(AX), BX
-	VMOVDQU64 (BX), Z0
+	VPXORQ    (BX), Z0, Z0
 	MOVQ      job_state+0(AX), BX
 	MOVQ      job_digits+0(AX), SI
 	MOVQ      job_digits+24(AX), DI
@@ -4866,12 +4864,9 @@ label4:
 	VMOVDQU64  (BX), Z2
 	VMOVDQU64  (SI), Z3
 	VPANDQ     (DI), Z3, Z3
-	VMOVDQU64  Z2, Z4
-	VMOVDQU64  allff<>+0(SB), Z5
-	VPTERNLOGQ $0x14, Z0, Z5, Z4
-	VMOVDQU64  Z4, Z4
-	VPORQ      Z4, Z2, Z2
-	VPORQ      Z4, Z0, Z0
+	VPANDQ     Z0, Z2, Z4
+	VPANDNQ    Z0, Z2, Z0
+	VPXORQ     Z4, Z2, Z2
 	VMOVDQU64  Z1, Z1
 	VPTERNLOGQ $0xf8, Z3, Z4, Z1
 	VMOVDQU64  Z1, Z1

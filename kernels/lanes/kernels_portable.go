@@ -635,8 +635,8 @@ func pairRowPortable(j *job) {
 		for n6 := j.columns; n6 > 0; n6-- {
 			v7 := loadEight((*[8]byte)(j.state[at3+0 : at3+8]))
 			v8 := (loadEight((*[8]byte)(j.digits[0][at4+0:at4+8])) & loadEight((*[8]byte)(j.digits[1][at5+0:at5+8])))
-			v9 := ((v8 & loadEight((*[8]byte)(j.extra[at1+0:at1+8]))) & v7)
-			v7 = (v7 ^ (v9 & v2))
+			v9 := ((v8 & loadEight((*[8]byte)(j.extra[at1+0:at1+8]))) &^ v7)
+			v7 = (v7 | (v9 & v2))
 			v2 = (v2 &^ v9)
 			storeEight((*[8]byte)(j.state[at3+0:at3+8]), v7)
 			at3 += 64
@@ -651,19 +651,19 @@ func pairRowPortable(j *job) {
 
 func orderRowPortable(j *job) {
 	for eight := range 8 * j.pairs {
-		v1 := splat(0x00)
+		v1 := splat(0xff)
 		v2 := splat(0x00)
 		at3 := eight * 8
-		v1 = loadEight((*[8]byte)(j.edge[at3+0 : at3+8]))
+		v1 = (v1 ^ loadEight((*[8]byte)(j.edge[at3+0:at3+8])))
 		at4 := eight * 8
 		at5 := eight * 8
 		at6 := eight * 8
 		for n7 := j.columns; n7 > 0; n7-- {
 			v8 := loadEight((*[8]byte)(j.state[at4+0 : at4+8]))
 			v9 := (loadEight((*[8]byte)(j.digits[0][at5+0:at5+8])) & loadEight((*[8]byte)(j.digits[1][at6+0:at6+8])))
-			v10 := ((v8 ^ splat(0xff)) &^ v1)
-			v8 = (v8 | v10)
-			v1 = (v1 | v10)
+			v10 := (v8 & v1)
+			v1 = (v1 &^ v8)
+			v8 = (v8 ^ v10)
 			v2 = (v2 | (v10 & v9))
 			storeEight((*[8]byte)(j.state[at4+0:at4+8]), v8)
 			at4 += 64

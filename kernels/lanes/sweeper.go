@@ -35,9 +35,13 @@ func rows(buffer *[]byte, n int) []byte {
 	return *buffer
 }
 
+// setAll fills a plane of at least [Width] bytes.
 func setAll(plane []byte, value byte) {
-	for at := 0; at < len(plane); at += 8 {
+	for at := 0; at < Width; at += 8 {
 		storeEight((*[8]byte)(plane[at:]), splat(value))
+	}
+	for done := Width; done < len(plane); done *= 2 {
+		copy(plane[done:], plane[:done])
 	}
 }
 
@@ -64,10 +68,10 @@ func (s *Sweeper) tally(out *Counts, a, b []byte) {
 type band struct{ left, right, columns int }
 
 // bandFor returns the band of the alignments with at most limit insertions and
-// deletions, and a diagonal more for swaps to look at.
+// deletions.
 func bandFor(p *Planes, query, limit int) band {
 	limit = min(limit, 2*MaxLength)
-	return band{max(limit+query-p.shortest, 0)/2 + 1, max(limit+p.columns-query, 0)/2 + 1, p.columns}
+	return band{max(limit+query-p.shortest, 0) / 2, max(limit+p.columns-query, 0) / 2, p.columns}
 }
 
 // span returns the columns that some rows of the table have in the band.
@@ -89,7 +93,12 @@ func (s *Sweeper) Saved(out *Counts, metric Metric, p *Planes, query []rune, lim
 		single, parts = s.kernels.damerauRow, stateParts
 	}
 	// Substitutions alone would do with the longer length.
-	b := bandFor(p, len(query), min(limit, max(len(query), p.columns)))
+	b := bandFor(p, len(query), limit)
+	b.left = min(b.left, max(2*len(query)-p.shortest, len(query))/2)
+	b.right = min(b.right, max(2*p.columns-len(query), p.columns)/2)
+	if metric != Levenshtein {
+		b.left, b.right = b.left+1, b.right+1 // for swaps to look at
+	}
 	state := rows(&s.state, parts*stateRows)
 	part := func(i int) []byte { return state[i*stateRows*rowSize:][:p.columns*rowSize] }
 	for i := range parts {
@@ -217,15 +226,15 @@ func (s *Sweeper) Jaro(unpaired, inOrder *Counts, p *Planes, query []rune) {
 		copy(near[(reach-d)*rowSize:], longEnough)
 		copy(near[(reach+d)*rowSize:], longEnough)
 	}
-	free, edges := rows(&s.state, p.columns), rows(&s.edge, len(query))
-	setAll(free, 0xff)
+	taken, edges := rows(&s.state, p.columns), rows(&s.edge, len(query))
+	clear(taken)
 	// The k-th paired letters of the two lie within reach too, so one band
 	// serves both passes.
 	pass := func(kernel func(*job), out *Counts) {
 		for i, letter := range query {
 			first, end := band{reach, reach, p.columns}.span(i, 1)
 			j := &s.job
-			j.state, j.extra, j.edge = free[first*rowSize:], near[max(first-i+reach, 0)*rowSize:], edges[i*rowSize:]
+			j.state, j.extra, j.edge = taken[first*rowSize:], near[max(first-i+reach, 0)*rowSize:], edges[i*rowSize:]
 			s.sweep(kernel, p, first, end, letter)
 		}
 		*out = Counts{}

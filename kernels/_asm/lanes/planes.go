@@ -150,14 +150,14 @@ func commonRows(m machine, rows int, backwards bool) {
 }
 
 // pairRow lets a query letter take the first free equal letter that the extras
-// allow, as Jaro does. The state is the free letters, and the edge says that
+// allow, as Jaro does. The state is the taken letters, and the edge says that
 // it found none.
 func pairRow(m machine) {
 	near, seeking := m.cursor(extras), perChain(m, constant(0xff))
 	sweep{rows: 1, parts: 1, extra: near}.run(m, func(_, c int, eq *expr, state []*expr) {
-		free := state[0]
-		offered := m.let(and(and(eq, load(near, 0, c)), free))
-		m.set(free, xor(free, and(offered, seeking[c])))
+		taken := state[0]
+		offered := m.let(andNot(and(eq, load(near, 0, c)), taken))
+		m.set(taken, or(taken, and(offered, seeking[c])))
 		m.set(seeking[c], andNot(seeking[c], offered))
 	})
 	toEdge(m, seeking)
@@ -166,13 +166,12 @@ func pairRow(m machine) {
 // orderRow follows pairRow: a query letter that found a partner meets the first
 // taken letter that none has met. The edge becomes whether the two are equal.
 func orderRow(m machine) {
-	done, agree, edge := perChain(m, constant(0)), perChain(m, constant(0)), m.cursor(edges)
-	eachChain(m, func(c int) { m.set(done[c], load(edge, 0, c)) })
+	seeking, agree, edge := perChain(m, constant(0xff)), perChain(m, constant(0)), m.cursor(edges)
+	eachChain(m, func(c int) { m.set(seeking[c], xor(seeking[c], load(edge, 0, c))) })
 	sweep{rows: 1, parts: 1}.run(m, func(_, c int, eq *expr, state []*expr) {
-		met := state[0]
-		meet := m.let(andNot(xor(met, constant(0xff)), done[c]))
-		m.set(met, or(met, meet))
-		m.set(done[c], or(done[c], meet))
+		meet := m.let(and(state[0], seeking[c]))
+		m.set(seeking[c], andNot(seeking[c], state[0]))
+		m.set(state[0], xor(state[0], meet))
 		m.set(agree[c], or(agree[c], and(meet, eq)))
 	})
 	toEdge(m, agree)
