@@ -36,6 +36,8 @@ type Sequences struct {
 	lines  *Lines
 	header string // the next record's first line, if it has been read
 	record Sequence
+	line   int // where record starts
+	fastq  bool
 	joined joiner
 	err    error
 }
@@ -46,6 +48,12 @@ func (in *Input) Sequences() *Sequences { return &Sequences{in: in, lines: in.Li
 // Sequence returns the record that Next moved to. Its strings stay valid, but
 // share memory with their neighbours: to keep a few of many, clone them.
 func (r *Sequences) Sequence() Sequence { return r.record }
+
+// IsFASTQ reports whether the record is FASTQ, even if it is empty.
+func (r *Sequences) IsFASTQ() bool { return r.fastq }
+
+// Line returns the number of the record's first line, from 1.
+func (r *Sequences) Line() int { return r.line }
 
 // Err returns the error that stopped Next, or nil at the end of the input. A
 // FASTQ record or a compressed stream that is cut short is an error.
@@ -63,11 +71,12 @@ func (r *Sequences) Next() bool {
 		return false
 	}
 	header := r.header
+	r.line = r.lines.Number()
 	r.header, r.record = "", Sequence{Title: strings.TrimSpace(header[1:])}
-	if header[0] == '>' {
-		r.err = r.readFASTA()
-	} else {
+	if r.fastq = header[0] == '@'; r.fastq {
 		r.err = r.readFASTQ()
+	} else {
+		r.err = r.readFASTA()
 	}
 	return r.Err() == nil
 }
@@ -79,12 +88,16 @@ func ReadSequences(path string, o Options) ([]Sequence, error) {
 		return nil, err
 	}
 	defer in.Close()
+	return in.Sequences().All()
+}
+
+// All reads the rest of the records.
+func (r *Sequences) All() ([]Sequence, error) {
 	var all []Sequence
-	records := in.Sequences()
-	for records.Next() {
-		all = append(all, records.Sequence())
+	for r.Next() {
+		all = append(all, r.Sequence())
 	}
-	if err := records.Err(); err != nil {
+	if err := r.Err(); err != nil {
 		return nil, err
 	}
 	return all, nil
@@ -108,7 +121,7 @@ func (r *Sequences) findHeader() bool {
 		case line != "" && (line[0] == '>' || line[0] == '@'):
 			r.header = line
 			return true
-		case line != "" && r.record.Quality != "":
+		case line != "" && r.fastq:
 			r.err = r.errorf("a FASTQ record should start here, with @, but the line is %.40q", line)
 			return false
 		case !isSequenceComment(line):

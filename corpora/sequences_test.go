@@ -17,11 +17,7 @@ func parseSequences(content string) (all []corpora.Sequence, err error) {
 		return nil, err
 	}
 	defer in.Close()
-	records := in.Sequences()
-	for records.Next() {
-		all = append(all, records.Sequence())
-	}
-	return all, records.Err()
+	return in.Sequences().All()
 }
 
 func TestSequencesAsPeopleSaveThem(t *testing.T) {

@@ -18,6 +18,7 @@ func commands() []*cobra.Command {
 		// Near-duplicates.
 
 		// DNA.
+		newDNACommand(),
 
 		// Geometry.
 		newGeoCommand(),

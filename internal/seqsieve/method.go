@@ -15,6 +15,14 @@ func (r Rule) Build(ctx context.Context, items []string, threads int) (search.En
 	return engine{index, r}, nil
 }
 
+// Scan is the method that verifies every target, in lanes.
+type Scan struct{ Rule Rule }
+
+// Build implements [search.Method].
+func (s Scan) Build(_ context.Context, items []string, _ int) (search.Engine[string], error) {
+	return engine{Unindexed(NewSet(items)), s.Rule}, nil
+}
+
 type engine struct {
 	*Index
 	rule Rule

@@ -139,9 +139,7 @@ func (s *strands) reset(query string, both bool) {
 // bounded by one, if it is Global with no Overhang and no Identity.
 func (r Rule) Measure() search.Measure[string] {
 	metric := r.Global && r.Overhang == 0 && r.Identity <= 0
-	measure := search.Pairwise(search.Traits{Metric: metric && !r.Hamming, Whole: true}, func() search.Query[string] {
-		return &ruler{Rule: r}
-	})
+	measure := search.Pairwise(search.Traits{Metric: metric && !r.Hamming, Whole: true}, r.NewQuery)
 	if metric && r.Hamming {
 		return hammingMeasure{measure, r}
 	}
@@ -157,6 +155,9 @@ func (h hammingMeasure) Bound() (search.Measure[string], func(float64) float64) 
 	h.rule.Hamming = false
 	return h.rule.Measure(), func(distance float64) float64 { return distance }
 }
+
+// NewQuery returns a query that measures by the rule.
+func (r Rule) NewQuery() search.Query[string] { return &ruler{Rule: r} }
 
 type ruler struct {
 	Rule

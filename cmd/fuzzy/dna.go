@@ -1,0 +1,184 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fuzzy/fuzzy"
+	"github.com/fuzzy/fuzzy/corpora"
+	"github.com/fuzzy/fuzzy/dna"
+)
+
+func newDNACommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "dna",
+		Short: "Search, cluster, locate and align DNA and proteins",
+		Long: `Search, cluster, locate and align DNA and proteins, losing no hit within the limit.
+
+Input is FASTA or FASTQ, and an id is the title up to its first space. Letter case
+is ignored, and U is T. Outside locate, a letter matches only itself.`,
+		Example: `  fuzzy dna cluster *.fastq.gz --centroids otus.fa -o members.tsv
+  fuzzy dna search otus.fa *.fastq.gz --otu-table table.tsv -o hits.tsv`,
+	}
+	cmd.AddCommand(newDNASearchCommand(), newDNAClusterCommand(), newDNALocateCommand(), newDNAAlignCommand())
+	return cmd
+}
+
+// dnaFlags say how sequences are compared. Each command adds those that it has.
+type dnaFlags struct {
+	identity         float64
+	edits, overhang  int
+	hamming, protein bool
+	strand, index    string
+}
+
+func (f *dnaFlags) addProtein(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.protein, "protein", false, "take the letters as amino acids, on one strand")
+}
+
+func (f *dnaFlags) addMatching(cmd *cobra.Command, strand string) {
+	flags := cmd.Flags()
+	flags.IntVarP(&f.edits, "distance", "d", 0, "allow at most `D` edits")
+	flags.BoolVar(&f.hamming, "hamming", false, "allow substitutions only")
+	flags.StringVar(&f.strand, "strand", strand, "take the `STRANDS`: plus or both")
+	_ = cmd.RegisterFlagCompletionFunc("strand", cobra.FixedCompletions([]string{"plus", "both"}, cobra.ShellCompDirectiveNoFileComp))
+	f.addProtein(cmd)
+}
+
+// addTargets adds the flags of the commands that look for targets.
+func (f *dnaFlags) addTargets(cmd *cobra.Command, strand string) {
+	flags := cmd.Flags()
+	flags.Float64Var(&f.identity, "identity", 0.97, "ask that 1 - edits / query length be at least `X`")
+	f.addMatching(cmd, strand)
+	flags.IntVar(&f.overhang, "overhang", 0, "let `N` letters at each end of the query hang past the target for free")
+	flags.StringVar(&f.index, "index", "auto", "search by the index `NAME`: "+oneOf(dnaIndexNames()))
+	_ = cmd.RegisterFlagCompletionFunc("index", cobra.FixedCompletions(dnaIndexNames(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+func dnaIndexNames() []string {
+	return append([]string{"auto", "scan", "sieve"}, fuzzy.StructureNames()...)
+}
+
+func (f *dnaFlags) check(j *job) error {
+	switch f.strand = strings.ToLower(f.strand); {
+	case f.strand != "plus" && f.strand != "both":
+		return fmt.Errorf("--strand is %q; use plus or both", f.strand)
+	case f.protein && f.strand == "both" && j.given("strand"):
+		return errors.New("a protein has one strand, so --protein cannot go with --strand both")
+	case j.given("identity") && j.given("distance"):
+		return errors.New("give the limit as --identity or as -d, not both")
+	case j.given("identity") && !(0 < f.identity && f.identity <= 1):
+		return fmt.Errorf("--identity is %v; it must be above 0 and at most 1, such as 0.97", f.identity)
+	case f.edits < 0:
+		return fmt.Errorf("-d is %d; it must not be negative", f.edits)
+	case f.overhang < 0:
+		return fmt.Errorf("--overhang is %d; it must not be negative", f.overhang)
+	}
+	return nil
+}
+
+func (f *dnaFlags) alphabet() dna.Alphabet {
+	if f.protein {
+		return dna.Protein
+	}
+	return dna.DNA
+}
+
+func (f *dnaFlags) limit(j *job) dna.Limit {
+	if j.given("distance") {
+		return dna.Edits(f.edits)
+	}
+	return dna.Identity(f.identity)
+}
+
+// engine reads --index. wholeFlag is the flag that metric indexes need.
+func (f *dnaFlags) engine(whole bool, wholeFlag string) (dna.Engine, error) {
+	name := strings.ToLower(f.index)
+	structure, ok := fuzzy.Structure(name)
+	switch {
+	case name == "auto" || name == "sieve" || name == "scan":
+		return dna.Engine{Scan: name == "scan"}, nil
+	case !ok:
+		return dna.Engine{}, fmt.Errorf("--index is %q; use %s", f.index, oneOf(dnaIndexNames()))
+	case !whole || f.overhang > 0:
+		return dna.Engine{}, fmt.Errorf("--index %s needs a metric, which takes %s and no --overhang", name, wholeFlag)
+	}
+	return dna.Engine{Structure: structure}, nil
+}
+
+// database reads the targets of a search, or a genome.
+func (f *dnaFlags) database(j *job, path string) (*dna.Database, error) {
+	in, err := j.open(path)
+	if err != nil {
+		return nil, err
+	}
+	return dna.ReadDatabase(in, f.alphabet())
+}
+
+// A sequenceBatch is some consecutive records, and the line where each starts.
+type sequenceBatch struct {
+	records []dna.Sequence
+	lines   []int
+	fastq   []bool
+}
+
+// sequenceBatches reads in bounded memory. A batch is reused for the next. The
+// records before an error come first.
+func sequenceBatches(in *corpora.Input, threads int) iter.Seq2[*sequenceBatch, error] {
+	return func(yield func(*sequenceBatch, error) bool) {
+		records, batch := in.Sequences(), new(sequenceBatch)
+		for more := true; more; {
+			batch.records, batch.lines, batch.fastq = batch.records[:0], batch.lines[:0], batch.fastq[:0]
+			for bytes := 0; more && (bytes < threads*batchBytes || len(batch.records) < threads); {
+				if more = records.Next(); more {
+					record := records.Sequence()
+					batch.records, batch.lines = append(batch.records, record), append(batch.lines, records.Line())
+					batch.fastq = append(batch.fastq, records.IsFASTQ())
+					bytes += recordBytes(record)
+				}
+			}
+			if len(batch.records) > 0 && !yield(batch, nil) {
+				return
+			}
+		}
+		if err := records.Err(); err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// batchBytes is how much input each thread gets at a time.
+const batchBytes = 1 << 20
+
+func recordBytes(s dna.Sequence) int { return 64 + len(s.Title) + len(s.Letters) + len(s.Quality) }
+
+// writeSequence writes FASTQ or FASTA, unwrapped. The writer keeps any error.
+func writeSequence(w *bufio.Writer, s dna.Sequence, fastq bool) {
+	parts := [...]string{">", s.Title, "\n", s.Letters, "", "", "\n"}
+	if fastq {
+		parts[0], parts[4], parts[5] = "@", "\n+\n", s.Quality
+	}
+	for _, part := range parts {
+		_, _ = w.WriteString(part)
+	}
+}
+
+// createIfNamed is create for a file that a flag may name.
+func (j *job) createIfNamed(path string) (*bufio.Writer, error) {
+	if path == "" {
+		return nil, nil
+	}
+	return j.create(path)
+}
+
+func strandSign(minus bool) string {
+	if minus {
+		return "-"
+	}
+	return "+"
+}

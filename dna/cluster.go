@@ -1,0 +1,224 @@
+package dna
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/fuzzy/fuzzy/cluster"
+	"github.com/fuzzy/fuzzy/internal/parallel"
+	"github.com/fuzzy/fuzzy/internal/seqsieve"
+	"github.com/fuzzy/fuzzy/metrics"
+	"github.com/fuzzy/fuzzy/search"
+	"github.com/fuzzy/fuzzy/sieve"
+)
+
+// ClusterOptions define the clusters. The zero value is greedy linkage at an
+// identity of 0.97, on the plus strand.
+type ClusterOptions struct {
+	// Limit, as an [Identity], is measured as a search does, with the centroids
+	// as targets. As [Edits], it is measured whole against whole.
+	Limit Limit
+	// Linkage other than greedy needs a limit in edits.
+	Linkage cluster.Linkage
+	// Overhang is as in [SearchOptions], and needs an identity.
+	Overhang int
+	// Hamming allows substitutions only.
+	Hamming bool
+	// BothStrands lets a read match by its reverse complement too.
+	BothStrands bool
+
+	Engine Engine
+	// Threads is the most goroutines to use. 0 means one for each processor.
+	// The clusters do not depend on it.
+	Threads int
+	// Progress, if not nil, is told how many more distinct sequences are done.
+	Progress func(sequences int)
+}
+
+// Validate reports options that are out of range or contradict each other.
+func (o ClusterOptions) Validate() error {
+	_, _, err := o.Limit.resolve()
+	switch whole := o.Limit.kind == byEdits; {
+	case err != nil:
+		return err
+	case o.Overhang < 0:
+		return errOverhang
+	case o.Linkage > cluster.DirectionalLinkage:
+		return fmt.Errorf("there is no linkage %d", o.Linkage)
+	case whole && o.Overhang > 0:
+		return errors.New("a limit in edits measures whole against whole, so an overhang needs an identity")
+	case !whole && o.Linkage != cluster.GreedyLinkage:
+		return fmt.Errorf("%v linkage needs a limit in edits (-d), not an identity", o.Linkage)
+	case !whole && o.Engine.Structure != nil:
+		return errNoMetric
+	}
+	return nil
+}
+
+// A Cluster is a group of reads.
+type Cluster struct {
+	Centroid int // the first read with the sequence that leads the cluster
+	Size     int // the sum of its reads' sizes
+}
+
+// A Clustering says which cluster each read of a pool is in. Goroutines may
+// share it, while no read is added to the pool.
+type Clustering struct {
+	// Clusters are in the order in which their centroids were taken.
+	Clusters []Cluster
+
+	pool    *Pool
+	ranks   []int32 // of each distinct sequence, in the order of clustering
+	members []member
+	finders sync.Pool
+}
+
+type member struct{ cluster, edits int32 }
+
+// Distinct returns the number of different sequences.
+func (p *Pool) Distinct() int { return len(p.sizes) }
+
+// Cluster merges identical reads, sums their sizes, and groups them, going by
+// falling size and then in the order that they were added.
+func (p *Pool) Cluster(ctx context.Context, options ClusterOptions) (*Clustering, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	order := make([]int32, p.Distinct())
+	for i := range order {
+		order[i] = int32(i)
+	}
+	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(p.sizes[b], p.sizes[a]), cmp.Compare(a, b)) })
+	identity, edits, _ := options.Limit.resolve()
+	g := grouping{ClusterOptions: options, edits: edits, sizes: search.Reorder(p.sizes, order), rule: seqsieve.Rule{
+		Global: identity == 0, Identity: identity, Overhang: options.Overhang,
+		Hamming: options.Hamming, BothStrands: options.BothStrands && p.Alphabet == DNA,
+	}}
+	c := &Clustering{pool: p, ranks: make([]int32, len(order)), members: make([]member, len(order))}
+	g.items = make([]string, len(order))
+	for rank, distinct := range order {
+		c.ranks[distinct], g.items[rank] = int32(rank), p.letters.At(int(distinct))
+	}
+	joined, err := g.join(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for rank, leader := range joined { // a leader comes before its members
+		if c.members[rank] = (member{c.members[leader.ID].cluster, int32(leader.Distance)}); leader.ID == rank {
+			c.members[rank].cluster = int32(len(c.Clusters))
+			c.Clusters = append(c.Clusters, Cluster{Centroid: int(p.firsts[order[rank]])})
+		}
+		c.Clusters[c.members[rank].cluster].Size += g.sizes[rank]
+	}
+	targets, rule := seqsieve.Unindexed(&p.letters), g.rule
+	c.finders.New = func() any { return targets.NewFinder(rule) }
+	return c, nil
+}
+
+// Member returns the position of a read's cluster in Clusters, and its edits
+// from the centroid. Where linkage follows chains, those may pass the limit.
+func (c *Clustering) Member(read int) (cluster, edits int) {
+	m := c.members[c.ranks[c.pool.distinct[read]]]
+	return int(m.cluster), int(m.edits)
+}
+
+// Order returns the reads in the order of clustering, so each centroid comes
+// before the rest of its cluster.
+func (c *Clustering) Order() []int {
+	reads := make([]int, c.pool.Len())
+	for read := range reads {
+		reads[read] = read
+	}
+	slices.SortFunc(reads, func(a, b int) int {
+		return cmp.Or(cmp.Compare(c.ranks[c.pool.distinct[a]], c.ranks[c.pool.distinct[b]]), cmp.Compare(a, b))
+	})
+	return reads
+}
+
+// Hit aligns a read with its centroid. The Target is the position in Clusters.
+func (c *Clustering) Hit(read int) Hit {
+	finder := c.finders.Get().(*seqsieve.Finder)
+	defer c.finders.Put(finder)
+	at, edits := c.Member(read)
+	query := c.pool.Letters(read)
+	hit := Hit{Target: at, Identity: identityOf(edits, len(query))}
+	hit.Alignment, hit.Minus = finder.Align(query, seqsieve.Found(int(c.pool.distinct[c.Clusters[at].Centroid]), edits))
+	hit.Runs = slices.Clone(hit.Runs)
+	return hit
+}
+
+// Centroid returns the centroid of a cluster, normalized. Its title is its id,
+// with the cluster's size as ";size=".
+func (c *Clustering) Centroid(cluster int) Sequence {
+	read := c.Clusters[cluster].Centroid
+	return Sequence{Title: withSize(c.pool.ID(read), c.Clusters[cluster].Size), Letters: c.pool.Letters(read)}
+}
+
+// A grouping is the distinct sequences in order, and how to group them.
+type grouping struct {
+	ClusterOptions
+	rule  seqsieve.Rule
+	edits int
+	items []string
+	sizes []int
+}
+
+// longestBarcode is the mean length up to which the word sieve is the faster.
+const longestBarcode = 64
+
+func (g *grouping) method() search.Method[string] {
+	letters := 0
+	for _, item := range g.items {
+		letters += len(item)
+	}
+	switch {
+	case g.Engine.Structure != nil:
+		return search.Using(g.rule.Measure(), g.Engine.Structure)
+	case g.Engine.Scan:
+		return seqsieve.Scan{Rule: g.rule}
+	case !g.rule.Global || g.rule.BothStrands || letters > longestBarcode*len(g.items):
+		return g.rule
+	case g.Hamming:
+		return sieve.Words{Metric: metrics.Hamming}
+	}
+	return sieve.Words{Metric: metrics.Levenshtein}
+}
+
+// join returns each item's leader, and its edits from it.
+func (g *grouping) join(ctx context.Context) ([]search.Neighbor, error) {
+	options := cluster.Options{Distance: float64(g.edits), Threads: g.Threads, Progress: g.Progress}
+	if g.Linkage == cluster.GreedyLinkage {
+		return cluster.Greedy(ctx, g.items, g.method(), options)
+	}
+	leaders, err := g.chain(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	joined := make([]search.Neighbor, len(leaders))
+	return joined, parallel.For(ctx, len(joined), g.Threads, func(run *parallel.Run) error {
+		ruler := g.rule.NewQuery()
+		for i := range run.All {
+			if joined[i].ID = leaders[i]; leaders[i] != i {
+				ruler.Reset(g.items[i])
+				joined[i].Distance = ruler.Distance(g.items[leaders[i]], math.Inf(1))
+			}
+		}
+		return nil
+	})
+}
+
+func (g *grouping) chain(ctx context.Context, options cluster.Options) ([]int, error) {
+	index, err := search.Build(ctx, g.items, g.method(), search.Options{Threads: g.Threads})
+	if err != nil {
+		return nil, err
+	}
+	if g.Linkage == cluster.ConnectedLinkage {
+		return cluster.Connected(ctx, index, options)
+	}
+	return cluster.Directional(ctx, index, g.sizes, options)
+}
