@@ -1,0 +1,117 @@
+package dna_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/fuzzy/fuzzy/cluster"
+	"github.com/fuzzy/fuzzy/corpora"
+	"github.com/fuzzy/fuzzy/dna"
+	"github.com/fuzzy/fuzzy/internal/reference"
+	"github.com/fuzzy/fuzzy/vptree"
+)
+
+func poolOf(t *testing.T, reads []dna.Sequence) *dna.Pool {
+	t.Helper()
+	pool := new(dna.Pool)
+	for _, read := range reads {
+		if err := pool.Add(read); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return pool
+}
+
+// plainClusters returns the centroid of each distinct read, by the definitions.
+func plainClusters(reads []dna.Sequence, linkage cluster.Linkage, edits func(query, target string) int, budget func(string) int) map[string]string {
+	sizes, centroids := map[string]int{}, map[string]string{}
+	var order []string
+	for _, read := range reads {
+		if sizes[read.Letters]++; sizes[read.Letters] == 1 {
+			order = append(order, read.Letters)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b string) int { return sizes[b] - sizes[a] })
+	var absorb func(centroid, a string)
+	absorb = func(centroid, a string) {
+		centroids[a] = centroid
+		for _, b := range order {
+			if _, taken := centroids[b]; !taken && (linkage == cluster.ConnectedLinkage || sizes[a] >= 2*sizes[b]-1) && edits(a, b) <= budget(a) {
+				absorb(centroid, b)
+			}
+		}
+	}
+	for i, a := range order {
+		if _, taken := centroids[a]; taken {
+			continue
+		}
+		if linkage != cluster.GreedyLinkage {
+			absorb(a, a)
+			continue
+		}
+		best := budget(a) + 1
+		centroids[a] = a
+		for _, b := range order[:i] {
+			if centroids[b] == b && edits(a, b) < best {
+				best, centroids[a] = edits(a, b), b
+			}
+		}
+	}
+	return centroids
+}
+
+func TestClustersEqualTheirDefinitions(t *testing.T) {
+	made := corpora.NewSequencer(3)
+	for _, length := range []int{5, 14, 70} {
+		reads := append(made.Reads(made.Species(12, length, 3/float64(length)), 170, 0, 1/float64(length)), untitled("", "", "NNA")...)
+		for i := range 15 {
+			reads[i].Letters = dna.ReverseComplement(reads[i].Letters)
+		}
+		pool, known := poolOf(t, reads), map[string]int{}
+		for _, c := range []struct {
+			edits   int // or -1 for an identity of 0.9
+			options dna.ClusterOptions
+		}{
+			{-1, dna.ClusterOptions{}}, {-1, dna.ClusterOptions{Overhang: 2, BothStrands: true}}, {2, dna.ClusterOptions{}},
+			{0, dna.ClusterOptions{Linkage: cluster.ConnectedLinkage}}, {1, dna.ClusterOptions{Linkage: cluster.ConnectedLinkage}},
+			{2, dna.ClusterOptions{Linkage: cluster.ConnectedLinkage}}, {3, dna.ClusterOptions{Linkage: cluster.ConnectedLinkage}},
+			{1, dna.ClusterOptions{Linkage: cluster.ConnectedLinkage, BothStrands: true}},
+			{1, dna.ClusterOptions{Linkage: cluster.DirectionalLinkage}}, {2, dna.ClusterOptions{Linkage: cluster.DirectionalLinkage}},
+		} {
+			o, fit := c.options, reference.Fit{Global: c.edits >= 0, HangStart: c.options.Overhang, HangEnd: c.options.Overhang}
+			edits := func(query, target string) int {
+				key := fmt.Sprint(fit.Global, o.BothStrands, query, " ", target)
+				if _, ok := known[key]; !ok {
+					if known[key] = fit.Edits(query, target); o.BothStrands {
+						known[key] = min(known[key], fit.Edits(dna.ReverseComplement(query), target))
+					}
+				}
+				return known[key]
+			}
+			budget, engines := func(string) int { return c.edits }, []dna.Engine{{}, {Scan: true}, {Structure: vptree.VP{}}}
+			if o.Limit = dna.Edits(c.edits); c.edits < 0 {
+				o.Limit, engines = dna.Identity(0.9), engines[:2]
+				budget = func(query string) int { return min(len(query)/10, len(query)-1) }
+			}
+			want := plainClusters(reads, o.Linkage, edits, budget)
+			for o.Threads, o.Engine = range engines {
+				got := must(pool.Cluster(t.Context(), o))
+				for i, read := range reads {
+					at, distance := got.Member(i)
+					if centroid := got.Centroid(at).Letters; centroid != want[read.Letters] || distance != edits(read.Letters, centroid) || got.Hit(i).Distance != distance {
+						t.Fatalf("%+v: %s joins %s at %d edits, not %s", o, read.Letters, centroid, distance, want[read.Letters])
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestIdenticalReadsAreOneCluster(t *testing.T) {
+	pool := poolOf(t, []dna.Sequence{{Title: "c;size=9", Letters: "TTTT"}, {Title: "a;size=2;x=y", Letters: "ACGT"}, {Title: "b x;size=9", Letters: "acgu"}})
+	got := must(pool.Cluster(t.Context(), dna.ClusterOptions{}))
+	if !slices.Equal(got.Clusters, []dna.Cluster{{Centroid: 1, Size: 11}, {Centroid: 0, Size: 9}}) || got.Centroid(0).Title != "a;x=y;size=11" {
+		t.Errorf("got %v, led by %v", got.Clusters, got.Centroid(0))
+	}
+}
