@@ -31,26 +31,40 @@ type damerauWord struct {
 
 type damerau struct{ words []damerauWord }
 
-func (d *damerau) distance(query *edit.Pattern, text []rune) int {
+// distance is exact up to limit, and otherwise some greater value.
+func (d *damerau) distance(query *edit.Pattern, text []rune, limit int) int {
 	rows := query.Len()
-	if rows == 0 {
-		return len(text)
+	if gap := max(rows-len(text), len(text)-rows); rows == 0 || gap > limit {
+		return gap
+	}
+	if limit = min(limit, max(rows, len(text))); rows > 128 || limit < rows/2 {
+		// Levenshtein's distance is quicker to find, and from once to twice this one.
+		plain := edit.LevenshteinCodes(query.Letters(), text, 2*limit)
+		if plain <= 1 || plain > 2*limit {
+			return plain
+		}
+		limit = min(limit, plain)
 	}
 	d.words = slices.Grow(d.words[:0], (rows+63)/64)[:(rows+63)/64]
 	for i := range d.words {
 		d.words[i] = damerauWord{vp: ^uint64(0)}
 	}
-	distance := rows
-	for _, letter := range text {
-		hp, hn := damerauColumn(d.words, query.Masks(letter))
-		distance += int(hp>>((rows-1)%64)&1) - int(hn>>((rows-1)%64)&1)
+	// Only the diagonals within the limit matter, and one more for a swap to look at.
+	above, below := (limit+len(text)-rows)/2+1, (limit+rows-len(text))/2+1
+	for j, letter := range text {
+		first, end := max(j-above, 0)/64, min((j+below)/64+1, len(d.words))
+		damerauColumn(d.words[first:end], query.Masks(letter)[first:end])
+	}
+	distance := len(text)
+	for i, w := range d.words {
+		used := ^uint64(0) >> max(64*(i+1)-rows, 0)
+		distance += bits.OnesCount64(w.vp&used) - bits.OnesCount64(w.vn&used)
 	}
 	return distance
 }
 
-// damerauColumn advances words by one column, and returns the horizontal
-// differences of the last word.
-func damerauColumn(words []damerauWord, masks []uint64) (hp, hn uint64) {
+// damerauColumn advances words by one column.
+func damerauColumn(words []damerauWord, masks []uint64) {
 	var downCarry, carry, pmIn, roseIn, startIn, hnIn uint64
 	hpIn := uint64(1)
 	for i, pm := range masks[:len(words)] {
@@ -63,12 +77,11 @@ func damerauColumn(words []damerauWord, masks []uint64) (hp, hn uint64) {
 
 		sum, carry = bits.Add64(x&w.vp, w.vp, carry)
 		d0 := sum ^ w.vp | x | w.vn
-		hp, hn = w.vn|^(d0|w.vp), d0&w.vp
+		hp, hn := w.vn|^(d0|w.vp), d0&w.vp
 		hpAbove, hnAbove := hp<<1|hpIn, hn<<1|hnIn
 
 		w.open = w.open&hpAbove | (^d0<<1|roseIn)&pm
 		w.vp, w.vn, w.rose, w.pm = hnAbove|^(d0|hpAbove), d0&hpAbove, ^d0, pm
 		startIn, pmIn, roseIn, hpIn, hnIn = start>>63, pm>>63, ^d0>>63, hp>>63, hn>>63
 	}
-	return hp, hn
 }

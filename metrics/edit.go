@@ -138,15 +138,8 @@ func (q *EditQuery) upTo(text string, limit int) int {
 	case OSA:
 		return q.pattern.OSA(text, limit)
 	case Damerau:
-		// A Damerau edit is at most two of Levenshtein's, whose banded kernel
-		// turns most pairs away sooner.
-		if limit < q.pattern.Len()/2 {
-			if plain := q.pattern.Levenshtein(text, 2*limit); plain <= 1 || plain > 2*limit {
-				return plain
-			}
-		}
 		q.letters = edit.AppendLetters(q.letters[:0], text)
-		return q.damerau.distance(&q.pattern, q.letters)
+		return q.damerau.distance(&q.pattern, q.letters, limit)
 	case Indel:
 		return q.pattern.Indel(text, limit)
 	case Hamming:

@@ -2,6 +2,7 @@ package metrics
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/fuzzy/fuzzy/internal/reference"
@@ -42,8 +43,11 @@ func TestEditsAroundWordBoundaries(t *testing.T) {
 			checkEdit(t, e, a, b)
 		}
 	}
-	for range 3000 {
+	for i := range 2000 {
 		a, b := randomPair(rng, 5, 8, 12, 20, 70)
+		if i%20 == 0 {
+			a, b = randomPair(rng, 140, 260)
+		}
 		checkEdit(t, Damerau, a, b)
 	}
 }
@@ -67,6 +71,20 @@ func TestKnownDistances(t *testing.T) {
 	} {
 		if got := c.edit.Distance(c.a, c.b); got != c.want {
 			t.Errorf("%v(%q, %q) = %d, want %d", c.edit, c.a, c.b, got, c.want)
+		}
+	}
+}
+
+// The band is at its tightest when all deletions come first, and a swap lies on
+// its edge, where one word of rows ends and the next begins.
+func TestDamerauSwapsOnTheEdgeOfTheBand(t *testing.T) {
+	rng := rand.New(rand.NewPCG(13, 14))
+	for at := 55; at < 70; at++ {
+		rest := strings.Join(randomLetters(rng, testAlphabets[2], 150), "")
+		for _, swap := range [][2]string{{"12", "21"}, {"1..2", "21"}, {"12", "2..1"}} {
+			a, b := "###"+rest[:at]+swap[0]+rest[at:], rest[:at]+swap[1]+rest[at:]+"%%"
+			checkEdit(t, Damerau, a, b)
+			checkEdit(t, Damerau, b, a)
 		}
 	}
 }

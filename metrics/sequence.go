@@ -148,7 +148,7 @@ func (q *TokenQuery[T]) upTo(tokens []T, limit int) int {
 	}
 	q.other = q.vocabulary.appendCodes(q.other[:0], tokens)
 	if q.pattern != nil {
-		return q.damerau.distance(q.pattern, q.other)
+		return q.damerau.distance(q.pattern, q.other, limit)
 	}
 	return codesUpTo(q.edit, q.query, q.other, limit)
 }
