@@ -16,6 +16,9 @@ type HashOptions struct {
 	Distance int
 	// Method, if not nil, replaces the sieve. It indexes by [metrics.BitHamming].
 	Method search.Method[[]uint64]
+	// Index, if not nil, spares building the sieve again. It holds the codes of
+	// the reference or, without one, all of them.
+	Index *HashIndex
 }
 
 // Hashes compares bit codes, such as perceptual hashes, by Hamming distance.
@@ -27,10 +30,16 @@ func Hashes(codes [][]uint64, o HashOptions) (*Finder, error) {
 	if err := cmp.Or(checkCount(len(codes)), o.validate(len(codes))); err != nil {
 		return nil, err
 	}
+	var built *search.Index[[]uint64]
 	if o.Method == nil {
-		o.Method = sieve.Bits()
+		if o.Method = sieve.Bits(); o.Index != nil {
+			built = o.Index.index
+		}
+	}
+	if built != nil && built.Len() != cmp.Or(o.Reference, len(codes)) {
+		return nil, fmt.Errorf("the index has %d codes, not %d", built.Len(), cmp.Or(o.Reference, len(codes)))
 	}
 	distance := func(a, b []uint64) float64 { return float64(metrics.BitHamming.Distance(a, b)) }
 	limit := float64(o.Distance)
-	return &Finder{&indexed[[]uint64]{Options: o.Options, items: codes, method: o.Method, limit: limit, score: distance}, limit, nil}, nil
+	return &Finder{&indexed[[]uint64]{Options: o.Options, items: codes, method: o.Method, built: built, limit: limit, score: distance}, limit, nil}, nil
 }

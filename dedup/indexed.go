@@ -15,8 +15,9 @@ type indexed[T any] struct {
 	items     []T
 	positions []int // of the items, if some that match nothing were left out
 	method    search.Method[T]
-	limit     float64 // a distance, or minus a similarity
-	equal     float64 // the distance between items that nothing tells apart
+	built     *search.Index[T] // if not nil, of the reference or else of all items
+	limit     float64          // a distance, or minus a similarity
+	equal     float64          // the distance between items that nothing tells apart
 	score     func(a, b T) float64
 }
 
@@ -37,6 +38,9 @@ func (s *indexed[T]) references() int {
 }
 
 func (s *indexed[T]) index(ctx context.Context, items []T) (*search.Index[T], error) {
+	if s.built != nil && len(items) > 0 && len(items) == s.built.Len() && &items[0] == &s.items[0] {
+		return s.built, nil
+	}
 	return search.Build(ctx, items, s.method, search.Options{Threads: s.Threads})
 }
 

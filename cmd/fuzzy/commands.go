@@ -16,6 +16,8 @@ func commands() []*cobra.Command {
 		newIspellCommand(),
 
 		// Near-duplicates.
+		newDedupCommand(),
+		newLinkCommand(),
 
 		// DNA.
 		newDNACommand(),

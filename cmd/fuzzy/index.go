@@ -29,6 +29,7 @@ func (o *indexOptions) kinds() []indexKind {
 	return []indexKind{
 		{"words", o.saveWords, []string{"distance", "metric", "score", "ignore-case", "fold-accents", "prefix", "column", "index"}},
 		{"spell", saveDictionary, nil},
+		{"hashes", saveHashes, nil},
 	}
 }
 
