@@ -41,16 +41,29 @@ type point struct {
 	layer layer
 }
 
-// A crossing is a step from one row into the next.
-type crossing struct {
-	j        int32 // in the upper row
-	op       edit.Op
-	from, to layer
-}
+// A crossing is a step from one row into the next, packed into a word so that
+// choosing between cells needs no branch.
+type crossing uint64
+
+func leaving(column int, from layer) crossing { return crossing(column)<<24 | crossing(from)<<16 }
+func entering(op edit.Op, to layer) crossing  { return crossing(op)<<8 | crossing(to) }
+
+func (c crossing) column() int { return int(c >> 24) }
+func (c crossing) from() layer { return layer(c >> 16) }
+func (c crossing) op() edit.Op { return edit.Op(c >> 8) }
+func (c crossing) to() layer   { return layer(c) }
 
 type tableCell struct {
 	cost int
 	via  crossing
+}
+
+// or returns c, unless a step from another cell is cheaper.
+func (c tableCell) or(other tableCell, cost int, step crossing) tableCell {
+	if cost += other.cost; cost < c.cost {
+		c.cost, c.via = cost, other.via|step
+	}
+	return c
 }
 
 // A tablePass finds the cheapest paths that leave a row, from first to any
@@ -94,7 +107,7 @@ func (t *table[L]) align(mode AlignMode, limit int) (edit.Alignment, bool) {
 		}
 	}
 	// The pass remembered where each path left the top row.
-	first := min(int(end.via.j), p.lastStart)
+	first := min(end.via.column(), p.lastStart)
 	t.trace(point{j: first}, point{i: n, j: last}, end.cost)
 	return edit.Alignment{Distance: end.cost, QueryEnd: n, TargetStart: first, TargetEnd: last, Runs: t.runs}, true
 }
@@ -108,13 +121,13 @@ func (t *table[L]) trace(from, to point, limit int) {
 	p := tablePass{from, from.j, to.i, to.j, to.j, limit, (from.i + to.i) / 2}
 	t.fill(p)
 	end := t.row[to.layer][to.j+1]
-	upper, lower := point{p.middle, int(end.via.j), end.via.from}, point{p.middle + 1, int(end.via.j), end.via.to}
-	if end.via.op != edit.Insert {
+	upper, lower := point{p.middle, end.via.column(), end.via.from()}, point{p.middle + 1, end.via.column(), end.via.to()}
+	if end.via.op() != edit.Insert {
 		lower.j++
 	}
-	before := t.middle[end.via.from][upper.j+1].cost
+	before := t.middle[end.via.from()][upper.j+1].cost
 	t.trace(from, upper, before)
-	t.add(end.via.op, 1)
+	t.add(end.via.op(), 1)
 	t.trace(lower, to, end.cost-before)
 }
 
@@ -162,11 +175,7 @@ func (t *table[L]) fill(p tablePass) (column int, best tableCell) {
 			return 0, best
 		}
 		if i == p.middle {
-			for l, row := range t.row {
-				if row != nil {
-					copy(t.middle[l][left+1:], row[left+1:right+2])
-				}
-			}
+			t.markMiddle(left, right)
 		}
 	}
 	for j := max(left, p.firstEnd); j <= right; j++ {
@@ -190,35 +199,37 @@ func (t *table[L]) fillTop(p tablePass, left, right int) {
 	}
 }
 
+// markMiddle keeps the row, and makes each of its cells the start of a crossing.
+func (t *table[L]) markMiddle(left, right int) {
+	for l, row := range t.row {
+		for j := left; j <= right && row != nil; j++ {
+			row[j+1].via = leaving(j, layer(l))
+			t.middle[l][j+1] = row[j+1]
+		}
+	}
+}
+
 // fillRow fills row i from the row above, and returns its least cost. If cross
 // is set, the steps between the two are the ones to remember.
 func (t *table[L]) fillRow(i, left, right int, cross bool) (least int) {
-	step := func(from layer, j, cost int, op edit.Op, to layer) tableCell {
-		c := t.above[from][j+1]
-		if c.cost += cost; cross {
-			c.via = crossing{int32(j), op, from, to}
-		}
-		return c
+	var remember crossing
+	if cross {
+		remember = ^remember
 	}
-	x, row := t.a[i-1], t.row[plainLayer]
-	least = forbidden
+	x, above, row, none := t.a[i-1], t.above[plainLayer], t.row[plainLayer], tableCell{cost: forbidden}
+	c, least := none, forbidden
 	for j := left; j <= right; j++ {
-		c := tableCell{cost: forbidden}
-		prefer := func(other tableCell) {
-			if other.cost < c.cost {
-				c = other
-			}
-		}
-		switch {
+		before := c
+		switch c = none; {
 		case j == 0:
 		case x == t.b[j-1]:
-			prefer(step(plainLayer, j-1, 0, edit.Match, plainLayer))
+			c = c.or(above[j], 0, remember&entering(edit.Match, plainLayer))
 		default:
 			if t.swaps && j > 1 && x == t.b[j-2] {
-				prefer(step(downLayer, j-1, 0, edit.Swap, plainLayer))
+				c = c.or(t.above[downLayer][j], 0, remember&entering(edit.Swap, plainLayer))
 			}
 			if t.swaps && i > 1 && t.a[i-2] == t.b[j-1] {
-				prefer(step(alongLayer, j-1, 0, edit.Swap, plainLayer))
+				c = c.or(t.above[alongLayer][j], 0, remember&entering(edit.Swap, plainLayer))
 			}
 			cost := t.substitute
 			if t.substitutions != nil {
@@ -226,28 +237,32 @@ func (t *table[L]) fillRow(i, left, right int, cross bool) (least int) {
 			}
 			// A dearer substitution is listed at the price of the two edits that replace it.
 			if cost < t.insert+t.remove {
-				prefer(step(plainLayer, j-1, cost, edit.Substitute, plainLayer))
+				c = c.or(above[j], cost, remember&entering(edit.Substitute, plainLayer))
 			}
 		}
-		prefer(step(plainLayer, j, t.remove, edit.Insert, plainLayer))
-		prefer(tableCell{row[j].cost + t.insert, row[j].via})
+		c = c.or(above[j+1], t.remove, remember&entering(edit.Insert, plainLayer)).or(before, t.insert, 0)
 		row[j+1], least = c, min(least, c.cost)
-		if !t.swaps {
-			continue
-		}
-		c.cost = forbidden
+	}
+	if t.swaps {
+		least = min(least, t.openSwaps(i, left, right, remember))
+	}
+	return least
+}
+
+// openSwaps is fillRow for the layers of open swaps.
+func (t *table[L]) openSwaps(i, left, right int, remember crossing) (least int) {
+	x, above, none := t.a[i-1], t.above[plainLayer], tableCell{cost: forbidden}
+	along, least := none, forbidden
+	for j := left; j <= right; j++ {
+		down, before := none, along
 		if j > 0 && j < len(t.b) && x == t.b[j] {
-			prefer(step(plainLayer, j-1, 1, edit.Swap, downLayer))
+			down = down.or(above[j], 1, remember&entering(edit.Swap, downLayer))
 		}
-		prefer(step(downLayer, j, t.remove, edit.Insert, downLayer))
-		t.row[downLayer][j+1], least = c, min(least, c.cost)
-		c.cost = forbidden
-		if j > 0 && i < len(t.a) && t.a[i] == t.b[j-1] {
-			prefer(step(plainLayer, j-1, 1, edit.Swap, alongLayer))
+		if along = none; j > 0 && i < len(t.a) && t.a[i] == t.b[j-1] {
+			along = along.or(above[j], 1, remember&entering(edit.Swap, alongLayer))
 		}
-		along := t.row[alongLayer]
-		prefer(tableCell{along[j].cost + t.insert, along[j].via})
-		along[j+1], least = c, min(least, c.cost)
+		down, along = down.or(t.above[downLayer][j+1], 1, remember&entering(edit.Insert, downLayer)), along.or(before, 1, 0)
+		t.row[downLayer][j+1], t.row[alongLayer][j+1], least = down, along, min(least, down.cost, along.cost)
 	}
 	return least
 }

@@ -1,7 +1,7 @@
 // The edit table has the query down its rows and the target along its columns.
 // Diagonal k holds the cells with column - row = k. Every kind of alignment is
 // a cheapest path from the start of one range of diagonals to the end of
-// another, so the two engines, waves and strips, need know nothing else.
+// another, so the engines (waves, a band and strips) need know nothing else.
 
 package edit
 
@@ -20,7 +20,7 @@ const (
 // Options choose a kind of alignment. The zero value is the Levenshtein
 // alignment of the whole query with the whole target.
 type Options struct {
-	// Metric may be [ByIndel] only if all other options are zero.
+	// Metric may be [ByIndel] only if all other options are zero; else a call panics.
 	Metric Metric
 	Mode   Mode
 	// Overhang letters at each end of the query may hang past that end of the
@@ -132,9 +132,9 @@ func (al *Aligner[C]) Distance(query, target []C, limit int, o Options) int {
 func (al *Aligner[C]) Align(query, target []C, limit int, o Options) (Alignment, bool) {
 	p := &al.problem
 	p.pose(query, target, o)
-	defer al.release()
 	f, byStrips := al.solve(limit, true)
 	if f.cost > limit {
+		al.release()
 		return Alignment{}, false
 	}
 	i := p.lastRow(f.diagonal)
@@ -149,6 +149,7 @@ func (al *Aligner[C]) Align(query, target []C, limit int, o Options) (Alignment,
 	slices.Reverse(t.runs)
 	al.runs = t.runs
 	found.QueryStart, found.TargetStart, found.Runs = t.i, p.offset+t.j, t.runs
+	al.release()
 	return found, true
 }
 

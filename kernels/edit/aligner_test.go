@@ -191,6 +191,23 @@ func TestAlignAtRandom(t *testing.T) {
 	})
 }
 
+// Waves narrow to a guess from their first half, which edits near the end defeat.
+func TestAlignUnevenEdits(t *testing.T) {
+	bases := []byte("ACGT")
+	onEveryTier(t, func(t *testing.T, rng *rand.Rand) {
+		al := Aligner[byte]{}
+		for range rounds(12) {
+			a, o := reference.Random(rng, bases, 6000), Options{Metric: allMetrics[rng.IntN(3)]}
+			cut := 4000 + rng.IntN(1900)
+			b := slices.Concat(reference.Mutate(rng, bases, a[:cut], 0.015), reference.Mutate(rng, bases, a[cut:], 0.1))
+			al.only = stripsEngine
+			want, _ := al.Align(a, b, math.MaxInt, o)
+			want.Runs = slices.Clone(want.Runs)
+			checkEngines(t, &al, a, b, o, want)
+		}
+	})
+}
+
 // Long pairs need checkpoints between checkpoints, and long gaps many pages.
 func TestAlignLongPairs(t *testing.T) {
 	bases := []byte("ACGT")

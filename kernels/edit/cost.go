@@ -8,8 +8,12 @@ import "math"
 
 // firstReview returns the wave after which to ask whether waves pay: by then,
 // they have cost a small share of what strips would.
-func (p *problem[C]) firstReview(width int) int {
-	return max(2, int(math.Sqrt(float64(8*len(p.a))/float64(p.waveCost(width)))))
+func (p *problem[C]) firstReview(width int, keep bool) int {
+	share := float32(6 * len(p.a))
+	if keep {
+		share *= 4
+	}
+	return max(2, int(math.Sqrt(float64(share/float32(p.waveCost(width))))))
 }
 
 // likelyLimit returns a cost that the distance seldom passes, given a guess made
@@ -36,31 +40,31 @@ func (p *problem[C]) extrapolate(cost, row int) int {
 }
 
 func (p *problem[C]) waveCost(diagonals int) int {
-	cell := 2
+	cell := 3
 	if p.metric == ByOSA {
-		cell++
+		cell += 2
 	}
 	if !vectors {
-		cell += 12
+		cell += 8
 	}
-	return 70 + cell*diagonals
+	return 100 + cell*diagonals
 }
 
 // stripsCost is the cost of filling so many rows under a limit.
 func (p *problem[C]) stripsCost(limit, rows int) int {
-	step := 13
+	step := 14
 	if p.metric == ByIndel {
-		step = 7
+		step = 9
 	}
 	if vectors && rows <= stripHeight/2 {
 		step = step * 2 / 3
 	}
 	if !vectors {
-		step *= min(laneCount, rows/wordSize+1)
+		step += 2
 	}
 	band := p.diagonals(0, limit).size()*wordSize/max(rows, wordSize) + limit*2/3
-	count := (rows + stripHeight - 1) / stripHeight
-	return 200 + 5*rows + step*min(count*len(p.b), rows+count*band)
+	count := (rows + fullHeight() - 1) / fullHeight()
+	return 300 + 6*rows + step*min(count*len(p.b), rows+count*band)
 }
 
 // wavesPay reports whether the waves should go on after wave s.
@@ -85,11 +89,13 @@ func (p *problem[C]) wavesPay(s, guess, limit, spent int, keep bool) bool {
 // at least least. Too low a limit fails early and cheaply; too high a one
 // wastes much, so a guess is trusted only so far.
 func nextLimit(least, guess int) int {
-	const free, trust = stripHeight, 8
-	try := guess + guess/8 + free/8
+	const trust = 8
+	free := fullHeight()
+	// A guess made from few edits is uncertain.
+	try := guess + guess/16 + int(1.25*float64(guess)/math.Sqrt(float64(least+1))) + free/16
 	// Stepping down from the guess makes the tries before the last one small.
 	for try > max(free, trust*least) {
-		try /= trust / 2
+		try /= trust - 2
 	}
 	return max(try, least+least/2)
 }

@@ -108,19 +108,7 @@ func ofShort[C Code](m Metric, a, b []C, limit int) int {
 	if vectors && (cap(a) >= wordSize || pageHolds(a, 0, wordSize-len(a))) {
 		return columns(m, a, b, limit)
 	}
-	return hashedColumns(m, a, b, limit)
-}
-
-func hashedColumns[C Code](m Metric, a, b []C, limit int) int {
-	var w word
-	for i, c := range a {
-		w.add(i, rune(c))
-	}
-	var slots [wordSize]byte
-	for j, c := range b {
-		slots[j] = w.slot(rune(c))
-	}
-	return w.masks.distance(m, len(a), slots[:len(b)], limit)
+	return portableColumns(m, a, b, limit)
 }
 
 func ofLong[C Code](m Metric, a, b []C, limit int) (d int) {

@@ -61,6 +61,10 @@ func checkStrings(t *testing.T, p *Pattern, a, b string, limits ...int) {
 }
 
 func TestEveryShortPair(t *testing.T) {
+	onEveryTier(t, everyShortPair)
+}
+
+func everyShortPair(t *testing.T, _ *rand.Rand) {
 	var p Pattern
 	// The second alphabet's bytes join into letters, or fail to, in every way.
 	for _, all := range [][][]byte{reference.Every([]byte("abc"), 4), reference.Every([]byte("a\xd0\xe2\x80\x81"), 3)} {
@@ -90,7 +94,30 @@ func TestRandomStrings(t *testing.T) {
 			if rng.IntN(8) == 0 {
 				b = reference.Random(rng, alphabet, rng.IntN(200))
 			}
-			checkStrings(t, &p, strings.Join(a, ""), strings.Join(b, ""), 0, 3, 4, 5, rng.IntN(20))
+			checkStrings(t, &p, strings.Join(a, ""), strings.Join(b, ""), 0, 2, 3, 4, 5, rng.IntN(20), 28+rng.IntN(4), 60+rng.IntN(4))
+		}
+	})
+}
+
+// Long strings are judged by their starts, so edits crowd there.
+func TestLongStringsWithEarlyEdits(t *testing.T) {
+	alphabets := [][]string{{"a", "b", "c", "d"}, {"я", "ж", " ", "щ"}, {"🦄", "🐴", "a", "漢", "\x80"}}
+	onEveryTier(t, func(t *testing.T, rng *rand.Rand) {
+		for trial := range rounds(400) {
+			alphabet := alphabets[trial%len(alphabets)]
+			a := reference.Random(rng, alphabet, 10+rng.IntN(120))
+			b := reference.Mutate(rng, alphabet, a, rng.Float64()/4)
+			// A last edit far away keeps the common middle from being dropped.
+			middle := "|" + strings.Join(reference.Random(rng, alphabet, 100<<rng.IntN(7)), "")
+			x, y := strings.Join(a, "")+middle+"<", strings.Join(b, "")+middle+">"
+			for _, m := range allMetrics {
+				want := ofCodes(m, reference.Letters(x), reference.Letters(y), math.MaxInt)
+				for _, limit := range []int{want - 2, want - 1, want, want + 1} {
+					if got := ofStrings(m, x, y, limit); !agrees(got, want, limit) {
+						t.Fatalf("metric %d, limit %d: %q, %q: got %d, want %d", m, limit, a, b, got, want)
+					}
+				}
+			}
 		}
 	})
 }

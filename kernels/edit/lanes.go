@@ -8,6 +8,8 @@
 
 package edit
 
+import "math/bits"
+
 const (
 	laneCount   = 8
 	stripHeight = laneCount * wordSize
@@ -67,47 +69,65 @@ func (s *strips[C]) run(l *lanes, j, steps int, record []recordedStep) (drops in
 	return drops
 }
 
-// run is the portable kernel. The columns start at the last lane's.
+// portableHeight is the rows of a strip without vectors: two words keep a scalar
+// processor busy, and follow a narrow band more closely than eight.
+const portableHeight = 2 * wordSize
+
+// run is the portable kernel, for the last two lanes. The columns start at the
+// last lane's.
 func (l *lanes) run(m Metric, masks []laneWords, columns []column, steps int, record []recordedStep) (drops int) {
+	const upper, lower = (laneCount - 2) / 2, laneCount - 1 // the lanes' slots
+	vp, vn, np, hn := l.vp[upper], l.vn[upper], l.np[lower], l.hn[lower]
+	lowVP, lowVN := l.vp[lower], l.vn[lower]
+	columns = columns[:steps+1]
 	for step := range steps {
-		window := (*[laneCount]column)(columns[step:])
-		in, first := &window[laneCount-1-l.first], slotOf(l.first)
-		l.np[first], l.hn[first], l.swap[first] = uint64(in.np), uint64(in.hn), uint64(in.swap)
-		for lane := laneCount - 1; lane >= l.first; lane-- {
-			slot := slotOf(lane) % laneCount
-			eq := masks[window[laneCount-1-lane].masks/laneCount][slot]
-			vp, vn, hnIn := l.vp[slot], l.vn[slot], l.hn[slot]
-			var np, hn, swap, gap uint64
-			if m == ByIndel {
-				sum := vp + vp&eq + hnIn
-				hn = vp&eq | vp&^sum
-				np, gap, vp = hn, ^uint64(0), sum|vp&^eq
-			} else {
-				var swapped uint64
-				if m == ByOSA {
-					swap = eq &^ l.d0[slot]
-					swapped = (swap<<1 | l.swap[slot]) & l.eq[slot]
-					l.eq[slot], eq = eq, eq|swapped
-				}
-				xv, x := eq|vn, eq|hnIn
-				xh := (x&vp + vp) ^ vp | x
-				np, hn = (xh|vp)&^vn, xh&vp
-				l.d0[slot], gap = xh|vn, (xh|vn)&^swapped
-				npAbove := np<<1 | l.np[slot]
-				vp, l.vn[slot] = hn<<1|hnIn|npAbove&^xv, xv&^npAbove
-			}
-			l.vp[slot] = vp
-			if record != nil {
-				record[step].gap[slot], record[step].vp[slot] = gap, vp
-			}
-			if lane < laneCount-1 {
-				below := slotOf(lane+1) % laneCount
-				l.np[below], l.hn[below], l.swap[below] = np>>63, hn>>63, swap>>63
-			} else if record == nil {
-				window[0].np, window[0].hn, window[0].swap = uint32(np>>63), uint32(hn>>63), uint32(swap>>63)
-				drops += int(np>>63 + hn>>63)
-			}
+		out, in := &columns[step], &columns[step+1]
+		eq, lowEq := masks[in.masks/laneCount][upper], masks[out.masks/laneCount][lower]
+		var swapped, lowSwapped, swapOut, npOut, hnOut uint64
+		if m == ByOSA {
+			lowSwapped, swapOut = l.swaps(lower, lowEq, l.swap[lower])
+			swapped, l.swap[lower] = l.swaps(upper, eq, uint64(in.swap))
+		}
+		if m == ByIndel {
+			lowVP, hnOut = nextIndel(lowEq, lowVP, hn)
+			vp, hn = nextIndel(eq, vp, uint64(in.hn))
+			npOut, l.d0[upper], l.d0[lower] = hnOut, ^uint64(0), ^uint64(0)
+		} else {
+			l.d0[lower] = levelCells(lowEq|lowSwapped|hn, lowVP, lowVN)
+			lowVP, lowVN, npOut, hnOut = nextWord(l.d0[lower], lowVP, lowVN, np, hn)
+			l.d0[upper] = levelCells(eq|swapped|uint64(in.hn), vp, vn)
+			vp, vn, np, hn = nextWord(l.d0[upper], vp, vn, uint64(in.np), uint64(in.hn))
+		}
+		if record == nil {
+			out.np, out.hn, out.swap = uint32(npOut), uint32(hnOut), uint32(swapOut)
+			drops += int(npOut + hnOut)
+		} else {
+			r := &record[step]
+			r.gap[upper], r.gap[lower], r.vp[upper], r.vp[lower] = l.d0[upper]&^swapped, l.d0[lower]&^lowSwapped, vp, lowVP
 		}
 	}
+	l.vp[upper], l.vn[upper], l.np[lower], l.hn[lower], l.vp[lower], l.vn[lower] = vp, vn, np, hn, lowVP, lowVN
 	return drops
+}
+
+// swaps returns the cells of a lane's next column that a swap leads to.
+func (l *lanes) swaps(slot int, eq, carryIn uint64) (cells, carry uint64) {
+	middle := eq &^ l.d0[slot]
+	cells, l.eq[slot] = (middle<<1|carryIn)&l.eq[slot], eq
+	return cells, middle >> 63
+}
+
+// levelCells returns Myers's d0.
+func levelCells(eq, vp, vn uint64) uint64 { return (eq&vp + vp) ^ vp | eq | vn }
+
+// nextWord returns a word of the next column, and its carries.
+func nextWord(d0, vp, vn, npIn, hnIn uint64) (_, _, _, _ uint64) {
+	np, hn := (d0|vp)&^vn, d0&vp
+	npIn |= np << 1
+	return hn<<1 | hnIn | npIn&^d0, d0 &^ npIn, np >> 63, hn >> 63
+}
+
+func nextIndel(eq, vp, carryIn uint64) (next, carry uint64) {
+	sum, carry := bits.Add64(vp, vp&eq, carryIn)
+	return sum | vp&^eq, carry
 }

@@ -48,7 +48,7 @@ func (s *strips[C]) begin(l *lanes, f frontier, g goal) (end int) {
 	if l.narrow {
 		l.first = laneCount / 2
 	} else if !vectors {
-		l.first = padding / wordSize
+		l.first = laneCount - portableHeight/wordSize
 	}
 	rising, fresh := height, f.hi
 	if f.row == 0 {
@@ -71,7 +71,7 @@ func (s *strips[C]) begin(l *lanes, f frontier, g goal) (end int) {
 		l.vp[slot] = lastRows(word, rising)
 		s.masks[idle][slot], s.masks[anyLetter][slot] = ^l.vp[slot], lastRows(word, height)
 	}
-	s.setMasks(l, f.row)
+	s.setMasks(l, s.below(f.row))
 	return end
 }
 
@@ -96,8 +96,8 @@ func (s *strips[C]) fill(from, to int, np uint32) {
 	}
 }
 
-func (s *strips[C]) setMasks(l *lanes, row int) {
-	for slot, letters := range s.byWord(l, row) {
+func (s *strips[C]) setMasks(l *lanes, rows []C) {
+	for slot, letters := range byWord(l, rows) {
 		masks, bit := s.masks[firstCode:], uint64(1)<<(wordSize-len(letters))
 		for _, c := range letters {
 			masks[c][slot%laneCount] |= bit
@@ -106,8 +106,8 @@ func (s *strips[C]) setMasks(l *lanes, row int) {
 	}
 }
 
-func (s *strips[C]) clearMasks(l *lanes, row int) {
-	for slot, letters := range s.byWord(l, row) {
+func (s *strips[C]) clearMasks(l *lanes, rows []C) {
+	for slot, letters := range byWord(l, rows) {
 		masks := s.masks[firstCode:]
 		for _, c := range letters {
 			masks[c][slot%laneCount] = 0
@@ -115,10 +115,9 @@ func (s *strips[C]) clearMasks(l *lanes, row int) {
 	}
 }
 
-// byWord yields the letters of the strip below a row, with their words' slots.
-func (s *strips[C]) byWord(l *lanes, row int) iter.Seq2[uint, []C] {
+// byWord yields a strip's letters, with their words' slots.
+func byWord[C Code](l *lanes, letters []C) iter.Seq2[uint, []C] {
 	return func(yield func(uint, []C) bool) {
-		letters := s.a[row : row+s.height(row)]
 		for word := laneCount - 1; len(letters) > 0; word-- {
 			above := max(0, len(letters)-wordSize)
 			if !yield(uint(l.slotOfWord(word)), letters[above:]) {
@@ -133,7 +132,7 @@ func (s *strips[C]) byWord(l *lanes, row int) iter.Seq2[uint, []C] {
 // an addition carries from word to word by itself.
 func (s *strips[C]) shortIndel() int {
 	l := lanes{narrow: true}
-	s.setMasks(&l, 0)
+	s.setMasks(&l, s.a)
 	masks := s.masks[firstCode:]
 	v0, v1, v2, v3 := ^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)
 	if len(s.a) <= 2*wordSize {
@@ -155,7 +154,7 @@ func (s *strips[C]) shortIndel() int {
 			v0, v1, v2, v3 = s0|(v0^u0), s1|(v1^u1), s2|(v2^u2), s3|(v3^u3)
 		}
 	}
-	s.clearMasks(&l, 0)
+	s.clearMasks(&l, s.a)
 	common := bits.OnesCount64(^v0) + bits.OnesCount64(^v1) + bits.OnesCount64(^v2) + bits.OnesCount64(^v3)
 	return len(s.a) + len(s.b) - 2*common
 }

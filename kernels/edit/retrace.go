@@ -5,6 +5,8 @@
 
 package edit
 
+import "slices"
+
 const (
 	mostCheckpoints = 64      // left by one descent
 	recordPage      = 1 << 12 // steps recorded at once
@@ -23,7 +25,7 @@ func (s *strips[C]) save(f frontier) {
 		return
 	}
 	columns := s.columns[s.origin+f.lo+1 : s.origin+f.hi+1]
-	s.packed = append(s.packed, make([]byte, len(columns))...)
+	s.packed = slices.Grow(s.packed, len(columns))[:at+len(columns)]
 	packed := s.packed[at:][:len(columns)]
 	for j := range columns {
 		c := &columns[j]
@@ -62,7 +64,7 @@ func (s *strips[C]) trace(t *tracer[C]) {
 		f := s.restore(c, g)
 		s.packed = s.packed[:c.at]
 		// The row above the strip that the trace is in.
-		above := max(0, t.i-1+s.height(t.i-1)-stripHeight)
+		above := max(0, t.i-1+s.height(t.i-1)-fullHeight())
 		f, _ = s.descend(f, above, g, true)
 		s.cross(t, f, g)
 	}
@@ -108,5 +110,5 @@ func (s *strips[C]) cross(t *tracer[C], f frontier, g goal) {
 			t.take(Delete)
 		}
 	}
-	s.clearMasks(&l, f.row)
+	s.clearMasks(&l, s.below(f.row))
 }

@@ -1,4 +1,4 @@
-// The table is filled in strips of 512 rows, each from left to right, and each
+// The table is filled in strips of up to 512 rows, each from left to right, and each
 // only over the columns that a path within the limit can cross:
 //
 //	######......
@@ -14,7 +14,10 @@
 
 package edit
 
-import "unsafe"
+import (
+	"math"
+	"unsafe"
+)
 
 // Rows of the table of masks. A code's row follows these.
 const (
@@ -70,7 +73,7 @@ func (s *strips[C]) search(p *problem[C], least, guess, limit int, keep bool) fi
 	}
 	for least = max(least, p.least()); ; {
 		try := min(limit, nextLimit(least, guess))
-		if 2*p.stripsCost(limit, len(p.a)) <= 3*p.stripsCost(try, len(p.a)) {
+		if 3*p.stripsCost(limit, len(p.a)) <= 4*p.stripsCost(try, len(p.a)) {
 			try = limit // a narrower band saves too little to risk a second try
 		}
 		s.checkpoints, s.packed = s.checkpoints[:0], s.packed[:0]
@@ -87,7 +90,7 @@ func (s *strips[C]) search(p *problem[C], least, guess, limit int, keep bool) fi
 			return finish{cost: limit + 1}
 		}
 		// What the lengths alone cost was counted from the first row.
-		least, guess = try+1, p.least()+p.extrapolate(try-p.least(), f.row-stripHeight/2)
+		least, guess = try+1, p.least()+p.extrapolate(try-p.least(), f.row-fullHeight()/2)
 	}
 }
 
@@ -97,8 +100,8 @@ func (s *strips[C]) diesEarly(p *problem[C], guess, limit int) bool {
 	if guess <= limit {
 		return false
 	}
-	rows := int(1.2*float64(len(p.a))*float64(limit-p.least())/float64(guess-p.least())) + 16
-	if rows > min(len(p.a), stripHeight)*3/4 {
+	rows := int(1.05*float64(len(p.a))*float64(limit-p.least())/float64(guess-p.least())) + 16
+	if rows > min(len(p.a), fullHeight())*3/4 {
 		return false
 	}
 	whole, g := s.a, s.aim(p.end, limit, len(p.a)+p.end.hi)
@@ -122,12 +125,22 @@ func (s *strips[C]) top(g goal) frontier {
 }
 
 // height returns the rows of the strip below a row. The first strip is the short one.
-func (s *strips[C]) height(row int) int { return (len(s.a)-row-1)%stripHeight + 1 }
+func (s *strips[C]) height(row int) int { return (len(s.a)-row-1)&(fullHeight()-1) + 1 }
+
+// below returns the letters of that strip.
+func (s *strips[C]) below(row int) []C { return s.a[row : row+s.height(row)] }
+
+func fullHeight() int {
+	if vectors {
+		return stripHeight
+	}
+	return portableHeight
+}
 
 // descend fills strips until it reaches a row, or no path is alive. If keep is
 // set, it leaves checkpoints on the way.
 func (s *strips[C]) descend(f frontier, row int, g goal, keep bool) (last frontier, alive bool) {
-	stride := (row-f.row)/(stripHeight*mostCheckpoints) + 1
+	stride := (row-f.row)/(fullHeight()*mostCheckpoints) + 1
 	for count := 0; f.row < row; count++ {
 		if keep && count%stride == 0 {
 			s.save(f)
@@ -139,7 +152,7 @@ func (s *strips[C]) descend(f frontier, row int, g goal, keep bool) (last fronti
 		if s.metric != ByIndel {
 			drops -= laneCount - 1 // the idle columns
 		}
-		s.clearMasks(&l, f.row)
+		s.clearMasks(&l, s.below(f.row))
 		f.row, f.hi, f.left = f.row+height, end, f.left+height
 		f.right = f.left + end - f.lo - drops
 		if f.row == len(s.a) {
@@ -186,7 +199,7 @@ func (s *strips[C]) trim(f frontier, g goal) (trimmed frontier, alive bool) {
 
 // arrival returns the best finish in the last row, f.
 func (s *strips[C]) arrival(f frontier, ends span) finish {
-	best := finish{cost: longest << 1}
+	best := finish{cost: math.MaxInt}
 	first := max(f.lo, f.row+ends.lo)
 	if first > f.hi {
 		return best

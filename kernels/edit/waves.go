@@ -60,7 +60,7 @@ func (w *waves[C]) search(p *problem[C], limit int, keep bool, only engine) (f f
 	w.begin(p, first, limit)
 	// A guess at the cost may narrow the waves, from one to come back to if it is too low.
 	var sound wave
-	floor, review := margin, p.firstReview(first.size())
+	floor, review := margin, p.firstReview(first.size(), keep)
 	for {
 		w.reserve(min(review, w.limit), p.diagonals(w.cost+1, w.limit).size(), floor, keep)
 		if w.spread(p) {
@@ -142,6 +142,7 @@ func (w *waves[C]) spread(p *problem[C]) (arrived bool) {
 	if vectors {
 		return spreadVectors(p.metric, isWide[C](), &w.waveState)
 	}
+	a, b, size := rawBytes(p.a), rawBytes(p.b), sizeOf[C]()
 	for !arrived && w.cost < w.until {
 		now := p.diagonals(w.cost+1, w.limit)
 		previous := w.store[w.origin+now.lo-1:]
@@ -158,7 +159,15 @@ func (w *waves[C]) spread(p *problem[C]) (arrived bool) {
 				i++
 			}
 			i = max(min(max(i, int(previous[x]), int(previous[x+2])+1), last), 0, -k)
-			i += commonPrefix(p.a[i:], p.b[i+k:])
+			var difference uint64
+			if (last-i)*size >= 8 {
+				difference = load(a, i*size) ^ load(b, (i+k)*size)
+			}
+			if difference != 0 {
+				i += bits.TrailingZeros64(difference) / 8 / size
+			} else {
+				i += commonPrefix(p.a[i:], p.b[i+k:])
+			}
 			next[x], arrived = int32(i), arrived || i == last && p.end.gap(k) == 0
 		}
 	}

@@ -14,7 +14,7 @@ const spareDiagonals = 3
 // widestBand is the greatest limit that a band of one word serves.
 const widestBand = wordSize - spareDiagonals
 
-// columns is hashedColumns for a word of readable codes from a[0], and a b that is
+// columns is portableColumns for a word of readable codes from a[0], and a b that is
 // neither empty nor longer than a.
 func columns[C Code](m Metric, a, b []C, limit int) int {
 	gap := len(a) - len(b)

@@ -111,3 +111,23 @@ func (c wordColumn) next(eq uint64) wordColumn {
 	np := (sum | (c.vp | eq)) &^ c.vn << 1 // the cell above did not rise from its left
 	return wordColumn{vp: hn | np&^xv, vn: xv &^ np, d0: hn | xv}
 }
+
+// portableColumns measures sequences of at most wordSize codes.
+func portableColumns[C Code](m Metric, a, b []C, limit int) int {
+	if text := rawBytes(b); !isWide[C]() && isASCII(rawBytes(a)) && isASCII(text) {
+		var masks wordMasks
+		for i, c := range a {
+			masks[uint(c)%wordSlots] |= 1 << (i % wordSize)
+		}
+		return masks.distance(m, len(a), bytesOf(text), limit)
+	}
+	var w word
+	for i, c := range a {
+		w.add(i, rune(c))
+	}
+	var slots [wordSize]byte
+	for j, c := range b {
+		slots[j] = w.slot(rune(c))
+	}
+	return w.masks.distance(m, len(a), slots[:len(b)], limit)
+}
