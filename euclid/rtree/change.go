@@ -44,13 +44,12 @@ type scratch[F euclid.Float] struct {
 	evicted []*entries[F] // for each level
 	spent   uint64        // the levels that have evicted during this insertion
 	pad     F
-	splitter[F]
 }
 
 func newScratch[F euclid.Float](dims int) scratch[F] {
 	return scratch[F]{
 		blank: slices.Repeat([]F{F(math.NaN())}, 2*dims*capacity), box: make(euclid.Box[F], 2*dims),
-		crowd: newEntries[F](dims), splitter: newSplitter[F](dims),
+		crowd: newEntries[F](dims),
 	}
 }
 
@@ -72,14 +71,12 @@ func (t *Tree[F]) Insert(id int, box euclid.Box[F]) error {
 }
 
 func (t *Tree[F]) insert(ref int32, box euclid.Box[F], level int) {
-	node, grown := t.root, t.box
+	node := t.root
 	t.path = t.path[:0]
 	for at := t.height; at > level; at-- {
 		lane := t.choose(node, box, at)
 		t.path = append(t.path, turn{node, lane})
-		t.get(node, lane, grown)
-		grown.Cover(box)
-		t.set(node, lane, grown)
+		t.cover(node, lane, box)
 		node = t.refs[int(node)*capacity+lane]
 	}
 	t.add(node, ref, box, level)
@@ -116,8 +113,8 @@ func (t *Tree[F]) add(node, ref int32, box euclid.Box[F], level int) {
 		t.push(node, ref, box)
 		return
 	}
-	for lane, ref := range t.children(node) {
-		t.crowd.refs[lane] = ref
+	copy(t.crowd.refs[:], t.children(node))
+	for lane := range capacity {
 		t.get(node, lane, t.crowd.boxes.At(lane))
 	}
 	t.crowd.refs[capacity] = ref
@@ -130,10 +127,13 @@ func (t *Tree[F]) add(node, ref int32, box euclid.Box[F], level int) {
 	}
 }
 
-func (t *Tree[F]) fill(node int32, chosen []uint8) {
+// keep makes a node of the chosen entries of the crowd.
+func (t *Tree[F]) keep(node int32, chosen []int32) {
 	t.empty(node)
-	for _, i := range chosen {
-		t.push(node, t.crowd.refs[i], t.crowd.boxes.At(int(i)))
+	t.fill(node, chosen, t.crowd.boxes)
+	refs := t.children(node)
+	for lane, i := range chosen {
+		refs[lane] = t.crowd.refs[i]
 	}
 }
 
@@ -141,10 +141,10 @@ func (t *Tree[F]) evict(node int32, level int) {
 	last := t.path[len(t.path)-1]
 	t.get(last.node, last.lane, t.box)
 	var distances [capacity + 1]float64
-	for i := range distances {
-		box := t.crowd.boxes.At(i)
-		for dim := range t.dims {
-			apart := float64(box[dim]-t.box[dim]) + float64(box[t.dims+dim]-t.box[t.dims+dim])
+	for dim, coords := 0, t.crowd.boxes.Coords; dim < t.dims; dim++ {
+		low, high := t.box[dim], t.box[t.dims+dim]
+		for i := range distances {
+			apart := float64(coords[2*t.dims*i+dim]-low) + float64(coords[2*t.dims*i+t.dims+dim]-high)
 			distances[i] += apart * apart
 		}
 	}
@@ -157,7 +157,7 @@ func (t *Tree[F]) evict(node int32, level int) {
 		evicted.refs[k] = t.crowd.refs[i]
 		copy(evicted.boxes.At(k), t.crowd.boxes.At(int(i)))
 	}
-	t.fill(node, order[:len(order)-evictions])
+	t.keep(node, order[:len(order)-evictions])
 	t.tighten(node)
 	for k := range evictions {
 		t.insert(evicted.refs[k], evicted.boxes.At(k), level)
@@ -180,11 +180,11 @@ func (t *Tree[F]) split(node int32, level int) {
 		t.push(t.root, node, t.crowd.boxes.At(0))
 		t.path = append(t.path, turn{t.root, 0})
 	}
-	order, at := t.bestSplit(t.crowd.boxes, t.pad)
+	order, at := bestSplit(t.crowd.boxes, t.pad)
 	sibling, above := t.newNode(), t.path[len(t.path)-1]
 	t.path = t.path[:len(t.path)-1]
-	t.fill(node, order[:at])
-	t.fill(sibling, order[at:])
+	t.keep(node, order[:at])
+	t.keep(sibling, order[at:])
 	t.around(node, t.box)
 	t.set(above.node, above.lane, t.box)
 	t.around(sibling, t.box)

@@ -7,6 +7,7 @@ package rtree
 
 import (
 	"context"
+	"slices"
 
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/euclid/internal/boxtree"
@@ -42,11 +43,10 @@ func Pack[F euclid.Float](ctx context.Context, boxes euclid.Boxes[F], options se
 		return nil, err
 	}
 	t.reserve(t.size/(capacity-1) + 16)
-	for slot, id := range centres.Order {
-		if slot > 0 && slot%capacity == 0 {
-			t.root = t.newNode()
-		}
-		t.push(t.root, id, boxes.At(int(id)))
+	t.counts, t.refs, t.sides = t.counts[:0], t.refs[:0], t.sides[:0]
+	for ids := range slices.Chunk(centres.Order, capacity) {
+		t.root = t.newNode()
+		t.fill(t.root, ids, boxes)
 	}
 	for first, last := int32(0), t.root; first < last; first, last = last+1, t.root {
 		for child := first; child <= last; child++ {

@@ -19,20 +19,20 @@ func (t *Tree[F]) Window(dst []int, window euclid.Box[F]) ([]int, error) {
 	if err := window.Check(t.dims); err != nil {
 		return dst, err
 	}
-	return t.window(dst, []int32{t.root}, t.height, window), nil
+	var room [24 * capacity]int32
+	return t.window(dst, []int32{t.root}, t.height, window, room[:]), nil
 }
 
 // window tests several nodes of one level at a time, so that their cache misses
-// overlap.
-func (t *Tree[F]) window(dst []int, nodes []int32, level int, window euclid.Box[F]) []int {
-	const together = 16
-	var out [together * capacity]int32
+// overlap. It leaves room for a node's children on each level beneath.
+func (t *Tree[F]) window(dst []int, nodes []int32, level int, window euclid.Box[F], room []int32) []int {
+	together := max(1, (len(room)/capacity-level)/min(level+1, 2))
 	for len(nodes) > 0 {
 		some := nodes[:min(together, len(nodes))]
 		nodes = nodes[len(some):]
-		met := out[:vector.Overlapping(t.sides, t.refs, some, window, out[:])]
+		met := room[:vector.Overlapping(t.sides, t.refs, some, window, room)]
 		if level > 0 {
-			dst = t.window(dst, met, level-1, window)
+			dst = t.window(dst, met, level-1, window, room[len(met):])
 			continue
 		}
 		for _, id := range met {

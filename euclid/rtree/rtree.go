@@ -115,6 +115,34 @@ func (t *Tree[F]) push(node, ref int32, box euclid.Box[F]) {
 	t.set(node, lane, box)
 }
 
+// fill puts the chosen boxes in an empty node, with their places as references.
+// Its outer loop is over sides, so that the cache misses for the boxes overlap.
+func (t *Tree[F]) fill(node int32, chosen []int32, boxes euclid.Boxes[F]) {
+	page, width := t.page(node), 2*t.dims
+	for side := range width {
+		lanes, coords := page[(side%t.dims*2+side/t.dims)*capacity:][:len(chosen)], boxes.Coords[side:]
+		for lane, i := range chosen {
+			lanes[lane] = coords[int(i)*width]
+		}
+	}
+	t.counts[node] = uint8(len(chosen))
+	copy(t.children(node), chosen)
+}
+
+// cover grows the box in a lane until it contains box.
+func (t *Tree[F]) cover(node int32, lane int, box euclid.Box[F]) {
+	at := int(node)*t.pageSize() + lane
+	for dim, high := range box.Max() {
+		sides := t.sides[at+2*capacity*dim:][:capacity+1]
+		if box[dim] < sides[0] {
+			sides[0] = box[dim]
+		}
+		if high > sides[capacity] {
+			sides[capacity] = high
+		}
+	}
+}
+
 // drop removes an entry, and moves the last one to its lane.
 func (t *Tree[F]) drop(node int32, lane int) {
 	page, refs := t.page(node), t.children(node)

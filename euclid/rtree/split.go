@@ -6,34 +6,24 @@ package rtree
 
 import (
 	"github.com/fuzzy/fuzzy/euclid"
-	"github.com/fuzzy/fuzzy/euclid/internal/columns"
+	"github.com/fuzzy/fuzzy/kernels/vector"
 )
 
 // An order is the entries of a node that overflows, by their places.
-type order = [capacity + 1]uint8
+type order = [capacity + 1]int32
 
-// sorted orders entries by their keys. It counts the lower keys of each, which
-// takes no branch that could be mispredicted.
-func sorted(keys *[capacity + 1]float64) (o order) {
-	var distinct [capacity + 1]uint64
+// sorted orders entries by their keys, to one part in millions of their range.
+func sorted(keys *[capacity + 1]float64) order {
+	least, greatest := keys[0], keys[0]
+	for _, key := range keys {
+		least, greatest = min(least, key), max(greatest, key)
+	}
+	var levels [capacity + 1]int32
+	scale := (vector.MaxLevel - 1) / (greatest - least)
 	for i, key := range keys {
-		distinct[i] = columns.Ordinal(key)>>6<<5 | uint64(i)
+		levels[i] = int32((key-least)*scale) & vector.MaxLevel
 	}
-	for i, key := range distinct {
-		var place uint64
-		for _, other := range &distinct {
-			place += (other - key) >> 63
-		}
-		o[place] = uint8(i)
-	}
-	return o
-}
-
-// A splitter holds the boxes around each prefix and each suffix of an order.
-type splitter[F euclid.Float] struct{ prefixes, suffixes euclid.Boxes[F] }
-
-func newSplitter[F euclid.Float](dims int) splitter[F] {
-	return splitter[F]{newEntries[F](dims).boxes, newEntries[F](dims).boxes}
+	return vector.SortPage(&levels)
 }
 
 type cut struct {
@@ -43,7 +33,7 @@ type cut struct {
 }
 
 // bestSplit returns the entries in order, and how many go to the first half.
-func (s *splitter[F]) bestSplit(boxes euclid.Boxes[F], pad F) (order, int) {
+func bestSplit[F euclid.Float](boxes euclid.Boxes[F], pad F) (order, int) {
 	var best cut
 	var leastMargin float64
 	for axis := range boxes.Dims {
@@ -54,7 +44,7 @@ func (s *splitter[F]) bestSplit(boxes euclid.Boxes[F], pad F) (order, int) {
 			for i := range keys {
 				keys[i] = float64(boxes.Coords[2*boxes.Dims*i+side])
 			}
-			margin += s.tryCuts(boxes, sorted(&keys), float64(pad), &onAxis)
+			margin += tryCuts(boxes, sorted(&keys), float64(pad), &onAxis)
 		}
 		if axis == 0 || margin < leastMargin {
 			best, leastMargin = onAxis, margin
@@ -64,27 +54,38 @@ func (s *splitter[F]) bestSplit(boxes euclid.Boxes[F], pad F) (order, int) {
 }
 
 // tryCuts improves best by the cuts of one order, and returns their margins.
-func (s *splitter[F]) tryCuts(boxes euclid.Boxes[F], o order, pad float64, best *cut) (margin float64) {
-	const last = capacity + 1 - minimum
-	for k := range last {
-		front, back := s.prefixes.At(k), s.suffixes.At(k)
-		copy(front, boxes.At(int(o[k])))
-		copy(back, boxes.At(int(o[capacity-k])))
-		if k > 0 {
-			front.Cover(s.prefixes.At(k - 1))
-			back.Cover(s.suffixes.At(k - 1))
+func tryCuts[F euclid.Float](boxes euclid.Boxes[F], o order, pad float64, best *cut) (margin float64) {
+	const cuts = capacity + 2 - 2*minimum
+	var sizes [cuts]struct{ front, back, shared float64 }
+	for k := range sizes {
+		sizes[k].front, sizes[k].back, sizes[k].shared = 1, 1, 1
+	}
+	width := 2 * boxes.Dims
+	for dim := range boxes.Dims {
+		// These are the sides around the first k+1 entries, and around the last k+1.
+		var fronts, backs [minimum + cuts - 1]struct{ low, high F }
+		lows, highs := boxes.Coords[dim:], boxes.Coords[boxes.Dims+dim:]
+		front, back := fronts[0], backs[0]
+		for k := range fronts {
+			a, b := int(o[k])*width, int(o[capacity-k])*width
+			if k == 0 {
+				front.low, front.high, back.low, back.high = lows[a], highs[a], lows[b], highs[b]
+			}
+			front.low, front.high = min(front.low, lows[a]), max(front.high, highs[a])
+			back.low, back.high = min(back.low, lows[b]), max(back.high, highs[b])
+			fronts[k], backs[k] = front, back
+		}
+		for k := range sizes {
+			a, b, size := fronts[minimum+k-1], backs[capacity-minimum-k], &sizes[k]
+			margin += float64(a.high-a.low) + float64(b.high-b.low)
+			size.front *= float64(a.high-a.low) + pad
+			size.back *= float64(b.high-b.low) + pad
+			size.shared *= max(0, float64(min(a.high, b.high)-max(a.low, b.low))+pad)
 		}
 	}
-	for at := minimum; at <= last; at++ {
-		a, b := s.prefixes.At(at-1), s.suffixes.At(capacity-at)
-		overlap, volumeA, volumeB := 1.0, 1.0, 1.0
-		for dim := range boxes.Dims {
-			margin += a.Side(dim) + b.Side(dim)
-			volumeA, volumeB = volumeA*(a.Side(dim)+pad), volumeB*(b.Side(dim)+pad)
-			overlap *= max(0, float64(min(a.Max()[dim], b.Max()[dim])-max(a[dim], b[dim]))+pad)
-		}
-		if volume := volumeA + volumeB; best.at == 0 || overlap < best.overlap || overlap == best.overlap && volume < best.volume {
-			*best = cut{o, at, overlap, volume}
+	for k, size := range sizes {
+		if volume := size.front + size.back; best.at == 0 || size.shared < best.overlap || size.shared == best.overlap && volume < best.volume {
+			*best = cut{o, minimum + k, size.shared, volume}
 		}
 	}
 	return margin

@@ -65,7 +65,7 @@ func (w *walker[F]) WalkGroup(queries [][]F, collectors []*search.Collector) err
 // partial sum costs several times more for each coordinate, and passes the limit
 // for all of a panel at about where the variance so far does twice over.
 func (w *walker[F]) judge(c *search.Collector) {
-	const costRatio = 4
+	const costRatio = 8
 	radius := w.rows.Metric.Radius(c.Reach()) * w.frame.Scale
 	summed := sort.SearchFloat64s(w.spreads, 2*radius*radius) + vector.Stage/2
 	w.productPays = w.filter.Norm == vector.Squares && costRatio*summed > w.sketch.Dims && w.productError() < 0.01

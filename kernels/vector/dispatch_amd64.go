@@ -118,3 +118,5 @@ func pageExtentAVX2[F Float](page, box []F) {
 		pageExtent64(first64(page), len(box)/2, first64(box))
 	}
 }
+
+func sortPageAVX2(keys, order *[PageSize + 1]int32) { sortPage(keys, order) }

@@ -25,3 +25,5 @@ func partialAVX2(Norm, []float32, []int32, []float32, float32, *[PanelSize]float
 }
 
 func pageExtentAVX2[F Float]([]F, []F) { panic(noAVX2) }
+
+func sortPageAVX2(_, _ *[PageSize + 1]int32) { panic(noAVX2) }

@@ -204,6 +204,13 @@ func testPages[F Float](t *testing.T) {
 			for _, lane := range met[:Overlapping(page, []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}, []int32{0}, box, met)] {
 				results = append(results, F(lane))
 			}
+			var levels [PageSize + 1]int32
+			for i := range levels {
+				levels[i] = int32(i*round%23) << 21
+			}
+			for _, place := range SortPage(&levels) {
+				results = append(results, F(place))
+			}
 			PageExtent(page, extent)
 			return slices.Concat(results, growths[:used], extent)
 		}

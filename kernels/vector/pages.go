@@ -97,3 +97,27 @@ func PageExtent[F Float](page, box []F) {
 		box[dim], box[dims+dim] = low, high
 	}
 }
+
+// MaxLevel is the greatest level that [SortPage] takes.
+const MaxLevel = 1<<26 - 1
+
+// SortPage returns the places of a page's worth of levels and one more, by level
+// and then by place. It counts the lower ones of each, which takes no branch.
+func SortPage(levels *[PageSize + 1]int32) (order [PageSize + 1]int32) {
+	var distinct [PageSize + 1]int32
+	for i, level := range levels {
+		distinct[i] = level&MaxLevel<<5 | int32(i)
+	}
+	if useAVX2 {
+		sortPageAVX2(&distinct, &order)
+		return order
+	}
+	for i, key := range distinct {
+		var lower uint32
+		for _, other := range &distinct {
+			lower += uint32(other-key) >> 31
+		}
+		order[lower] = int32(i)
+	}
+	return order
+}

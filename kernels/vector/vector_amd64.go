@@ -99,4 +99,7 @@ func partialGreatest(panels *float32, dims int, list *int32, count int, query *f
 func boxKeys(boxes *float32, groups int, query *[8]float32, keys *float32)
 
 //go:noescape
+func sortPage(keys *[17]int32, order *[17]int32)
+
+//go:noescape
 func gaussian(columns *float64, stride int, dims int, n int, query *float64, scale float64, shift float64) float64

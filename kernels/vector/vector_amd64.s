@@ -4304,6 +4304,187 @@ group:
 	VZEROUPPER
 	RET
 
+// func sortPage(keys *[17]int32, order *[17]int32)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·sortPage(SB), NOSPLIT, $0-16
+	MOVQ         keys+0(FP), AX
+	MOVQ         order+8(FP), CX
+	VMOVDQU      (AX), Y0
+	VMOVDQU      32(AX), Y1
+	MOVL         64(AX), DX
+	VBROADCASTSS (AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y3, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, (AX)
+	ADCL         $0x00, BX
+	MOVL         $0x00000000, (CX)(BX*4)
+	VBROADCASTSS 4(AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y3, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, 4(AX)
+	ADCL         $0x00, BX
+	MOVL         $0x00000001, (CX)(BX*4)
+	VBROADCASTSS 8(AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y3, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, 8(AX)
+	ADCL         $0x00, BX
+	MOVL         $0x00000002, (CX)(BX*4)
+	VBROADCASTSS 12(AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y3, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, 12(AX)
+	ADCL         $0x00, BX
+	MOVL         $0x00000003, (CX)(BX*4)
+	VBROADCASTSS 16(AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y3, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, 16(AX)
+	ADCL         $0x00, BX
+	MOVL         $0x00000004, (CX)(BX*4)
+	VBROADCASTSS 20(AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y3, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, 20(AX)
+	ADCL         $0x00, BX
+	MOVL         $0x00000005, (CX)(BX*4)
+	VBROADCASTSS 24(AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y3, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, 24(AX)
+	ADCL         $0x00, BX
+	MOVL         $0x00000006, (CX)(BX*4)
+	VBROADCASTSS 28(AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y3, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, 28(AX)
+	ADCL         $0x00, BX
+	MOVL         $0x00000007, (CX)(BX*4)
+	VBROADCASTSS 32(AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y3, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, 32(AX)
+	ADCL         $0x00, BX
+	MOVL         $0x00000008, (CX)(BX*4)
+	VBROADCASTSS 36(AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y3, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, 36(AX)
+	ADCL         $0x00, BX
+	MOVL         $0x00000009, (CX)(BX*4)
+	VBROADCASTSS 40(AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y3, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, 40(AX)
+	ADCL         $0x00, BX
+	MOVL         $0x0000000a, (CX)(BX*4)
+	VBROADCASTSS 44(AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y3, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, 44(AX)
+	ADCL         $0x00, BX
+	MOVL         $0x0000000b, (CX)(BX*4)
+	VBROADCASTSS 48(AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y3, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, 48(AX)
+	ADCL         $0x00, BX
+	MOVL         $0x0000000c, (CX)(BX*4)
+	VBROADCASTSS 52(AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y3, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, 52(AX)
+	ADCL         $0x00, BX
+	MOVL         $0x0000000d, (CX)(BX*4)
+	VBROADCASTSS 56(AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y3, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, 56(AX)
+	ADCL         $0x00, BX
+	MOVL         $0x0000000e, (CX)(BX*4)
+	VBROADCASTSS 60(AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y3, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, 60(AX)
+	ADCL         $0x00, BX
+	MOVL         $0x0000000f, (CX)(BX*4)
+	VBROADCASTSS 64(AX), Y2
+	VPCMPGTD     Y0, Y2, Y0
+	VPCMPGTD     Y1, Y2, Y2
+	VPACKSSDW    Y2, Y0, Y0
+	VPMOVMSKB    Y0, BX
+	POPCNTL      BX, BX
+	SHRL         $0x01, BX
+	CMPL         DX, 64(AX)
+	ADCL         $0x00, BX
+	MOVL         $0x00000010, (CX)(BX*4)
+	VZEROUPPER
+	RET
+
 DATA exponentials<>+0(SB)/8, $0xc08ff80000000000
 DATA exponentials<>+8(SB)/8, $0xc08ff80000000000
 DATA exponentials<>+16(SB)/8, $0xc08ff80000000000

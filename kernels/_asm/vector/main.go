@@ -33,6 +33,7 @@ func main() {
 		partial(n)
 	}
 	boxKeys()
+	sortPage()
 	gaussian()
 	Generate()
 }

@@ -208,3 +208,26 @@ func pageExtent(w width) {
 	})
 	finish()
 }
+
+// sortPage orders a page's worth of distinct keys and one more.
+func sortPage() {
+	TEXT("sortPage", NOSPLIT, "func(keys, order *[17]int32)")
+	Pragma("noescape")
+	keys, order, low, high, last := load("keys"), load("order"), YMM(), YMM(), GP32()
+	VMOVDQU(at(keys, 0), low)
+	VMOVDQU(at(keys, 32), high)
+	MOVL(at(keys, 4*pageSize), last)
+	for i := range pageSize + 1 {
+		key, lower, place := single.spread(at(keys, 4*i)), YMM(), GP64()
+		VPCMPGTD(low, key, lower)
+		VPCMPGTD(high, key, key)
+		VPACKSSDW(key, lower, lower)
+		VPMOVMSKB(lower, place.As32())
+		POPCNTL(place.As32(), place.As32())
+		SHRL(Imm(1), place.As32())
+		CMPL(last, at(keys, 4*i))
+		ADCL(U8(0), place.As32())
+		MOVL(U32(i), Mem{Base: order, Index: place, Scale: 4})
+	}
+	finish()
+}
