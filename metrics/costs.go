@@ -145,7 +145,9 @@ func (c *Costed[T]) Normalized() Normalized[T] { return Normalized[T]{c} }
 
 func (c *Costed[T]) length(item T) int { return c.counter(Levenshtein).length(item) }
 
-func (p prices) least(a, b int) int    { return max((a-b)*p.remove, (b-a)*p.insert) }
+func (p prices) least(a, b int) int { return max((a-b)*p.remove, (b-a)*p.insert) }
+
+//nolint:unused // it is called through a generic interface
 func (p prices) greatest(a, b int) int { return p.least(a, b) + min(a, b)*p.dearest }
 
 // asEdit returns the plain distance that the cost follows from, if there is one.

@@ -4,6 +4,8 @@ import "slices"
 
 // A costQuery fills Wagner and Fischer's table a column at a time, within the
 // band of diagonals that the limit can pay for.
+//
+//nolint:unused // it is called through a generic interface
 type costQuery[T any, L comparable] struct {
 	prices
 	into          map[L]map[L]int // the table, by the new letter and then the old
@@ -48,6 +50,7 @@ func (q *costQuery[T, L]) column(letter L) []int {
 	return column
 }
 
+//nolint:unused // it is called through a generic interface
 func (q *costQuery[T, L]) upTo(item T, limit int) int {
 	q.text = q.appendLetters(q.text[:0], item)
 	rows, columns := len(q.query), len(q.text)
@@ -81,6 +84,8 @@ func (q *costQuery[T, L]) upTo(item T, limit int) int {
 }
 
 // advance takes cells to the next column, and returns the least of them.
+//
+//nolint:unused // it is called through a generic interface
 func (q *costQuery[T, L]) advance(cells []int, query []L, costs []int, letter L) int {
 	insert, remove := q.insert, q.remove
 	diagonal, cell := cells[0], cells[0]+insert

@@ -35,8 +35,12 @@ func (e Edit) greatest(a, b int) int {
 // Normalized is [Edit.Normalized] for slices.
 func (t Tokens[T]) Normalized() Normalized[[]T] { return Normalized[[]T]{t} }
 
-func (Tokens[T]) length(tokens []T) int   { return len(tokens) }
-func (t Tokens[T]) least(a, b int) int    { return Edit(t).least(a, b) }
+func (Tokens[T]) length(tokens []T) int { return len(tokens) }
+
+//nolint:unused // it is called through a generic interface
+func (t Tokens[T]) least(a, b int) int { return Edit(t).least(a, b) }
+
+//nolint:unused // it is called through a generic interface
 func (t Tokens[T]) greatest(a, b int) int { return Edit(t).greatest(a, b) }
 
 // Similarity returns the score of a and b.

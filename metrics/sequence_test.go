@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/fuzzy/fuzzy/search"
+	"github.com/fuzzy/fuzzy/search/searchtest"
 )
 
 func checkTokens[T comparable](t *testing.T, e Edit, a, b []T) {
@@ -55,4 +56,16 @@ func TestManyTokensStayDistinct(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestSlicesConform(t *testing.T) {
+	var words [][]string
+	var bytes [][]byte
+	for _, text := range testLists()["phrases"][7:110] {
+		words, bytes = append(words, strings.Fields(text)), append(bytes, []byte(text))
+	}
+	for _, m := range []search.Measure[[]string]{Tokens[string](OSA), Tokens[string](Indel).Normalized()} {
+		searchtest.Run(t, search.Scan(m), m, words[3:], words[:3])
+	}
+	searchtest.Run(t, search.Scan(Bytes(Damerau)), Bytes(Damerau), bytes[3:], bytes[:3])
 }
