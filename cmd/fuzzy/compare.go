@@ -11,16 +11,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fuzzy/fuzzy"
+	"github.com/fuzzy/fuzzy/dedup"
 	"github.com/fuzzy/fuzzy/search"
 )
 
 type compareOptions struct {
 	metricFlags
 	pointFlags
-	kind, queries, column string
-	indexes               []string
-	opaque                bool
-	limits                search.Limits
+	kind, queries, column, field string
+	shingle                      int
+	indexes                      []string
+	opaque, lines                bool
+	limits                       search.Limits
 }
 
 // A compareKind is a value of --for.
@@ -34,6 +36,8 @@ func compareKinds() []compareKind {
 	return []compareKind{
 		{"words", []string{"metric", "score", "min-score", "ignore-case", "fold-accents", "column"}, (*compareOptions).words},
 		{"dna", nil, (*compareOptions).dna},
+		{"docs", []string{"field", "lines", "shingle"}, (*compareOptions).docs},
+		{"hashes", nil, (*compareOptions).hashes},
 		{"points", []string{"metric", "columns"}, (*compareOptions).points},
 	}
 }
@@ -77,6 +81,10 @@ long list, unless --index names it.
 	flags.Lookup("metric").Usage += "; for points, as in geo near"
 	flags.Float64Var(&o.minScore, "min-score", 0, "with --score, require a score of at least `S`, from 0 to 1")
 	flags.StringVar(&o.column, "column", "", "take words from the column `NAME` of a table")
+	flags.StringVar(&o.field, "field", "", "take each document's text from `FIELD` (default text)")
+	flags.BoolVar(&o.lines, "lines", false, "make each line a document")
+	flags.IntVar(&o.shingle, "shingle", dedup.DefaultShingle, "compare documents by runs of `N` words")
+	cmd.MarkFlagsMutuallyExclusive("lines", "field")
 	o.pointFlags.add(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("for", cobra.FixedCompletions(compareKindNames(), cobra.ShellCompDirectiveNoFileComp))
 	_ = cmd.RegisterFlagCompletionFunc("index", cobra.FixedCompletions(fuzzy.EngineNames(), cobra.ShellCompDirectiveNoFileComp))
@@ -164,7 +172,7 @@ func (c *contest[T]) try(o *compareOptions, j *job, name string) (_ fuzzy.Trial,
 		method = search.Using(measure, structure)
 	case name == "scan":
 		method = search.Scan(measure)
-	case o.opaque || c.specialist == nil:
+	case o.opaque:
 		var choice fuzzy.Candidate[T]
 		choice, err = fuzzy.Choose(j.ctx, c.items, measure, fuzzy.Workload{Limits: &o.limits, Threads: j.threads})
 		method = choice

@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/fuzzy/fuzzy"
+	"github.com/fuzzy/fuzzy/corpora"
+	"github.com/fuzzy/fuzzy/dedup"
+	"github.com/fuzzy/fuzzy/dna"
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/geo"
 	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
+	"github.com/fuzzy/fuzzy/sieve"
 )
 
 // The most items on which aesa is tried unasked: a matrix of 1 GiB in bytes or
@@ -61,8 +64,17 @@ func (o *compareOptions) words(j *job, path string) error {
 	return c.run(o, j)
 }
 
+// sieved returns a contest whose one specialist is a sieve.
+func sieved[T any](measure search.Measure[T], method search.Method[T], matrixItems int) contest[T] {
+	return contest[T]{
+		measure: measure, matrixItems: matrixItems, specialists: []string{"sieve"},
+		specialist: func(string) (search.Method[T], error) { return method, nil },
+	}
+}
+
 func (o *compareOptions) dna(j *job, path string) error {
-	c := contest[string]{measure: metrics.Levenshtein, matrixItems: costlyMatrixItems}
+	method := sieve.Sequences{Global: true}
+	c := sieved(method.Measure(), method, costlyMatrixItems)
 	if err := cmp.Or(o.needWhole(), c.read(o, path, func(path string) (letters []string, err error) {
 		in, err := j.open(path)
 		if err != nil {
@@ -70,13 +82,68 @@ func (o *compareOptions) dna(j *job, path string) error {
 		}
 		records := in.Sequences()
 		for records.Next() {
-			letters = append(letters, strings.ReplaceAll(strings.ToUpper(records.Sequence().Letters), "U", "T"))
+			letters = append(letters, dna.DNA.Normalize(records.Sequence().Letters))
 		}
 		return letters, records.Err()
 	})); err != nil {
 		return err
 	}
 	return c.run(o, j)
+}
+
+func (o *compareOptions) hashes(j *job, path string) error {
+	c, bits := sieved(metrics.BitHamming, sieve.Bits(), byteMatrixItems), 0
+	if err := cmp.Or(o.needWhole(), c.read(o, path, func(file string) ([][]uint64, error) {
+		hashes, _, err := readHashes(j, file, nil)
+		if err != nil || len(hashes.Codes) == 0 {
+			return nil, err
+		}
+		if bits = cmp.Or(bits, hashes.Bits); bits != hashes.Bits {
+			return nil, fmt.Errorf("%s has codes of %d bits, but %s of %d", path, bits, file, hashes.Bits)
+		}
+		return hashes.Codes, nil
+	})); err != nil {
+		return err
+	}
+	return c.run(o, j)
+}
+
+func (o *compareOptions) docs(j *job, path string) error {
+	// Rounding makes 1 - 0.7 the same number as a typed 0.3.
+	least := math.Round(max(1-o.limits.Distance, 0)*1e12) / 1e12
+	switch {
+	case o.shingle < 1:
+		return fmt.Errorf("--shingle is %d; it must be at least 1", o.shingle)
+	case j.given("distance") && o.limits.Distance > 1:
+		return fmt.Errorf("-d is %v; for documents it is 1 minus their similarity, so at most 1", o.limits.Distance)
+	}
+	o.limits = search.AtLeast(least).Best(o.limits.Count)
+	c := sieved(metrics.Jaccard, sieve.Sets(sieve.SetOptions{MinScore: least}), costlyMatrixItems)
+	if err := c.read(o, path, func(path string) ([][]uint64, error) { return o.readShingles(j, path) }); err != nil {
+		return err
+	}
+	return c.run(o, j)
+}
+
+func (o *compareOptions) readShingles(j *job, path string) (sets [][]uint64, err error) {
+	format := corpora.DetectFormat
+	if o.lines {
+		format = corpora.TextLines
+	}
+	files, err := corpora.ListDocuments([]string{path}, format)
+	for _, f := range files {
+		err = cmp.Or(err, j.reads(f.Path))
+	}
+	if err != nil {
+		return nil, err
+	}
+	err = corpora.ReadDocuments(j.ctx, files, documentReading(j, o.field, ""), func(batch []corpora.Document) error {
+		for _, d := range batch {
+			sets = append(sets, dedup.Shingles(d.Text, o.shingle))
+		}
+		return nil
+	})
+	return sets, err
 }
 
 func (o *compareOptions) points(j *job, path string) (err error) {

@@ -26,11 +26,15 @@ type pair struct {
 }
 
 // Telling picks count pivots, or all items if there are fewer: the best first.
-// It spends less than half of what their rows will cost, in a large space.
+// It spends about half of what their rows will cost, and less in a large space.
 func Telling(space *search.Space, random *rand.Rand, count int) []int32 {
 	n := space.Len()
 	if count = min(count, n); count <= 0 {
 		return nil
+	}
+	if n < 16*count {
+		// Trying candidates would cost more than the rows themselves.
+		return Separated(space, random, count, n/8+count)
 	}
 	candidates := append(Separated(space, random, 2*count, min(n/10, 8192)+2*count), Sample(random, n, 2*count)...)
 	slices.Sort(candidates)
