@@ -9,7 +9,6 @@ package corpora
 import (
 	"bufio"
 	"bytes"
-	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
@@ -17,10 +16,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
 )
 
 // Options say how to read an input. The zero value is the right default.
@@ -120,47 +115,6 @@ func (in *Input) isWorkbook() bool {
 	return bytes.Contains(head, []byte("xl/")) || bytes.Contains(head, []byte("opendocument.spreadsheet"))
 }
 
-func (in *Input) decompress() (err error) {
-	var r io.Reader
-	switch {
-	case in.HasPrefix("\x1f\x8b"):
-		in.compression = "gzip"
-		r, err = gzip.NewReader(in.bytes)
-	case in.HasPrefix("\x28\xb5\x2f\xfd"), in.HasPrefix("\x50\x2a\x4d\x18"): // pzstd starts with a skippable frame
-		in.compression = "zstd"
-		var decoder *zstd.Decoder
-		if decoder, err = zstd.NewReader(in.bytes, zstd.WithDecoderMaxWindow(1<<31)); err == nil {
-			r, in.closers = decoder, append(in.closers, decoder.IOReadCloser())
-		}
-	case in.HasPrefix("\xfd7zXZ\x00"):
-		in.compression = "xz"
-		r, err = xz.NewReader(in.bytes)
-	case in.isBzip2():
-		in.compression = "bzip2"
-		r = bzip2.NewReader(in.bytes)
-	default:
-		return nil
-	}
-	decompressed := &source{r: r, name: in.Name, compression: in.compression}
-	if err != nil {
-		return decompressed.explain(err)
-	}
-	in.bytes = bufio.NewReader(decompressed)
-	return nil
-}
-
-// isBzip2 looks past the signature, which a word list could start with, to the
-// number that opens a block or ends the stream.
-func (in *Input) isBzip2() bool {
-	if !in.HasPrefix("BZh") {
-		return false
-	}
-	head := in.Peek(10)
-	rest := string(head[min(4, len(head)):])
-	return len(head) > 3 && '1' <= head[3] && head[3] <= '9' &&
-		(strings.HasPrefix("1AY&SY", rest) || strings.HasPrefix("\x17\x72\x45\x38\x50\x90", rest))
-}
-
 // A source names the input in a reader's first error, and then repeats it, so
 // that a peek never swallows one and a terminal needs only one end-of-file.
 type source struct {
@@ -189,7 +143,7 @@ func (s *source) explain(err error) error {
 	switch {
 	case s.compression == "":
 		err = withoutPath(err)
-	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF), errors.Is(err, errCutShort):
 		err = fmt.Errorf("the %s stream is cut short (truncated file)", s.compression)
 	default:
 		err = fmt.Errorf("the %s stream is damaged: %w", s.compression, err)

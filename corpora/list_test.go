@@ -1,22 +1,241 @@
 package corpora_test
 
 import (
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	utf16 "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/fuzzy/fuzzy/corpora"
 )
 
-func TestFirst(t *testing.T) {
-	in, _ := corpora.NewInput("x", strings.NewReader(strings.Repeat("ab\r\n\n c d \ru\u0308\n", 20)), corpora.Options{})
-	l, err := in.List("")
-	if err != nil || !slices.Equal(l.Entries[:3], []string{"ab", "c d", "ü"}) || l.Lines[59] != 80 {
-		t.Fatal(l, err)
+func ExampleInput_List() {
+	in, _ := corpora.NewInput("names.txt", strings.NewReader("Ann\r\n\r\n  Bob \r\n"), corpora.Options{})
+	list, _ := in.List("")
+	fmt.Println(list.Entries, list.Lines)
+	// Output: [Ann Bob] [1 3]
+}
+
+// plainList reads a list in the slowest and plainest way.
+func plainList(text string) (list corpora.List) {
+	for i, line := range regexp.MustCompile("\r\n|\r|\n").Split(norm.NFC.String(text), -1) {
+		if entry := strings.TrimFunc(line, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }); entry != "" {
+			list.Entries, list.Lines = append(list.Entries, entry), append(list.Lines, i+1)
+		}
 	}
-	in, _ = corpora.NewInput("x", strings.NewReader("Title\n\nid;Name\n1;\"a;\r\n\"\"b\"\n;\n2; c\n"), corpora.Options{})
-	l, err = in.List("name")
-	if err != nil || !slices.Equal(l.Entries, []string{"a;\n\"b", "c"}) || l.Lines[1] != 2 {
-		t.Fatal(l, err)
+	return list
+}
+
+func sameList(a, b *corpora.List) bool {
+	return slices.Equal(a.Entries, b.Entries) && slices.Equal(a.Lines, b.Lines)
+}
+
+// checkReaders compares every way of reading data with plainList of its text.
+func checkReaders(t *testing.T, data, name, text string, wrap func(io.Reader) io.Reader) {
+	t.Helper()
+	open := func() *corpora.Input { return inputOf(t, wrap(strings.NewReader(data)), name) }
+	want := plainList(text)
+	if whole, err := open().List(""); err != nil || !sameList(whole, &want) {
+		t.Fatalf("List of %.200q: %.200v, %v", data, whole, err)
 	}
+	var joined corpora.List
+	for batch, err := range open().Batches("") {
+		if err != nil {
+			t.Fatal(err)
+		}
+		joined.Entries, joined.Lines = append(joined.Entries, batch.Entries...), append(joined.Lines, batch.Lines...)
+	}
+	in := open()
+	lines, raw, single := in.Lines(), []string{in.Mark()}, corpora.List{}
+	for lines.Next() {
+		raw = append(raw, lines.Raw())
+		if entry := corpora.Trim(lines.Text()); entry != "" {
+			single.Entries, single.Lines = append(single.Entries, entry), append(single.Lines, lines.Number())
+		}
+	}
+	if !sameList(&joined, &want) || !sameList(&single, &want) || strings.Join(raw, "") != data {
+		t.Fatalf("Batches or Lines of %.200q differ from List", data)
+	}
+}
+
+func unchanged(r io.Reader) io.Reader { return r }
+
+func TestListsAsPeopleSaveThem(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"a", "word", "\n", "\n", "\r\n", "\r", " ", "\t", "ü", "\u00a0", "u\u0308", "\u3000", "кот", "\u0a0d\u0d0a", "🦄", "\ufffd"}
+	for round := range 60 {
+		for _, e := range []struct {
+			name     string
+			encoding encoding.Encoding
+			pieces   int
+		}{
+			{"", encoding.Nop, len(pieces)},
+			{"latin1", utf16.UTF8BOM, len(pieces)}, // the mark overrides the name
+			{"", utf16.UTF16(utf16.LittleEndian, utf16.UseBOM), len(pieces)},
+			{"", utf16.UTF16(utf16.BigEndian, utf16.UseBOM), len(pieces)},
+			{"utf-16le", utf16.UTF16(utf16.LittleEndian, utf16.IgnoreBOM), len(pieces)},
+			{"", utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), len(pieces)},
+			{"windows-1252", charmap.Windows1252, 10},
+		} {
+			count, wrap := 3*round, []func(io.Reader) io.Reader{unchanged, iotest.OneByteReader, iotest.DataErrReader}[round%3]
+			if round == 0 && !testing.Short() {
+				count = 150_000 // several chunks
+			}
+			var text strings.Builder
+			for range count {
+				text.WriteString(pieces[random.IntN(e.pieces)])
+			}
+			data, err := e.encoding.NewEncoder().String(text.String())
+			if err != nil {
+				t.Fatal(err)
+			}
+			checkReaders(t, data, e.name, text.String(), wrap)
+		}
+	}
+	long := "a\n" + strings.Repeat("x", 1<<20) + "\r\nb"
+	checkReaders(t, long, "", long, iotest.HalfReader)
+}
+
+func TestQuickChecksAgreeWithUnicode(t *testing.T) {
+	for r := rune(1); r < 0x10000; r++ {
+		for _, s := range []string{"e" + string(r), string(r) + "и"} {
+			trimmed := strings.TrimFunc(s, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
+			if corpora.Normalize(s) != norm.NFC.String(s) || corpora.Trim(s) != trimmed {
+				t.Fatalf("%U", r)
+			}
+		}
+	}
+}
+
+type endless byte
+
+func (b endless) Read(p []byte) (int, error) {
+	for i := range p {
+		p[i] = byte(b)
+	}
+	return len(p), nil
+}
+
+func TestBytesThatAreNotTextNameTheirLine(t *testing.T) {
+	many := strings.Repeat("word\r\n", 60_000)
+	for _, c := range []struct {
+		r        io.Reader
+		encoding string
+		line     int
+		cause    error
+	}{
+		{strings.NewReader("a\n\ncaf\xe9\nb\n"), "", 3, corpora.ErrEncoding},
+		{strings.NewReader(many + "\xff"), "", 60_001, corpora.ErrEncoding},
+		{strings.NewReader("a\ra\x00b\x00"), "", 2, corpora.ErrBinary},
+		{strings.NewReader("\xff\xfea\x00\n\x00\x00\xd8b\x00"), "", 2, corpora.ErrEncoding}, // half a pair
+		{strings.NewReader("\xff\xfea\x00\n\x00b"), "", 2, corpora.ErrEncoding},
+		{strings.NewReader("a\n\x81\n"), "shift_jis", 2, corpora.ErrEncoding},
+		{endless(0), "", 1, corpora.ErrBinary},
+	} {
+		_, err := inputOf(t, c.r, c.encoding).List("")
+		fault, ok := errors.AsType[*corpora.Error](err)
+		if !ok || fault.Line != c.line || !errors.Is(err, c.cause) || !strings.Contains(err.Error(), "--encoding") {
+			t.Errorf("got %v, want line %d: %v", err, c.line, c.cause)
+		}
+	}
+}
+
+func TestBatchesComeAsLinesArrive(t *testing.T) {
+	r, w := io.Pipe()
+	answered := make(chan bool)
+	go func() {
+		defer w.Close()
+		for _, text := range []string{"B\n", "b\r\nc", "d\n"} {
+			_, _ = io.WriteString(w, text)
+			<-answered
+		}
+	}()
+	var got [][]string
+	for batch, err := range inputOf(t, r, "").Batches("") {
+		if err != nil {
+			t.Fatal(err)
+		}
+		got = append(got, slices.Clone(batch.Entries))
+		answered <- true
+	}
+	if want := [][]string{{"B"}, {"b"}, {"cd"}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func wordLines(n int) string {
+	random := rand.New(rand.NewPCG(3, 4))
+	var text strings.Builder
+	for range n {
+		text.WriteString("abcdefghijklmnop"[:4+random.IntN(12)] + "\n")
+	}
+	return text.String()
+}
+
+func countEntries(t testing.TB, text string) (n int) {
+	for batch, err := range inputOf(t, strings.NewReader(text), "").Batches("") {
+		if err != nil {
+			t.Fatal(err)
+		}
+		n += len(batch.Entries)
+	}
+	return n
+}
+
+func TestLinesAreNotAllocated(t *testing.T) {
+	text := wordLines(100_000)
+	if allocations := testing.AllocsPerRun(1, func() { countEntries(t, text) }); allocations > 50 {
+		t.Errorf("%v allocations", allocations)
+	}
+}
+
+func BenchmarkBatches(b *testing.B) {
+	words := wordLines(500_000)
+	for name, text := range map[string]string{
+		"LF": words, "CRLF": strings.ReplaceAll(words, "\n", "\r\n"), "accents": strings.ReplaceAll(words, "a", "é"),
+	} {
+		b.Run(name, func(b *testing.B) {
+			lines := 0
+			for b.Loop() {
+				lines += countEntries(b, text)
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(lines), "ns/line")
+		})
+	}
+}
+
+func FuzzList(f *testing.F) {
+	for _, seed := range []string{"a\r\n\n b\rc", "\xef\xbb\xbfu\u0308\n", "\xff\xfea\x00\r\x00\n\x00", "\x1f\x8b", "BZh91AY&SY"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, data string) {
+		in, err := corpora.NewInput("test", strings.NewReader(data), corpora.Options{})
+		if err != nil {
+			return
+		}
+		defer in.Close()
+		if in.Compression() != "" || in.Encoding() != nil {
+			_, _ = in.List("")
+			return
+		}
+		if utf8.ValidString(data) && !strings.Contains(data, "\x00") {
+			checkReaders(t, data, "", data, iotest.HalfReader)
+		} else if _, err := in.List(""); err == nil {
+			t.Error("bytes that are not text were read")
+		}
+	})
 }

@@ -66,7 +66,10 @@ func (a *lookahead) consume(n int) (raw string) {
 func (a *lookahead) split(cells []string, first int, separator byte) (_ []string, next int, err error) {
 	at, rest := first, a.queue[first].text
 	if separator == blanks {
-		return slices.AppendSeq(cells, strings.FieldsSeq(Trim(rest))), at + 1, nil
+		for field := range strings.FieldsSeq(Trim(rest)) {
+			cells = append(cells, strings.Trim(field, `"`))
+		}
+		return cells, at + 1, nil
 	}
 	for more := true; more; {
 		var cell string
@@ -114,6 +117,9 @@ func (a *lookahead) quoted(first int, rest string, separator byte) (quotedCell, 
 			cell := rest[:end]
 			if parts != nil {
 				cell = strings.Join(append(parts, cell), "\n")
+				if separator == '\t' && strings.Contains(cell, "\t") && a.equallyTabbed(first, at) {
+					break
+				}
 			}
 			return quotedCell{true, Trim(strings.ReplaceAll(cell, `""`, `"`)), at, after[gap:]}, nil
 		}
@@ -126,7 +132,18 @@ func (a *lookahead) quoted(first int, rest string, separator byte) (quotedCell, 
 	if at >= len(a.queue) && a.lines.Err() != nil {
 		return quotedCell{}, a.lines.Err()
 	}
+	if size > MaxRowBytes {
+		return quotedCell{}, a.lines.in.Errorf(a.queue[first].number, "a quote opens a cell and is not closed within the limit of %d MiB", MaxRowBytes>>20)
+	}
 	return quotedCell{}, a.lines.in.Errorf(a.queue[first].number, "a quote opens a cell and is never closed")
+}
+
+// equallyTabbed reports whether each line from first to last is a row by itself.
+func (a *lookahead) equallyTabbed(first, last int) bool {
+	tabs := strings.Count(a.queue[first].text, "\t")
+	return !slices.ContainsFunc(a.queue[first:last+1], func(l line) bool {
+		return l.text != "" && strings.Count(l.text, "\t") != tabs
+	})
 }
 
 // closingQuote returns the place of the first quote that is not doubled, or -1.

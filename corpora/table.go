@@ -1,9 +1,7 @@
 package corpora
 
 import (
-	"errors"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -35,12 +33,13 @@ type Table struct {
 	// mark, any title, and the header with its line end.
 	RawHeader string
 
-	ahead     lookahead
-	comments  bool
-	cells     []string
-	raw       string
-	row, line int
-	err       error
+	ahead        lookahead
+	comments     bool
+	decimalComma bool
+	cells        []string
+	raw          string
+	row, line    int
+	err          error
 }
 
 // Table reads the input as a table. An empty input has no columns and no rows.
@@ -51,6 +50,7 @@ func (in *Input) Table(o TableOptions) (*Table, error) {
 		return nil, err
 	}
 	t.Header, t.Width, t.Separator = s.header, s.width, s.separator
+	t.decimalComma = s.decimalComma
 	t.RawHeader = in.Mark() + t.ahead.consume(s.skip)
 	return t, nil
 }
@@ -145,25 +145,3 @@ func (t *Table) Ready() bool { return len(t.ahead.queue) > 0 || t.ahead.lines.Re
 
 // Err returns the error that stopped Next, or nil at the end of the table.
 func (t *Table) Err() error { return t.err }
-
-// Number returns a cell of the row as a number, which may be NaN or infinite.
-// A decimal comma is read as a point.
-func (t *Table) Number(column int) (float64, error) {
-	cell := t.cells[column]
-	x, ok := parseNumber(cell)
-	if !ok {
-		return 0, t.ahead.lines.in.Errorf(t.line, "row %d, column %d: %q is not a number", t.row, column+1, excerpt(cell, 40))
-	}
-	return x, nil
-}
-
-func parseNumber(cell string) (float64, bool) {
-	if strings.IndexByte(cell, ',') >= 0 {
-		cell = strings.Replace(cell, ",", ".", 1)
-	}
-	if rest, ok := strings.CutPrefix(cell, "−"); ok {
-		cell = "-" + rest
-	}
-	x, err := strconv.ParseFloat(cell, 64)
-	return x, err == nil || errors.Is(err, strconv.ErrRange)
-}

@@ -82,6 +82,8 @@ func (f *File) parse(data []byte) error {
 	switch {
 	case !nativeLayout():
 		return errProcessor
+	case strings.HasPrefix(string(data[:min(len(data), len(Magic))]), "\x89FUZZY\x00\r"):
+		return f.errorf("%w: it was copied as text, which changed its line ends", ErrDamaged)
 	case len(data) == 0 || !strings.HasPrefix(Magic, string(data[:min(len(data), len(Magic))])):
 		return f.errorf("%w", ErrNotSaved)
 	case len(data) < headerBytes:

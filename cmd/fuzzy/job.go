@@ -102,7 +102,7 @@ func (j *job) start(formats []string) error {
 	if err := j.chooseFormat(formats); err != nil {
 		return err
 	}
-	if j.outputPath == "" || j.outputPath == "-" {
+	if j.outputPath == "" || j.outputPath == "-" || j.outputPath == "/dev/stdout" {
 		j.outputPath = ""
 		j.stdout, _ = os.Stdout.Stat()
 		j.out = bufio.NewWriterSize(standardOutput{j}, bufferBytes)

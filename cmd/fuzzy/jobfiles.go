@@ -101,7 +101,7 @@ func errOverwrite(f *output.File, input namedFile) error {
 // create starts another output file, such as a report, which is compressed as
 // its suffix says. Call it before long work, so that a bad path fails early.
 func (j *job) create(path string) (*bufio.Writer, error) {
-	if path == "-" {
+	if path == "-" || path == "/dev/stdout" {
 		if j.outputPath == "" {
 			return nil, errors.New("standard output can serve as only one of the outputs")
 		}
