@@ -12,9 +12,7 @@ import (
 	"github.com/fuzzy/fuzzy/cluster"
 	"github.com/fuzzy/fuzzy/internal/parallel"
 	"github.com/fuzzy/fuzzy/internal/seqsieve"
-	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
-	"github.com/fuzzy/fuzzy/sieve"
 )
 
 // ClusterOptions define the clusters. The zero value is greedy linkage at an
@@ -168,25 +166,20 @@ type grouping struct {
 	sizes []int
 }
 
-// longestBarcode is the mean length up to which the word sieve is the faster.
-const longestBarcode = 64
-
 func (g *grouping) method() search.Method[string] {
 	letters := 0
 	for _, item := range g.items {
 		letters += len(item)
 	}
-	switch {
+	switch tags := (seqsieve.Tags{Rule: g.rule, Edits: g.edits}); {
 	case g.Engine.Structure != nil:
 		return search.Using(g.rule.Measure(), g.Engine.Structure)
 	case g.Engine.Scan:
 		return seqsieve.Scan{Rule: g.rule}
-	case !g.rule.Global || g.rule.BothStrands || letters > longestBarcode*len(g.items):
-		return g.rule
-	case g.Hamming:
-		return sieve.Words{Metric: metrics.Hamming}
+	case tags.Suits(len(g.items), letters):
+		return tags
 	}
-	return sieve.Words{Metric: metrics.Levenshtein}
+	return g.rule
 }
 
 // join returns each item's leader, and its edits from it.
@@ -213,6 +206,14 @@ func (g *grouping) join(ctx context.Context) ([]search.Neighbor, error) {
 }
 
 func (g *grouping) chain(ctx context.Context, options cluster.Options) ([]int, error) {
+	if g.Linkage == cluster.ConnectedLinkage && g.edits == 1 && g.rule == (seqsieve.Rule{Global: true}) && !g.Engine.Scan && g.Engine.Structure == nil {
+		components := cluster.NewComponents(len(g.items))
+		err := seqsieve.OneEditApart(ctx, g.items, g.Threads, components.Link)
+		if g.Progress != nil {
+			g.Progress(len(g.items))
+		}
+		return components.Leaders(), err
+	}
 	index, err := search.Build(ctx, g.items, g.method(), search.Options{Threads: g.Threads})
 	if err != nil {
 		return nil, err

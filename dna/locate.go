@@ -239,6 +239,8 @@ func (w *locateWorker) appendGapped(regions []region, p *probe, scanner *stripe.
 		for position := 0; position < pieces.BlockLength; position += diagonals {
 			w.positions = append(w.positions, int32(position))
 		}
+	} else {
+		w.positions = scanner.Sift(text, first, w.positions, edits)
 	}
 	w.windows = w.windows[:0]
 	for _, position := range w.positions {

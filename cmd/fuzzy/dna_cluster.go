@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -80,6 +82,7 @@ func (o *dnaClusterOptions) run(j *job, paths []string) error {
 	if err = cmp.Or(err, j.findInputs(paths)); err != nil {
 		return err
 	}
+	collectOften()
 	pool := &dna.Pool{Alphabet: o.alphabet()}
 	for _, path := range paths {
 		in, err := j.open(path)
@@ -118,6 +121,14 @@ func (o *dnaClusterOptions) run(j *job, paths []string) error {
 		}
 		return nil
 	})
+}
+
+// collectOften keeps the heap near what is in use, unless GOGC says otherwise.
+// It is mostly arrays without pointers, which cost nothing to collect.
+func collectOften() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(25)
+	}
 }
 
 // printClusterUC prints an S record for each centroid and an H record for each

@@ -59,6 +59,7 @@ func (l Layout) Filter(pieces [][]Letter) Filter {
 type Block struct {
 	found   [stride]byte
 	summary [stride / 64]uint64 // which bytes of found are not 0
+	marked  [stride + 4]uint16  // the same, as a list
 	planes  []byte
 	vectors bool
 }
@@ -109,12 +110,23 @@ func (b *Block) mark(plane []byte, text string, letter byte) {
 // letters of some piece hold. f comes from the layout that was loaded.
 func (b *Block) Find(positions []int32, f Filter) []int32 {
 	b.match(f.steps)
+	count := 0
 	for w, summary := range &b.summary {
-		for ; summary != 0; summary &= summary - 1 {
-			at := w*64 + bits.TrailingZeros64(summary)
-			for found := b.found[at%stride]; found != 0; found &= found - 1 {
-				positions = append(positions, int32(bits.TrailingZeros8(found)*stride+at))
+		// Writing four whether they are there or not spares a branch on each.
+		next := b.marked[count:]
+		for count += bits.OnesCount64(summary); ; next = next[4:] {
+			for i := range (*[4]uint16)(next) {
+				next[i] = uint16(w*64 + bits.TrailingZeros64(summary))
+				summary &= summary - 1
 			}
+			if summary == 0 {
+				break
+			}
+		}
+	}
+	for _, at := range b.marked[:count] {
+		for found := b.found[at%stride]; found != 0; found &= found - 1 {
+			positions = append(positions, int32(bits.TrailingZeros8(found)*stride+int(at)))
 		}
 	}
 	return positions

@@ -37,8 +37,7 @@ func (s *Scanner) extend(edge []row) {
 }
 
 // sweep moves edge one stripe to the right, and leaves the steps along its last
-// row in deltas. Its first row rises by slope a column. The names are Myers's,
-// though his columns are rows here.
+// row in deltas. Its first row rises by slope a column.
 func (s *Scanner) sweep(edge []row, symbols []uint8, slope int32) {
 	if s.vectors {
 		sweepAVX2(&edge[0], symbols, &s.masks[0], &s.deltas, slope)
@@ -52,18 +51,25 @@ func (s *Scanner) sweep(edge []row, symbols []uint8, slope int32) {
 		for i, symbol := range symbols {
 			score := &edge[i+1][lane]
 			rises, falls := uint32(before-*score)>>31, uint32(*score-before)>>31
-			eq := uint32(s.masks[symbol][lane])
-			xv := eq | mv
-			eq |= falls
-			xh := (eq&pv + pv) ^ pv | eq
-			ph, mh := mv|^(xh|pv), pv&xh // where this row is above the last, and below
-			after += int32(ph>>31) - int32(mh>>31)
+			var step int32
+			pv, mv, step = down(uint32(s.masks[symbol][lane]), pv, mv, rises, falls)
+			after += step
 			before, *score = *score, after
-			ph, mh = ph<<1|rises, mh<<1|falls
-			pv, mv = mh|^(xv|ph), ph&xv
 		}
 		s.deltas[0][lane], s.deltas[1][lane] = int32(pv), int32(mv)
 	}
+}
+
+// down moves a row's steps down a row, given the step down at its left edge, and
+// returns the one at its right edge. The names are Myers's, though his columns
+// are rows here.
+func down(eq, pv, mv, rises, falls uint32) (_, _ uint32, step int32) {
+	xv := eq | mv
+	eq |= falls
+	xh := (eq&pv + pv) ^ pv | eq
+	ph, mh := mv|^(xh|pv), pv&xh // where this row is above the last, and below
+	shifted := ph<<1 | rises
+	return mh<<1 | falls | ^(xv | shifted), shifted & xv, int32(ph>>31 - mh>>31)
 }
 
 // skipDead counts the rows, going from one towards another, in which no lane

@@ -28,3 +28,9 @@ func lowestAVX2(corner *[16]int32, deltas *[2][16]int32, column int32, goals *st
 	Best     [16]int32
 	BestEnd  [16]int32
 })
+
+//go:noescape
+func singleAVX2(symbols []uint8, masks *[16]int32, slope int32, unused int32, ends int32, slack int32) uint32
+
+//go:noescape
+func unpackAVX2(masks *[4][16]int32, tags *[16]uint32)

@@ -340,65 +340,65 @@ row:
 	// The left edge's step down is -1, 0 or 1: its sign is the carry of Mh.
 	VPSUBD   (AX), Y4, Y11
 	VPSUBD   Y11, Y4, Y4
-	VPCMPGTD Y1, Y11, Y14
-	VPAND    Y14, Y11, Y11
+	VPCMPGTD Y1, Y11, Y12
+	VPAND    Y12, Y11, Y11
 	VPOR     Y9, Y3, Y10
 	VPOR     Y11, Y9, Y9
-	VPAND    Y9, Y2, Y12
-	VPADDD   Y2, Y12, Y12
-	VPXOR    Y2, Y12, Y13
-	VPOR     Y9, Y13, Y13
-	VPAND    Y2, Y13, Y13
+	VPAND    Y9, Y2, Y13
+	VPADDD   Y2, Y13, Y13
+	VPXOR    Y2, Y13, Y14
+	VPOR     Y9, Y14, Y14
+	VPAND    Y2, Y14, Y14
 	VPOR     Y2, Y9, Y9
-	VPOR     Y9, Y12, Y12
-	VPANDN   Y12, Y3, Y2
+	VPOR     Y9, Y13, Y13
+	VPANDN   Y13, Y3, Y2
 
 	// The right edge moves by the top bits of Ph and Mh.
 	VPSUBD  Y1, Y5, Y5
 	VPSRAD  $0x1f, Y2, Y3
 	VPADDD  Y3, Y5, Y5
-	VPSRAD  $0x1f, Y13, Y3
+	VPSRAD  $0x1f, Y14, Y3
 	VPADDD  Y3, Y5, Y5
 	VMOVDQU Y5, (AX)
 	VPADDD  Y2, Y2, Y2
-	VPSUBD  Y14, Y2, Y2
-	VPADDD  Y13, Y13, Y13
-	VPOR    Y11, Y13, Y13
+	VPSUBD  Y12, Y2, Y2
+	VPADDD  Y14, Y14, Y14
+	VPOR    Y11, Y14, Y14
 	VPANDN  Y10, Y2, Y3
 	VPANDN  Y2, Y10, Y2
-	VPOR    Y13, Y2, Y2
+	VPOR    Y14, Y2, Y2
 	VMOVDQU 32(SI), Y9
 
 	// The left edge's step down is -1, 0 or 1: its sign is the carry of Mh.
 	VPSUBD   32(AX), Y8, Y11
 	VPSUBD   Y11, Y8, Y8
-	VPCMPGTD Y1, Y11, Y14
-	VPAND    Y14, Y11, Y11
+	VPCMPGTD Y1, Y11, Y12
+	VPAND    Y12, Y11, Y11
 	VPOR     Y9, Y7, Y10
 	VPOR     Y11, Y9, Y9
-	VPAND    Y9, Y6, Y12
-	VPADDD   Y6, Y12, Y12
-	VPXOR    Y6, Y12, Y13
-	VPOR     Y9, Y13, Y13
-	VPAND    Y6, Y13, Y13
+	VPAND    Y9, Y6, Y13
+	VPADDD   Y6, Y13, Y13
+	VPXOR    Y6, Y13, Y14
+	VPOR     Y9, Y14, Y14
+	VPAND    Y6, Y14, Y14
 	VPOR     Y6, Y9, Y9
-	VPOR     Y9, Y12, Y12
-	VPANDN   Y12, Y7, Y6
+	VPOR     Y9, Y13, Y13
+	VPANDN   Y13, Y7, Y6
 
 	// The right edge moves by the top bits of Ph and Mh.
 	VPSUBD  Y1, Y0, Y0
 	VPSRAD  $0x1f, Y6, Y7
 	VPADDD  Y7, Y0, Y0
-	VPSRAD  $0x1f, Y13, Y7
+	VPSRAD  $0x1f, Y14, Y7
 	VPADDD  Y7, Y0, Y0
 	VMOVDQU Y0, 32(AX)
 	VPADDD  Y6, Y6, Y6
-	VPSUBD  Y14, Y6, Y6
-	VPADDD  Y13, Y13, Y13
-	VPOR    Y11, Y13, Y13
+	VPSUBD  Y12, Y6, Y6
+	VPADDD  Y14, Y14, Y14
+	VPOR    Y11, Y14, Y14
 	VPANDN  Y10, Y6, Y7
 	VPANDN  Y6, Y10, Y6
-	VPOR    Y13, Y6, Y6
+	VPOR    Y14, Y6, Y6
 	INCQ    DX
 	DECQ    BX
 	JNZ     row
@@ -515,416 +515,416 @@ TEXT ·lowestAVX2(SB), NOSPLIT, $0-32
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPCMPEQD     Y0, Y6, Y2
 	MOVL         $0xffffffe0, BX
@@ -983,416 +983,416 @@ TEXT ·lowestAVX2(SB), NOSPLIT, $0-32
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPSLLD       $0x05, Y5, Y8
 	VPOR         Y7, Y8, Y8
 	VPSRAD       $0x1f, Y3, Y9
 	VPOR         Y9, Y8, Y8
 	VPMINUD      Y8, Y6, Y6
-	VPSRAD       $0x1f, Y2, Y9
-	VPADDD       Y9, Y5, Y5
-	VPSRAD       $0x1f, Y4, Y9
-	VPSUBD       Y9, Y5, Y5
-	VPADDD       Y0, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRAD       $0x1f, Y4, Y8
+	VPSUBD       Y8, Y5, Y5
 	VPADDD       Y2, Y2, Y2
 	VPADDD       Y4, Y4, Y4
+	VPADDD       Y0, Y7, Y7
 	VPADDD       Y3, Y3, Y3
 	VPCMPEQD     Y0, Y6, Y2
 	MOVL         $0xffffffe0, CX
@@ -1416,5 +1416,191 @@ TEXT ·lowestAVX2(SB), NOSPLIT, $0-32
 	VPADDD       Y0, Y5, Y5
 	VPBLENDVB    Y1, 32(DX), Y5, Y0
 	VMOVDQU      Y0, 32(DX)
+	VZEROUPPER
+	RET
+
+DATA nibbleCounts<>+0(SB)/8, $0x0302020102010100
+DATA nibbleCounts<>+8(SB)/8, $0x0403030203020201
+GLOBL nibbleCounts<>(SB), RODATA|NOPTR, $16
+
+// func singleAVX2(symbols []uint8, masks *[16]int32, slope int32, unused int32, ends int32, slack int32) uint32
+// Requires: AVX, AVX2
+TEXT ·singleAVX2(SB), NOSPLIT, $0-52
+	MOVQ         masks+24(FP), AX
+	MOVQ         symbols_base+0(FP), CX
+	MOVQ         symbols_len+8(FP), DX
+	MOVL         slope+32(FP), BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        Y2, Y2, Y2
+	VPSUBD       Y0, Y2, Y1
+	VPXOR        Y3, Y3, Y3
+	VPSUBD       Y0, Y3, Y0
+	TESTQ        DX, DX
+	JZ           sum
+
+row:
+	MOVBQZX (CX), BX
+	SHLQ    $0x06, BX
+	ADDQ    AX, BX
+	VMOVDQU (BX), Y4
+	VPOR    Y4, Y2, Y5
+	VPAND   Y4, Y1, Y6
+	VPADDD  Y1, Y6, Y6
+	VPXOR   Y1, Y6, Y7
+	VPOR    Y4, Y7, Y7
+	VPAND   Y1, Y7, Y7
+	VPOR    Y1, Y4, Y4
+	VPOR    Y4, Y6, Y6
+	VPANDN  Y6, Y2, Y1
+	VPADDD  Y1, Y1, Y1
+	VPADDD  Y7, Y7, Y7
+	VPANDN  Y5, Y1, Y2
+	VPANDN  Y1, Y5, Y1
+	VPOR    Y7, Y1, Y1
+	VMOVDQU 32(BX), Y4
+	VPOR    Y4, Y3, Y5
+	VPAND   Y4, Y0, Y6
+	VPADDD  Y0, Y6, Y6
+	VPXOR   Y0, Y6, Y7
+	VPOR    Y4, Y7, Y7
+	VPAND   Y0, Y7, Y7
+	VPOR    Y0, Y4, Y4
+	VPOR    Y4, Y6, Y6
+	VPANDN  Y6, Y3, Y0
+	VPADDD  Y0, Y0, Y0
+	VPADDD  Y7, Y7, Y7
+	VPANDN  Y5, Y0, Y3
+	VPANDN  Y0, Y5, Y0
+	VPOR    Y7, Y0, Y0
+	INCQ    CX
+	DECQ    DX
+	JNZ     row
+
+sum:
+	MOVL           unused+36(FP), AX
+	VMOVD          AX, X4
+	VPBROADCASTD   X4, Y4
+	MOVL           $0x0f0f0f0f, AX
+	VMOVD          AX, X6
+	VPBROADCASTD   X6, Y6
+	VBROADCASTI128 nibbleCounts<>+0(SB), Y5
+	VPXOR          Y7, Y7, Y7
+	VPSLLVD        Y4, Y1, Y1
+	VPSRLW         $0x00, Y1, Y8
+	VPAND          Y6, Y8, Y8
+	VPSHUFB        Y8, Y5, Y8
+	VPADDB         Y8, Y7, Y7
+	VPSRLW         $0x04, Y1, Y8
+	VPAND          Y6, Y8, Y8
+	VPSHUFB        Y8, Y5, Y8
+	VPADDB         Y8, Y7, Y7
+	VPSLLVD        Y4, Y2, Y2
+	VPSRLW         $0x00, Y2, Y8
+	VPAND          Y6, Y8, Y8
+	VPSHUFB        Y8, Y5, Y8
+	VPSUBB         Y8, Y7, Y7
+	VPSRLW         $0x04, Y2, Y8
+	VPAND          Y6, Y8, Y8
+	VPSHUFB        Y8, Y5, Y8
+	VPSUBB         Y8, Y7, Y7
+	MOVL           $0x01010101, AX
+	VMOVD          AX, X8
+	VPBROADCASTD   X8, Y8
+	VPMADDUBSW     Y7, Y8, Y7
+	MOVL           $0x00010001, AX
+	VMOVD          AX, X8
+	VPBROADCASTD   X8, Y8
+	VPMADDWD       Y8, Y7, Y7
+	VMOVDQA        Y7, Y8
+	VPXOR          Y9, Y9, Y9
+	VPSLLVD        Y4, Y0, Y0
+	VPSRLW         $0x00, Y0, Y10
+	VPAND          Y6, Y10, Y10
+	VPSHUFB        Y10, Y5, Y10
+	VPADDB         Y10, Y9, Y9
+	VPSRLW         $0x04, Y0, Y10
+	VPAND          Y6, Y10, Y10
+	VPSHUFB        Y10, Y5, Y10
+	VPADDB         Y10, Y9, Y9
+	VPSLLVD        Y4, Y3, Y3
+	VPSRLW         $0x00, Y3, Y4
+	VPAND          Y6, Y4, Y4
+	VPSHUFB        Y4, Y5, Y4
+	VPSUBB         Y4, Y9, Y9
+	VPSRLW         $0x04, Y3, Y4
+	VPAND          Y6, Y4, Y4
+	VPSHUFB        Y4, Y5, Y4
+	VPSUBB         Y4, Y9, Y9
+	MOVL           $0x01010101, AX
+	VMOVD          AX, X4
+	VPBROADCASTD   X4, Y4
+	VPMADDUBSW     Y9, Y4, Y9
+	MOVL           $0x00010001, AX
+	VMOVD          AX, X4
+	VPBROADCASTD   X4, Y4
+	VPMADDWD       Y4, Y9, Y9
+	VMOVDQA        Y9, Y4
+	MOVL           ends+40(FP), AX
+
+end:
+	VPMINSD      Y7, Y8, Y8
+	VPSRAD       $0x1f, Y1, Y5
+	VPADDD       Y5, Y7, Y7
+	VPSRAD       $0x1f, Y2, Y5
+	VPSUBD       Y5, Y7, Y7
+	VPADDD       Y1, Y1, Y1
+	VPADDD       Y2, Y2, Y2
+	VPMINSD      Y9, Y4, Y4
+	VPSRAD       $0x1f, Y0, Y5
+	VPADDD       Y5, Y9, Y9
+	VPSRAD       $0x1f, Y3, Y5
+	VPSUBD       Y5, Y9, Y9
+	VPADDD       Y0, Y0, Y0
+	VPADDD       Y3, Y3, Y3
+	DECL         AX
+	JG           end
+	MOVL         slack+44(FP), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     Y0, Y8, Y8
+	VMOVMSKPS    Y8, AX
+	VPCMPGTD     Y0, Y4, Y4
+	VMOVMSKPS    Y4, CX
+	SHLL         $0x08, CX
+	ORL          CX, AX
+	XORL         $0x0000ffff, AX
+	MOVL         AX, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func unpackAVX2(masks *[4][16]int32, tags *[16]uint32)
+// Requires: AVX, AVX2
+TEXT ·unpackAVX2(SB), NOSPLIT, $0-16
+	MOVQ     masks+0(FP), AX
+	MOVQ     tags+8(FP), CX
+	VPCMPEQD Y0, Y0, Y0
+	VMOVDQU  (CX), Y1
+	VPSRLD   $0x10, Y1, Y2
+	VPXOR    Y0, Y2, Y3
+	VPANDN   Y3, Y1, Y4
+	VMOVDQU  Y4, (AX)
+	VPAND    Y3, Y1, Y4
+	VMOVDQU  Y4, 64(AX)
+	VPANDN   Y2, Y1, Y4
+	VMOVDQU  Y4, 128(AX)
+	VPAND    Y2, Y1, Y4
+	VMOVDQU  Y4, 192(AX)
+	VMOVDQU  32(CX), Y1
+	VPSRLD   $0x10, Y1, Y2
+	VPXOR    Y0, Y2, Y0
+	VPANDN   Y0, Y1, Y3
+	VMOVDQU  Y3, 32(AX)
+	VPAND    Y0, Y1, Y3
+	VMOVDQU  Y3, 96(AX)
+	VPANDN   Y2, Y1, Y3
+	VMOVDQU  Y3, 160(AX)
+	VPAND    Y2, Y1, Y3
+	VMOVDQU  Y3, 224(AX)
 	VZEROUPPER
 	RET

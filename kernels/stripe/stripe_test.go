@@ -98,3 +98,57 @@ func TestEndsWithClasses(t *testing.T) {
 		}
 	}
 }
+
+func TestSiftKeepsEveryMatch(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	var s Scanner
+	for range 200 {
+		query, limit := draw(random, "ACGT", 8+random.IntN(32)), random.IntN(6)
+		text := garble(random, "ACGT", query) + draw(random, "ACGT", 60) + garble(random, "ACGT", query) + draw(random, "ACGT", random.IntN(40))
+		var all, first []int32
+		for diagonal := range int32(len(text)) {
+			all = append(all, diagonal)
+		}
+		for _, tier := range kernels.Supported() {
+			s.Reset(query)
+			s.vectors = tier >= kernels.AVX2
+			kept := s.Sift(text, -limit, slices.Clone(all), limit)
+			if tier != kernels.Portable && !slices.Equal(kept, first) {
+				t.Fatalf("%v kept %v, and the portable code %v", tier, kept, first)
+			}
+			first = kept
+		}
+		for end, edits := range (reference.Fit{}).Ends(query, text) {
+			if edits <= limit && !slices.Contains(first, int32(end-len(query)+limit)) {
+				t.Fatalf("%s in %s: the match that ends at %d is lost", query, text, end)
+			}
+		}
+		if limit < 3 && len(query) > 20 && slices.Contains(first, int32(len(query)+25)) {
+			t.Errorf("%s in %s: nothing was sifted out", query, text)
+		}
+	}
+}
+
+func TestSiftTagsEqualsTheTable(t *testing.T) {
+	const codes = "\x00\x01\x02\x03"
+	random := rand.New(rand.NewPCG(4, 4))
+	for range 300 {
+		length, limit := random.IntN(TagLetters+1), random.IntN(5)
+		query, tags := draw(random, codes, max(0, length+random.IntN(5)-2)), make([]uint32, random.IntN(40))
+		var want []int32
+		for i := range tags {
+			letters := (garble(random, codes, query) + draw(random, codes, TagLetters))[:TagLetters]
+			for at, code := range []byte(letters) {
+				tags[i] |= (uint32(code&1) | uint32(code>>1)<<16) << at
+			}
+			if (reference.Fit{Global: true}).Edits(query, letters[:length]) <= limit {
+				want = append(want, int32(i))
+			}
+		}
+		for _, tier := range kernels.Supported() {
+			if got := siftTags(tier >= kernels.AVX2, nil, []byte(query), tags, length, limit); !slices.Equal(got, want) {
+				t.Fatalf("%v, %d letters, %q: got %v, want %v", tier, length, query, got, want)
+			}
+		}
+	}
+}

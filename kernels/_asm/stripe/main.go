@@ -31,6 +31,8 @@ func main() {
 	sweep()
 	alive()
 	lowest()
+	single()
+	unpack()
 	Generate()
 }
 
@@ -53,6 +55,45 @@ func broadcast(scalar Register) VecVirtual {
 	VMOVD(scalar, v.AsX())
 	VPBROADCASTD(v.AsX(), v)
 	return v
+}
+
+func constant(value uint32) VecVirtual {
+	scalar := GP32()
+	MOVL(U32(value), scalar)
+	return broadcast(scalar)
+}
+
+// down returns the steps down into a row. It keeps the complement of Ph, which
+// saves two negations.
+func down(eq, pv, mv VecVirtual) (notPh, mh VecVirtual) {
+	sum, notPh, mh := YMM(), YMM(), YMM()
+	VPAND(eq, pv, sum)
+	VPADDD(pv, sum, sum)
+	VPXOR(pv, sum, mh)
+	VPOR(eq, mh, mh)
+	VPAND(pv, mh, mh)
+	VPOR(pv, eq, eq)
+	VPOR(eq, sum, sum)
+	VPANDN(sum, mv, notPh)
+	return notPh, mh
+}
+
+// along sets the steps along the row, from those down into it, shifted.
+func along(xv, notPh, mh, pv, mv VecVirtual) {
+	VPANDN(xv, notPh, mv)
+	VPANDN(notPh, xv, pv)
+	VPOR(mh, pv, pv)
+}
+
+// stepLeft moves score one column back, by the top bits, which it shifts out.
+func stepLeft(score, pv, mv VecVirtual) {
+	step := YMM()
+	VPSRAD(U8(31), pv, step)
+	VPADDD(step, score, score)
+	VPSRAD(U8(31), mv, step)
+	VPSUBD(step, score, score)
+	VPADDD(pv, pv, pv)
+	VPADDD(mv, mv, mv)
 }
 
 func masks() {
@@ -110,7 +151,6 @@ func extend() {
 	RET()
 }
 
-// sweep keeps the complement of Ph, which saves two negations a step.
 func sweep() {
 	TEXT("sweepAVX2", NOSPLIT, "func(edge *[16]int32, symbols []uint8, masks *[16]int32, deltas *[2][16]int32, slope int32)")
 	Pragma("noescape")
@@ -136,7 +176,7 @@ func sweep() {
 	ADDQ(masks, at)
 	ADDQ(U8(rowBytes), edge)
 	for h := range 2 {
-		eq, xv, carry, xh, mh, notPh := load(cell(at, 0, h)), YMM(), YMM(), YMM(), YMM(), YMM()
+		eq, xv, carry := load(cell(at, 0, h)), YMM(), YMM()
 		Comment("The left edge's step down is -1, 0 or 1: its sign is the carry of Mh.")
 		VPSUBD(cell(edge, 0, h), before[h], carry)
 		VPSUBD(carry, before[h], before[h])
@@ -145,14 +185,7 @@ func sweep() {
 		VPAND(rises, carry, carry)   // 1 if it falls
 		VPOR(eq, mv[h], xv)
 		VPOR(carry, eq, eq)
-		VPAND(eq, pv[h], xh)
-		VPADDD(pv[h], xh, xh)
-		VPXOR(pv[h], xh, mh)
-		VPOR(eq, mh, mh)
-		VPAND(pv[h], mh, mh)
-		VPOR(pv[h], eq, eq)
-		VPOR(eq, xh, xh)
-		VPANDN(xh, mv[h], notPh)
+		notPh, mh := down(eq, pv[h], mv[h])
 
 		Comment("The right edge moves by the top bits of Ph and Mh.")
 		step := YMM()
@@ -167,9 +200,7 @@ func sweep() {
 		VPSUBD(rises, notPh, notPh)
 		VPADDD(mh, mh, mh)
 		VPOR(carry, mh, mh)
-		VPANDN(xv, notPh, mv[h])
-		VPANDN(notPh, xv, pv[h])
-		VPOR(mh, pv[h], pv[h])
+		along(xv, notPh, mh, pv[h], mv[h])
 	}
 	INCQ(symbol)
 	DECQ(left)
@@ -240,11 +271,6 @@ func lowest() {
 	TEXT("lowestAVX2", NOSPLIT, "func(corner *[16]int32, deltas *[2][16]int32, column int32, "+goals+")")
 	Pragma("noescape")
 	corner, deltas, goal := Load(Param("corner"), GP64()), Load(Param("deltas"), GP64()), Load(Param("goals"), GP64())
-	constant := func(value uint32) VecVirtual {
-		scalar := GP32()
-		MOVL(U32(value), scalar)
-		return broadcast(scalar)
-	}
 	ones, column := allOnes(), broadcast(Load(Param("column"), GP32()))
 	for h := range 2 {
 		Comment("Mark the columns, counted from the right, where no alignment may end.")
@@ -271,14 +297,9 @@ func lowest() {
 			VPSRAD(U8(31), barred, step)
 			VPOR(step, key, key)
 			VPMINUD(key, least, least)
-			VPSRAD(U8(31), pv, step)
-			VPADDD(step, score, score)
-			VPSRAD(U8(31), mv, step)
-			VPSUBD(step, score, score)
+			stepLeft(score, pv, mv)
 			VPADDD(ones, offset, offset)
-			for _, v := range []VecVirtual{pv, mv, barred} {
-				VPADDD(v, v, v)
-			}
+			VPADDD(barred, barred, barred)
 		}
 		none, end, worse := YMM(), YMM(), YMM()
 		VPCMPEQD(ones, least, none)
