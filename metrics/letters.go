@@ -32,7 +32,21 @@ func countLetters(s string) int {
 	if isASCII(s) {
 		return len(s)
 	}
-	return utf8.RuneCountInString(s)
+	// Eight bytes at a time, while all letters have one byte or two.
+	count := 0
+	for len(s) >= 8 {
+		x := eightBytes(s)
+		high := x & highBits
+		leads := high & (x << 1)
+		// A lead of two bytes is 110xxxx?, and not all of those x are 0.
+		sound := leads &^ (x << 2) & (x&0x1e1e1e1e1e1e1e1e + ^uint64(highBits))
+		if sound != leads || leads<<8 != high^leads {
+			break
+		}
+		cut := int(leads >> 63) // a letter that goes on is left for the next turn
+		count, s = count+8-cut-bits.OnesCount64(high^leads), s[8-cut:]
+	}
+	return count + utf8.RuneCountInString(s)
 }
 
 // differ is 1 if two letters do, with no branch to mispredict.

@@ -39,7 +39,8 @@ func (t *tokens) reset(text string) {
 	for at := 0; at <= len(text); {
 		letter, size := ' ', 1
 		if at < len(text) {
-			if c := text[at]; ' ' < c && c < utf8.RuneSelf {
+			// Beyond ASCII, white space starts with one of four bytes.
+			if c := text[at]; ' ' < c && c != 0xc2 && c-0xe1 > 2 {
 				at++
 				continue
 			}

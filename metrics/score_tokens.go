@@ -58,7 +58,7 @@ func (p *scoreProbe) tokenSets(span search.Span, weight fraction, least float64,
 	for k, i := range p.shared.sharing {
 		out[i] = held[k]
 		text, both := f.texts[span.Start+i], int(shared[i])
-		length := countLetters(text)
+		length := f.runs.lengthAt(span.Start + i)
 		rest := min(query, length) - both
 		score := sharedAlone(both, rest)
 		ceiling := share(2*(both+min(rest, int(commons[i]))), query+length)

@@ -8,6 +8,7 @@ package lanes
 
 import (
 	"math"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/fuzzy/fuzzy/kernels/edit"
@@ -23,36 +24,50 @@ const (
 type Planes struct {
 	shortest, columns int    // the least and the greatest length
 	data              []byte // planes of so many rows; the first marks where words have a letter
-	ascii             [utf8.RuneSelf]digits
-	others            map[rune]digits
+	// A letter's digits are at its low byte in near or, if another letter took
+	// that place first, in far.
+	near [256]struct {
+		letter rune
+		digits
+	}
+	far map[rune]digits
 }
 
 // digits say where in data the two planes of a letter start. They are 0 for a
 // letter that no word has.
 type digits struct{ low, high int32 }
 
+var letterBuffers = sync.Pool{New: func() any { return new([]rune) }}
+
 // NewPlanes lays out at most [PlaneWidth] words. Those of more than
 // [MaxLength] letters are left out, and their results mean nothing.
 func NewPlanes(words []string) *Planes {
-	p := &Planes{shortest: MaxLength, others: map[rune]digits{}}
-	var fits [PlaneWidth]bool
-	var alphabet []rune
+	p := &Planes{shortest: MaxLength, far: map[rune]digits{}}
+	buffer := letterBuffers.Get().(*[]rune)
+	letters := (*buffer)[:0]
+	var starts [PlaneWidth + 1]int
 	for lane, word := range words {
-		if length := utf8.RuneCountInString(word); length <= MaxLength {
-			fits[lane], p.shortest, p.columns = true, min(p.shortest, length), max(p.columns, length)
-			alphabet = p.learn(alphabet, word)
+		if len(word) <= utf8.UTFMax*MaxLength {
+			letters = edit.AppendLetters(letters, word)
+			if length := len(letters) - starts[lane]; length <= MaxLength {
+				p.shortest, p.columns = min(p.shortest, length), max(p.columns, length)
+			} else {
+				letters = letters[:starts[lane]]
+			}
 		}
+		starts[lane+1] = len(letters)
 	}
+	alphabet := p.learn(letters)
 	base, size := max(2, int(math.Ceil(math.Sqrt(float64(len(alphabet)))))), p.columns*rowSize
 	for number, letter := range alphabet {
 		p.setDigits(letter, digits{int32((1 + number%base) * size), int32((1 + base + number/base) * size)})
 	}
 	p.data = make([]byte, (2+base+len(alphabet)/base)*size)
-	for lane, word := range words {
-		if fits[lane] {
-			p.put(lane, word)
-		}
+	for lane := range words {
+		p.put(lane, letters[starts[lane]:starts[lane+1]])
 	}
+	*buffer = letters
+	letterBuffers.Put(buffer)
 	// Every letter has one low digit.
 	for digit := range base {
 		orInto(p.data[:size], p.data[(1+digit)*size:])
@@ -60,50 +75,39 @@ func NewPlanes(words []string) *Planes {
 	return p
 }
 
-// learn appends the letters of word that are new.
-func (p *Planes) learn(alphabet []rune, word string) []rune {
-	for at := 0; at < len(word); {
-		if c := word[at]; c < utf8.RuneSelf && p.ascii[c].low != 0 {
-			at++
-			continue
-		}
-		letter, size := edit.Letter(word[at:])
+// learn returns the distinct letters.
+func (p *Planes) learn(letters []rune) (alphabet []rune) {
+	for _, letter := range letters {
 		if p.digits(letter).low == 0 {
 			p.setDigits(letter, digits{low: 1})
 			alphabet = append(alphabet, letter)
 		}
-		at += size
 	}
 	return alphabet
 }
 
-func (p *Planes) put(lane int, word string) {
+func (p *Planes) put(lane int, letters []rune) {
 	data, place, bit := p.data, int32(lane%rowSize), byte(0x80)>>(lane/rowSize)
-	for at := 0; at < len(word); place += rowSize {
-		var d digits
-		if c := word[at]; c < utf8.RuneSelf {
-			d, at = p.ascii[c], at+1
-		} else {
-			letter, size := edit.Letter(word[at:])
-			d, at = p.others[letter], at+size
-		}
+	for _, letter := range letters {
+		d := p.digits(letter)
 		data[d.low+place] |= bit
 		data[d.high+place] |= bit
+		place += rowSize
 	}
 }
 
 func (p *Planes) digits(letter rune) digits {
-	if uint32(letter) < utf8.RuneSelf {
-		return p.ascii[letter]
+	if near := &p.near[byte(letter)]; near.letter == letter || near.low == 0 {
+		return near.digits
 	}
-	return p.others[letter]
+	return p.far[letter]
 }
 
 func (p *Planes) setDigits(letter rune, d digits) {
-	if letter < utf8.RuneSelf {
-		p.ascii[letter] = d
+	if near := &p.near[byte(letter)]; near.letter == letter || near.low == 0 {
+		near.letter, near.digits = letter, d
 	} else {
-		p.others[letter] = d
+		p.far[letter] = d
 	}
 }
 

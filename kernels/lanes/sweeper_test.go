@@ -158,7 +158,7 @@ func TestSweepsOfRandomWords(t *testing.T) {
 	spell := func(codes []byte) []rune {
 		letters := make([]rune, len(codes))
 		for i, code := range codes {
-			letters[i] = 'a' - 1 + rune(code)
+			letters[i] = 'a' - 1 + rune(code)%16 + rune(code)/16*256 // many share a low byte
 		}
 		return letters
 	}
