@@ -40,8 +40,8 @@ const (
 // otherwise an MVP-tree. The scan wins where the triangle inequality rules out
 // too little, and serves any measure that is no metric.
 //
-// Choosing takes a dozen scans and a fraction of a build. It goes by the clock,
-// so a close call may fall either way; the answers are the same.
+// Choosing takes a dozen scans and a fraction of a build. It goes partly by the
+// clock, so a close call may fall either way; the answers are the same.
 func Choose[T any](ctx context.Context, items []T, measure search.Measure[T], w Workload) (Candidate[T], error) {
 	scan := Candidate[T]{"scan", search.Scan(measure)}
 	const fewItems, fewQueries = 128, 4 * rehearsals
@@ -65,23 +65,33 @@ func Choose[T any](ctx context.Context, items []T, measure search.Measure[T], w 
 	growth := float64(len(items)) / float64(len(sample))
 	// Searches share the threads as well as a build does.
 	build := time.Since(began).Seconds() * growth * float64(parallel.Threads(w.Threads))
-	each, err := r.project(ctx, index, growth)
+	fixed, full, err := r.split(ctx, index)
+	if err != nil {
+		return scan, err
+	}
+	each := fixed.seconds + max(full.seconds-fixed.seconds, 0)*growth
+	if name == "laesa" {
+		// Evaluations are all of the cost, and other programs cannot disturb
+		// their count. Those of pivots never exit early.
+		const pivotCost = 3
+		each = (pivotCost*fixed.evaluations + (full.evaluations-fixed.evaluations)*growth) * r.scan.seconds / max(r.scan.evaluations, 1)
+	}
 	if w.Queries > 0 {
 		each += build / float64(w.Queries)
 	}
 	// A close call goes to the scan, which takes no memory and no time to build.
-	if err != nil || each > 0.75*r.scan {
-		return scan, err
+	if each > 0.75*r.scan.seconds {
+		return scan, nil
 	}
 	return rival, nil
 }
 
 // suiting returns the metric index for so many items like those of a sample.
 func suiting(sample *search.Space, items, queries int) (name string, structure search.Structure) {
-	const surveyed, tableRows = 512, 1 << 17
-	began := time.Now()
-	survey := pivots.TakeSurvey(sample, pivots.NewRand(0))
-	if time.Since(began) > surveyed*costly && items <= tableRows {
+	const tableRows = 1 << 17
+	var survey pivots.Survey
+	took := fastest(func() { survey = pivots.TakeSurvey(sample, pivots.NewRand(0)) })
+	if took > time.Duration(survey.Pairs)*costly && items <= tableRows && !sample.Traits.Lanes {
 		// A build costs in proportion to the pivots, and a search about inversely.
 		count := 32
 		if queries > 0 {
@@ -101,8 +111,8 @@ func suiting(sample *search.Space, items, queries int) (name string, structure s
 type rehearsal[T any] struct {
 	queries []T
 	radii   []float64 // the distance within which each found its answer
-	scan    float64   // the mean time, in seconds
-	sample  []int32   // some of the other items
+	scan    queryCost
+	sample  []int32 // some of the other items
 }
 
 func rehearse[T any](ctx context.Context, items []T, scan search.Method[T], w Workload) (*rehearsal[T], error) {
@@ -118,7 +128,7 @@ func rehearse[T any](ctx context.Context, items []T, scan search.Method[T], w Wo
 	r := &rehearsal[T]{queries: search.Reorder(items, drawn[:rehearsals]), sample: drawn[rehearsals:]}
 	r.radii = slices.Repeat([]float64{limits.Distance}, rehearsals)
 	var found []search.Neighbor
-	r.scan, err = r.time(ctx, func(i int) (err error) {
+	r.scan, err = measureQueries(ctx, index, func(i int) (err error) {
 		limits.Filter = func(id int) bool { return id != int(drawn[i]) }
 		if found, err = index.Search(found[:0], r.queries[i], limits); len(found) > 0 && len(found) == limits.Count {
 			r.radii[i] = found[len(found)-1].Distance
@@ -128,38 +138,45 @@ func rehearse[T any](ctx context.Context, items []T, scan search.Method[T], w Wo
 	return r, err
 }
 
-// project returns the seconds that a query would take in an index like that of
-// the sample, with growth times the items.
-func (r *rehearsal[T]) project(ctx context.Context, index *search.Index[T], growth float64) (float64, error) {
+// split returns what the queries cost in an index, in full and for a search that
+// can match nothing. That part is spent on pivots, and hardly grows with the items.
+func (r *rehearsal[T]) split(ctx context.Context, index *search.Index[T]) (fixed, full queryCost, err error) {
 	var found []search.Neighbor
-	within := func(radii []float64) (float64, error) {
-		return r.time(ctx, func(i int) (err error) {
+	within := func(radii []float64) (queryCost, error) {
+		return measureQueries(ctx, index, func(i int) (err error) {
 			found, err = index.Search(found[:0], r.queries[i], search.Within(radii[i]))
 			return err
 		})
 	}
-	// What a search for nothing takes is spent on pivots, and hardly grows.
-	fixed, err := within(slices.Repeat([]float64{math.Inf(-1)}, rehearsals))
-	if err != nil {
-		return 0, err
+	if fixed, err = within(slices.Repeat([]float64{math.Inf(-1)}, rehearsals)); err == nil {
+		full, err = within(r.radii)
 	}
-	full, err := within(r.radii)
-	return fixed + max(full-fixed, 0)*growth, err
+	return fixed, full, err
 }
 
-// time returns the mean seconds that it takes to ask each query: the best of a
-// few rounds, if they are short enough to be disturbed.
-func (r *rehearsal[T]) time(ctx context.Context, ask func(query int) error) (float64, error) {
-	const longEnough = 20 * time.Millisecond
-	least := time.Duration(math.MaxInt64)
-	for round := 0; round == 0 || round < 3 && least < longEnough; round++ {
-		began := time.Now()
-		for i := range r.queries {
-			if err := cmp.Or(ask(i), ctx.Err()); err != nil {
-				return 0, err
-			}
+// A queryCost is the mean of a rehearsal's queries.
+type queryCost struct{ seconds, evaluations float64 }
+
+func measureQueries[T any](ctx context.Context, index *search.Index[T], ask func(query int) error) (_ queryCost, err error) {
+	before := index.Stats()
+	took := fastest(func() {
+		for i := 0; i < rehearsals && err == nil; i++ {
+			err = cmp.Or(ask(i), ctx.Err())
 		}
+	})
+	after := index.Stats()
+	return queryCost{took.Seconds() / rehearsals, float64(after.Evaluations-before.Evaluations) / float64(after.Queries-before.Queries)}, err
+}
+
+// fastest returns the least time of a few calls, or of one that is too long for
+// a brief disturbance to matter.
+func fastest(call func()) time.Duration {
+	const rounds, longEnough = 3, 50 * time.Millisecond
+	least := time.Duration(math.MaxInt64)
+	for round := 0; round == 0 || round < rounds && least < longEnough; round++ {
+		began := time.Now()
+		call()
 		least = min(least, time.Since(began))
 	}
-	return least.Seconds() / rehearsals, nil
+	return least
 }

@@ -7,8 +7,10 @@ import (
 	"math"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/fuzzy/fuzzy"
+	"github.com/fuzzy/fuzzy/corpora"
 	"github.com/fuzzy/fuzzy/covertree"
 	"github.com/fuzzy/fuzzy/internal/treetest"
 	"github.com/fuzzy/fuzzy/metrics"
@@ -221,6 +223,26 @@ func TestChooseIndexesPointsInThePlane(t *testing.T) {
 	points := treetest.Points[float64](50_000, 2)
 	plane := search.Func(func(a, b []float64) float64 { return math.Hypot(a[0]-b[0], a[1]-b[1]) })
 	if got, err := fuzzy.Choose(t.Context(), points, plane, fuzzy.Workload{}); err != nil || got.Name == "scan" {
+		t.Errorf("chose %s, with error %v", got.Name, err)
+	}
+}
+
+func TestChooseTakesATableForACostlyMetric(t *testing.T) {
+	sequencer := corpora.NewSequencer(1)
+	var genes []string
+	for range 100 {
+		ancestor := sequencer.Bases(40)
+		for range 6 {
+			genes = append(genes, sequencer.Mutate(ancestor, 0.02))
+		}
+	}
+	slow := search.Func(func(a, b string) float64 {
+		for began := time.Now(); time.Since(began) < 3*time.Microsecond; {
+			continue
+		}
+		return float64(metrics.Levenshtein.Distance(a, b))
+	})
+	if got, err := fuzzy.Choose(t.Context(), genes, slow, fuzzy.Workload{}); err != nil || got.Name != "laesa" {
 		t.Errorf("chose %s, with error %v", got.Name, err)
 	}
 }

@@ -25,6 +25,7 @@ func Sample(random *rand.Rand, n, count int) []int32 {
 
 // A Survey describes the finite distances between random pairs of items.
 type Survey struct {
+	Pairs          int // how many were measured
 	Mean, Variance float64
 	Bytes          bool // bytes hold nearly all of them exactly
 }
@@ -35,9 +36,11 @@ func TakeSurvey(space *search.Space, random *rand.Rand) Survey {
 	sample := Sample(random, space.Len(), sources*(each+1))
 	subset, row := space.Subset(sample, 0), make([]float32, each)
 	var count, sum, squares, large float64
+	pairs := 0
 	for from := 0; from < len(sample); from += each + 1 {
 		span := search.Span{Start: int32(from + 1), End: int32(min(from+1+each, len(sample)))}
 		subset.Part(int32(from), span, row)
+		pairs += span.Len()
 		for _, cell := range row[:span.Len()] {
 			if distance := float64(cell); distance < search.Far {
 				count, sum, squares = count+1, sum+distance, squares+distance*distance
@@ -49,7 +52,7 @@ func TakeSurvey(space *search.Space, random *rand.Rand) Survey {
 	}
 	count = max(count, 1)
 	mean := sum / count
-	return Survey{mean, max(squares/count-mean*mean, 0), !space.Fractional() && large <= count/32}
+	return Survey{pairs, mean, max(squares/count-mean*mean, 0), !space.Fractional() && large <= count/32}
 }
 
 // Dimension returns the intrinsic dimension of Chávez, Navarro, Baeza-Yates and
