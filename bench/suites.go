@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/fuzzy/fuzzy/bench/files"
 	"github.com/fuzzy/fuzzy/bench/geometry"
 	"github.com/fuzzy/fuzzy/bench/harness"
 	"github.com/fuzzy/fuzzy/bench/pairs"
@@ -33,5 +34,6 @@ func suites() []harness.Suite {
 		geometry.Suite(),
 
 		// Files.
+		files.Suite(),
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strconv"
 	"sync"
 
 	"github.com/fuzzy/fuzzy/corpora"
@@ -101,7 +102,7 @@ func (db *Database) Save(ctx context.Context, w io.Writer, threads int) error {
 	if err != nil {
 		return err
 	}
-	return search.Save(w, saved{&db.ids, seeds}, search.Settings{"for": "dna", "alphabet": db.alphabet.String()})
+	return search.Save(w, saved{&db.ids, seeds}, search.Settings{"for": "dna", "protein": strconv.FormatBool(db.alphabet == Protein)})
 }
 
 // Open returns the database that [Database.Save] wrote. It uses the file's
@@ -111,7 +112,7 @@ func Open(f *search.File) (*Database, error) {
 		return nil, fmt.Errorf("%s is an index for %q, not for dna", f.Name(), kind)
 	}
 	db := &Database{seeds: new(seqsieve.Index)}
-	if f.Settings()["alphabet"] == Protein.String() {
+	if f.Settings()["protein"] == "true" {
 		db.alphabet = Protein
 	}
 	if err := f.Load(saved{&db.ids, db.seeds}); err != nil {

@@ -9,7 +9,6 @@ import (
 	"github.com/fuzzy/fuzzy"
 	"github.com/fuzzy/fuzzy/corpora"
 	"github.com/fuzzy/fuzzy/dedup"
-	"github.com/fuzzy/fuzzy/dna"
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/geo"
 	"github.com/fuzzy/fuzzy/metrics"
@@ -76,15 +75,14 @@ func (o *compareOptions) dna(j *job, path string) error {
 	method := sieve.Sequences{Global: true}
 	c := sieved(method.Measure(), method, costlyMatrixItems)
 	if err := cmp.Or(o.needWhole(), c.read(o, path, func(path string) (letters []string, err error) {
-		in, err := j.open(path)
+		db, err := new(dnaFlags).database(j, path)
 		if err != nil {
 			return nil, err
 		}
-		records := in.Sequences()
-		for records.Next() {
-			letters = append(letters, dna.DNA.Normalize(records.Sequence().Letters))
+		for i := range db.Len() {
+			letters = append(letters, db.Letters(i))
 		}
-		return letters, records.Err()
+		return letters, nil
 	})); err != nil {
 		return err
 	}

@@ -111,13 +111,33 @@ func (f *dnaFlags) engine(whole bool, wholeFlag string) (dna.Engine, error) {
 	return dna.Engine{Structure: structure}, nil
 }
 
-// database reads the targets of a search, or a genome.
+// database reads the targets of a search, or a genome. A saved one knows
+// whether it holds proteins.
 func (f *dnaFlags) database(j *job, path string) (*dna.Database, error) {
-	in, err := j.open(path)
-	if err != nil {
+	in, file, err := j.source(path, "dna")
+	switch {
+	case err != nil:
+		return nil, err
+	case file == nil:
+		return dna.ReadDatabase(in, f.alphabet())
+	}
+	if err := j.inherit(file, nil); err != nil {
 		return nil, err
 	}
-	return dna.ReadDatabase(in, f.alphabet())
+	if f.protein && f.strand == "both" && j.given("strand") {
+		return nil, fmt.Errorf("--strand both contradicts %s, which holds proteins", file.Name())
+	}
+	return dna.Open(file)
+}
+
+// save is fuzzy index --for dna.
+func (f *dnaFlags) save(j *job, path string) error {
+	db, err := f.database(j, path)
+	if err != nil {
+		return err
+	}
+	j.stat("targets", db.Len())
+	return db.Save(j.ctx, j.out, j.threads)
 }
 
 // A sequenceBatch is some consecutive records, and the line where each starts.

@@ -16,6 +16,7 @@ type indexOptions struct {
 	lookupFlags
 	kind     string
 	prepared []int
+	dna      dnaFlags
 }
 
 // An indexKind is a value of --for, with the flags that apply to it.
@@ -29,6 +30,7 @@ func (o *indexOptions) kinds() []indexKind {
 	return []indexKind{
 		{"words", o.saveWords, []string{"distance", "metric", "score", "ignore-case", "fold-accents", "prefix", "column", "index"}},
 		{"spell", saveDictionary, nil},
+		{"dna", o.dna.save, []string{"protein"}},
 		{"hashes", saveHashes, nil},
 	}
 }
@@ -59,6 +61,7 @@ contradicted.`,
 	cmd.Flags().StringVar(&o.kind, "for", "words", "index INPUT as `KIND`: "+oneOf(o.kindNames()))
 	cmd.Flags().IntSliceVarP(&o.prepared, "distance", "d", []int{1, 2}, "prepare for searches within each of these `LIMITS`; others work too, more slowly at first")
 	o.addMethod(cmd)
+	o.dna.addProtein(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("for", cobra.FixedCompletions(o.kindNames(), cobra.ShellCompDirectiveNoFileComp))
 	return withFormats(cmd, o.run)
 }
