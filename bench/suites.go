@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/fuzzy/fuzzy/bench/dedup"
 	"github.com/fuzzy/fuzzy/bench/files"
 	"github.com/fuzzy/fuzzy/bench/geometry"
 	"github.com/fuzzy/fuzzy/bench/harness"
@@ -29,6 +30,7 @@ func suites() []harness.Suite {
 		// DNA.
 
 		// Near-duplicates.
+		dedup.Suite(),
 
 		// Geometry.
 		geometry.Suite(),

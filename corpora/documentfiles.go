@@ -58,10 +58,28 @@ type DocumentFile struct {
 	Format   DocumentFormat
 	InFolder bool
 
-	real   string      // with links followed
-	stream bool        // can be read only once
-	spool  *os.File    // a copy of a stream
-	first  fs.FileInfo // when it was first read
+	root      string   // the path that was given, with links followed
+	byDefault bool     // is one document only for lying in a folder
+	stream    bool     // can be read only once
+	spool     *os.File // a copy of a stream
+	first     version  // when it was first read
+}
+
+type version struct {
+	known          bool
+	size, modified int64
+}
+
+func versionOf(info fs.FileInfo) version {
+	return version{true, info.Size(), info.ModTime().UnixNano()}
+}
+
+// resolved returns the path by which the file is the same as another.
+func (f *DocumentFile) resolved() string {
+	if f.InFolder {
+		return withSeparator(f.root) + f.Relative
+	}
+	return f.root
 }
 
 // ListDocuments returns the files at paths, and those in and beneath folders in
@@ -82,15 +100,15 @@ func ListDocuments(paths []string, format DocumentFormat) ([]*DocumentFile, erro
 	if len(paths) > 1 {
 		seen := make(map[string]bool, len(files))
 		files = slices.DeleteFunc(files, func(f *DocumentFile) bool {
-			again := seen[f.real]
-			seen[f.real] = !f.stream
+			again := seen[f.resolved()]
+			seen[f.resolved()] = !f.stream
 			return again
 		})
 	}
 	for _, f := range files {
 		f.Format = cmp.Or(format, FormatOfName(f.Path))
 		if f.InFolder && format == DetectFormat && f.Format != JSONLines && f.Format != ParquetRows {
-			f.Format = WholeFile
+			f.Format, f.byDefault = WholeFile, true
 		}
 	}
 	return files, nil
@@ -109,11 +127,11 @@ func listPath(path string) ([]*DocumentFile, error) {
 		resolved = followed
 	}
 	if !info.IsDir() {
-		return []*DocumentFile{{Path: path, Relative: filepath.Base(path), real: resolved, stream: !info.Mode().IsRegular()}}, nil
+		return []*DocumentFile{{Path: path, Relative: filepath.Base(path), root: resolved, stream: !info.Mode().IsRegular()}}, nil
 	}
 	files, err := appendFolder(nil, withSeparator(path), "")
 	for _, f := range files {
-		f.real = withSeparator(resolved) + f.Relative
+		f.root = resolved
 	}
 	slices.SortFunc(files, func(a, b *DocumentFile) int {
 		return strings.Compare(filepath.ToSlash(a.Relative), filepath.ToSlash(b.Relative))
@@ -159,10 +177,10 @@ func SeparateDocuments(a, b []*DocumentFile) (onlyA, onlyB []*DocumentFile) {
 	without := func(files, others []*DocumentFile) []*DocumentFile {
 		depths := make(map[string]int, len(others))
 		for _, f := range others {
-			depths[f.real] = depth(f)
+			depths[f.resolved()] = depth(f)
 		}
 		return slices.DeleteFunc(slices.Clone(files), func(f *DocumentFile) bool {
-			other, ok := depths[f.real]
+			other, ok := depths[f.resolved()]
 			return ok && other < depth(f)
 		})
 	}
@@ -222,9 +240,9 @@ func (f *DocumentFile) Open(o Options) (in *Input, err error) {
 	if in, err = Open(f.Path, o); err != nil || f.stream || in.info == nil {
 		return in, err
 	}
-	if f.first == nil {
-		f.first = in.info
-	} else if f.first.Size() != in.info.Size() || !f.first.ModTime().Equal(in.info.ModTime()) {
+	if !f.first.known {
+		f.first = versionOf(in.info)
+	} else if f.first != versionOf(in.info) {
 		_ = in.Close()
 		return nil, &Error{Name: f.Path, Err: errChanged}
 	}

@@ -45,7 +45,7 @@ func (o *DocumentOptions) field() string { return cmp.Or(o.Field, "text") }
 const batchBytes = 256 << 10
 
 // ReadDocuments calls emit with the documents of files, in order and in batches
-// of bounded size. The slice is reused; the strings stay valid. A file in a
+// of bounded size. The slice and the texts are valid only during the call. A file in a
 // folder that holds no text is skipped, and gets the format NotADocument.
 func ReadDocuments(ctx context.Context, files []*DocumentFile, o DocumentOptions, emit func([]Document) error) error {
 	r := documentReader{ctx: ctx, DocumentOptions: o, files: files, emit: emit}
@@ -76,8 +76,9 @@ type documentReader struct {
 	files []*DocumentFile
 	emit  func([]Document) error
 
-	batch []Document
-	bytes int
+	batch   []Document
+	bytes   int
+	buffers [][]byte // for whole files
 	// decode, if not nil, finishes a document of the batch, on any goroutine.
 	decode func(i int) error
 }
@@ -152,7 +153,7 @@ func (r *documentReader) readRows(file int) error {
 	}
 	switch f.Format {
 	case WholeFile:
-		text, err := in.document()
+		text, err := in.document(false)
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"syscall"
@@ -13,11 +14,17 @@ import (
 
 func (r *documentReader) readWholeFiles(first, end int) error {
 	texts, faults := make([]string, end-first), make([]error, end-first)
+	r.buffers = append(r.buffers, make([][]byte, max(0, len(texts)-len(r.buffers)))...)
 	err := firstFault(r.ctx, len(texts), r.Threads, func(i int) error {
-		in, err := r.files[first+i].Open(r.Options)
+		f := r.files[first+i]
+		var plain bool
+		if texts[i], plain = f.readPlain(&r.buffers[i], r.Options); plain {
+			return nil
+		}
+		in, err := f.Open(r.Options)
 		if err == nil {
 			defer in.Close()
-			texts[i], err = in.document()
+			texts[i], err = in.document(f.byDefault && in.compression != "")
 		}
 		faults[i] = err
 		return nil
@@ -31,6 +38,36 @@ func (r *documentReader) readWholeFiles(first, end int) error {
 		r.batch = r.batch[:0]
 	}
 	return err
+}
+
+// mostReusedBytes is the largest buffer that is kept for the next file.
+const mostReusedBytes = 1 << 20
+
+// readPlain is the short way to read a file of plain UTF-8 for the first time.
+// Most files of a folder are small, so it counts system calls and allocations.
+// It leaves any other file, and any fault, to the general way.
+func (f *DocumentFile) readPlain(buffer *[]byte, o Options) (text string, ok bool) {
+	if !f.InFolder || f.first.known || o.Encoding != "" {
+		return "", false
+	}
+	file, err := os.OpenFile(f.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // spares setting that mode and clearing it
+	if err != nil {
+		return "", false
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || info.Size() > mostReusedBytes {
+		return "", false
+	}
+	*buffer = slices.Grow((*buffer)[:0], int(info.Size())+1)
+	n, _ := file.Read((*buffer)[:cap(*buffer)]) // a fault shows in the count
+	text = frozen((*buffer)[:n])
+	if int64(n) != info.Size() || strings.HasPrefix(text, "\ufeff") || strings.HasPrefix(text, "BZh") ||
+		strings.IndexByte(text, 0) >= 0 || strings.IndexByte(text, '\r') >= 0 || !utf8.ValidString(text) {
+		return "", false
+	}
+	f.first = versionOf(info)
+	return text, true
 }
 
 // excuse forgives what is to be expected among the files of a folder. One that
@@ -65,13 +102,22 @@ func isDamagedStream(err error) bool {
 
 var errHugeDocument = errors.New("is larger than the limit of 1 GiB for one document; to compare its lines, say --lines")
 
+// A compressed file in a folder is mostly a dump or an archive if it unpacks to
+// more than this, and a small one can unpack to any size.
+const mostUnpackedBytes = 4 << 20
+
+var errArchive = errors.New("unpacks to more than 4 MiB, so it is a document only if it is named, or under --files")
+
+// isBinaryControl reports a character that text has in no encoding.
+func isBinaryControl(r rune) bool { return r < '\a' || 0x10 <= r && r < 0x1A }
+
 func (in *Input) looksBinary() bool {
 	return in.Encoding() == nil && bytes.IndexByte(in.Peek(in.bytes.Size()), 0) >= 0
 }
 
 // document returns the rest of the input as one text, with every line end as
 // "\n". With ErrEncoding, it returns the text too.
-func (in *Input) document() (string, error) {
+func (in *Input) document(mayBeArchive bool) (string, error) {
 	if in.looksBinary() {
 		return "", &Error{Name: in.Name, Err: ErrBinary}
 	}
@@ -84,8 +130,11 @@ func (in *Input) document() (string, error) {
 		if size > MaxDocumentBytes || len(data) > MaxDocumentBytes {
 			return "", &Error{Name: in.Name, Err: errHugeDocument}
 		}
+		if mayBeArchive && len(data) > mostUnpackedBytes {
+			return "", &Error{Name: in.Name, Err: errArchive}
+		}
 		if len(data) == cap(data) {
-			data = slices.Grow(data, max(int(size)+1, len(data), 512))
+			data = slices.Grow(data, max(int(size)+1, len(data)/2, 4096*min(len(data), 1), 1))
 		}
 		n, err := in.Read(data[len(data):cap(data)])
 		if data = data[:len(data)+n]; errors.Is(err, io.EOF) {
@@ -102,6 +151,9 @@ func (in *Input) document() (string, error) {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
 	if !utf8.ValidString(text) {
+		if strings.ContainsFunc(text, isBinaryControl) {
+			return "", &Error{Name: in.Name, Err: ErrBinary}
+		}
 		bad := firstInvalid(text)
 		return text, in.Errorf(1+strings.Count(text[:bad], "\n"), "byte 0x%02X is not valid UTF-8 text; %w", text[bad], ErrEncoding)
 	}

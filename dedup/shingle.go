@@ -2,9 +2,11 @@ package dedup
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math/bits"
 	"slices"
 	"sync"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
@@ -85,13 +87,49 @@ func (s *Shingler) hashWords(text string) {
 			s.words = s.scanner.AppendHashes(s.words)
 			continue
 		}
-		s.folded = s.folder.Append(s.folded[:0], piece)
+		s.fold(piece)
 		for folded := unsafe.String(unsafe.SliceData(s.folded), len(s.folded)); folded != ""; {
 			piece, folded = cutPiece(folded)
 			s.scanner.Scan(piece)
 			s.words = s.scanner.AppendHashes(s.words)
 		}
 	}
+}
+
+// fold copies text, with each word that is not ASCII in its folded form.
+func (s *Shingler) fold(text string) {
+	const nearby = 8 // bytes; so text in another script is folded in one go
+	s.folded = s.folded[:0]
+	for {
+		start := asciiPrefix(text)
+		if start == len(text) {
+			s.folded = append(s.folded, text...)
+			return
+		}
+		end := start
+		for last := start; end < len(text) && (wordscan.IsWordByte(text[end]) || end < last+nearby); end++ {
+			if text[end] >= utf8.RuneSelf {
+				last = end
+			}
+		}
+		// A mark may combine even with the punctuation before its word.
+		for start > 0 && wordscan.IsWordByte(text[start]) {
+			start--
+		}
+		s.folded, text = s.folder.Append(append(s.folded, text[:start]...), text[start:end]), text[end:]
+	}
+}
+
+func asciiPrefix(text string) (n int) {
+	for bytes := unsafe.Slice(unsafe.StringData(text), len(text)); n+8 <= len(text); n += 8 {
+		if binary.LittleEndian.Uint64(bytes[n:])&0x8080808080808080 != 0 {
+			break
+		}
+	}
+	for n < len(text) && text[n] < utf8.RuneSelf {
+		n++
+	}
+	return n
 }
 
 // rollShingles overwrites the hashes of words with those of their shingles: a

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/fuzzy/fuzzy/internal/pages"
+	"github.com/fuzzy/fuzzy/kernels/repeats"
 	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -40,23 +41,22 @@ func (b *SetBatch) Close(ctx context.Context, minScore float64) (*ClosedSets, er
 	}
 	defer func() { *b = SetBatch{} }()
 	b.members.stock = &b.stock
-	repeats := setRepeats(pages.Make[uint64](b.members.end/setMembersPerWord + 1))
-	likely := 0
+	filter := repeats.Filter(pages.Make[uint64](b.members.end/setMembersPerWord + 1))
 	for piece := range b.members.pieces(b.members.end) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		likely += repeats.count(piece)
+		filter.Count(piece)
 	}
 	closed := &ClosedSets{minScore: minScore}
-	coder := newSetCoder(&b.stock, len(b.sizes), likely/2)
+	coder := newSetCoder(&b.stock, len(b.sizes), filter.Repeated()/2)
 	var shared []uint64
 	for number, size := range b.sizes {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		var enough bool
-		shared, enough = repeats.sift(shared, &b.members, int(size), minScore)
+		shared, enough = siftRepeated(filter, shared, &b.members, int(size), minScore)
 		b.members.drop(int(size))
 		if enough {
 			if err := coder.add(shared); err != nil {
@@ -71,35 +71,12 @@ func (b *SetBatch) Close(ctx context.Context, minScore float64) (*ClosedSets, er
 	return closed, nil
 }
 
-// A setRepeats is two Bloom filters in one: the low half of a word is for
-// members that were seen, and the high half for those seen again. It may take a
-// member for repeated, but never the other way round.
-type setRepeats []uint64
-
+// setMembersPerWord sizes the filter: about one member in twenty passes by chance.
 const setMembersPerWord = 8
 
-func (r setRepeats) locate(member uint64) (word *uint64, mask uint64) {
-	hash := member * setScatter
-	at, _ := bits.Mul64(hash, uint64(len(r)))
-	return &r[at], uint64(uint32(1)<<(hash>>16&31) | uint32(1)<<(hash>>21&31) | uint32(1)<<(hash>>26&31))
-}
-
-// count notes members, and returns about how many were seen for the second time.
-func (r setRepeats) count(members []uint64) (seconds int) {
-	for _, member := range members {
-		word, mask := r.locate(member)
-		old := *word
-		seen := uint64(int64(mask&^old-1) >> 63)
-		now := old | mask | mask&seen<<32
-		*word = now
-		seconds += int(-((now ^ old) >> 32) >> 63)
-	}
-	return seconds
-}
-
-// sift returns, in buffer, the next set's members that may be repeated, and
+// siftRepeated returns, in buffer, the next set's members that may be repeated, and
 // whether they are enough for a similarity of minScore.
-func (r setRepeats) sift(buffer []uint64, members *setTape, size int, minScore float64) (_ []uint64, enough bool) {
+func siftRepeated(filter repeats.Filter, buffer []uint64, members *setTape, size int, minScore float64) (_ []uint64, enough bool) {
 	if cap(buffer) < size {
 		buffer = make([]uint64, size+size/4)
 	}
@@ -107,8 +84,9 @@ func (r setRepeats) sift(buffer []uint64, members *setTape, size int, minScore f
 	kept, read := 0, 0
 	for piece := range members.pieces(size) {
 		for len(piece) > 0 {
-			some := piece[:min(len(piece), 128)]
-			kept += r.keepRepeated(buffer[kept:], some)
+			// Read about as far as it takes, at the soonest, to rule the set out.
+			some := piece[:min(len(piece), max(128, int(float64(size)*(1-minScore))-(read-kept)+32))]
+			kept += filter.Keep(buffer[kept:], some)
 			piece, read = piece[len(some):], read+len(some)
 			if most := size - read + kept; metrics.Jaccard.FromCounts(most, most, size) < minScore {
 				return buffer, false
@@ -116,15 +94,6 @@ func (r setRepeats) sift(buffer []uint64, members *setTape, size int, minScore f
 		}
 	}
 	return buffer[:kept], true
-}
-
-func (r setRepeats) keepRepeated(dst, members []uint64) (kept int) {
-	for _, member := range members {
-		word, mask := r.locate(member)
-		dst[kept] = member
-		kept += int((mask&^(*word>>32) - 1) >> 63)
-	}
-	return kept
 }
 
 // ClosedSets are the sets of a closed [SetBatch]. They are a [search.Method]

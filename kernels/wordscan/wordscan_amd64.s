@@ -56,130 +56,129 @@ block:
 	VMOVDQU   Y6, 32(AX)(BX*1)
 	SHLQ      $0x20, R8
 	ORQ       R8, DI
-	LEAQ      (SI)(DI*2), R8
-	XORQ      DI, R8
+	LEAQ      (SI)(DI*2), R10
+	ANDNQ     DI, R10, R8
+	ANDNQ     R10, DI, R9
+	LEAQ      (DX)(SI*4), R11
+	XORQ      $0x01, SI
+	LEAQ      (DX)(SI*4), R12
+	XORQ      DI, R10
+	POPCNTQ   R10, R10
+	LEAQ      (DX)(R10*4), DX
 	SHRQ      $0x3f, DI
 	MOVQ      DI, SI
-	POPCNTQ   R8, DI
-	LEAQ      (DX)(DI*4), DI
 
-	// Write more edges than most blocks have; the next block overwrites the surplus.
-edges:
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, (DX)
+	// Write more words than most blocks have; the next block overwrites the surplus.
+words:
+	TZCNTQ    R8, DI
+	ADDL      BX, DI
+	MOVL      DI, (R11)
 	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 4(DX)
+	TZCNTQ    R9, DI
+	ADDL      BX, DI
+	MOVL      DI, (R12)
+	BLSRQ     R9, R9
+	TZCNTQ    R8, DI
+	ADDL      BX, DI
+	MOVL      DI, 8(R11)
 	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 8(DX)
+	TZCNTQ    R9, DI
+	ADDL      BX, DI
+	MOVL      DI, 8(R12)
+	BLSRQ     R9, R9
+	TZCNTQ    R8, DI
+	ADDL      BX, DI
+	MOVL      DI, 16(R11)
 	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 12(DX)
+	TZCNTQ    R9, DI
+	ADDL      BX, DI
+	MOVL      DI, 16(R12)
+	BLSRQ     R9, R9
+	TZCNTQ    R8, DI
+	ADDL      BX, DI
+	MOVL      DI, 24(R11)
 	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 16(DX)
+	TZCNTQ    R9, DI
+	ADDL      BX, DI
+	MOVL      DI, 24(R12)
+	BLSRQ     R9, R9
+	TZCNTQ    R8, DI
+	ADDL      BX, DI
+	MOVL      DI, 32(R11)
 	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 20(DX)
+	TZCNTQ    R9, DI
+	ADDL      BX, DI
+	MOVL      DI, 32(R12)
+	BLSRQ     R9, R9
+	TZCNTQ    R8, DI
+	ADDL      BX, DI
+	MOVL      DI, 40(R11)
 	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 24(DX)
+	TZCNTQ    R9, DI
+	ADDL      BX, DI
+	MOVL      DI, 40(R12)
+	BLSRQ     R9, R9
+	TZCNTQ    R8, DI
+	ADDL      BX, DI
+	MOVL      DI, 48(R11)
 	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 28(DX)
+	TZCNTQ    R9, DI
+	ADDL      BX, DI
+	MOVL      DI, 48(R12)
+	BLSRQ     R9, R9
+	TZCNTQ    R8, DI
+	ADDL      BX, DI
+	MOVL      DI, 56(R11)
 	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 32(DX)
+	TZCNTQ    R9, DI
+	ADDL      BX, DI
+	MOVL      DI, 56(R12)
+	BLSRQ     R9, R9
+	TZCNTQ    R8, DI
+	ADDL      BX, DI
+	MOVL      DI, 64(R11)
 	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 36(DX)
+	TZCNTQ    R9, DI
+	ADDL      BX, DI
+	MOVL      DI, 64(R12)
+	BLSRQ     R9, R9
+	TZCNTQ    R8, DI
+	ADDL      BX, DI
+	MOVL      DI, 72(R11)
 	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 40(DX)
+	TZCNTQ    R9, DI
+	ADDL      BX, DI
+	MOVL      DI, 72(R12)
+	BLSRQ     R9, R9
+	TZCNTQ    R8, DI
+	ADDL      BX, DI
+	MOVL      DI, 80(R11)
 	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 44(DX)
+	TZCNTQ    R9, DI
+	ADDL      BX, DI
+	MOVL      DI, 80(R12)
+	BLSRQ     R9, R9
+	TZCNTQ    R8, DI
+	ADDL      BX, DI
+	MOVL      DI, 88(R11)
 	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 48(DX)
+	TZCNTQ    R9, DI
+	ADDL      BX, DI
+	MOVL      DI, 88(R12)
+	BLSRQ     R9, R9
+	TZCNTQ    R8, DI
+	ADDL      BX, DI
+	MOVL      DI, 96(R11)
 	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 52(DX)
-	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 56(DX)
-	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 60(DX)
-	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 64(DX)
-	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 68(DX)
-	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 72(DX)
-	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 76(DX)
-	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 80(DX)
-	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 84(DX)
-	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 88(DX)
-	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 92(DX)
-	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 96(DX)
-	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 100(DX)
-	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 104(DX)
-	BLSRQ     R8, R8
-	TZCNTQ    R8, R9
-	ADDL      BX, R9
-	MOVL      R9, 108(DX)
-	BLSRQ     R8, R8
-	LEAQ      112(DX), DX
-	JNZ       edges
-	MOVQ      DI, DX
+	TZCNTQ    R9, DI
+	ADDL      BX, DI
+	MOVL      DI, 96(R12)
+	BLSRQ     R9, R9
+	ADDQ      $0x68, R11
+	ADDQ      $0x68, R12
+	MOVQ      R8, R10
+	ORQ       R9, R10
+	JNZ       words
 	ADDQ      $0x40, BX
 	CMPQ      BX, CX
 	JB        block

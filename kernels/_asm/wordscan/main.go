@@ -66,29 +66,41 @@ func findEdges() {
 		VPOR(letters, bytes, bytes)
 		VMOVDQU(bytes, place)
 	}
-	inWord, changes, next := halves[0], halves[1], GP64()
+	inWord, starts, ends, before := halves[0], halves[1], GP64(), GP64()
 	SHLQ(U8(32), halves[1])
 	ORQ(halves[1], inWord)
-	LEAQ(Mem{Base: carry, Index: inWord, Scale: 2}, changes)
-	XORQ(inWord, changes)
+	LEAQ(Mem{Base: carry, Index: inWord, Scale: 2}, before)
+	ANDNQ(inWord, before, starts)
+	ANDNQ(before, inWord, ends)
+	// Starts and ends alternate in the output, but are found apart, so that two
+	// chains of dependent instructions overlap. A word may be open from before.
+	startAt, endAt := GP64(), GP64()
+	LEAQ(Mem{Base: out, Index: carry, Scale: 4}, startAt)
+	XORQ(U8(1), carry)
+	LEAQ(Mem{Base: out, Index: carry, Scale: 4}, endAt)
+	XORQ(inWord, before)
+	POPCNTQ(before, before)
+	LEAQ(Mem{Base: out, Index: before, Scale: 4}, out)
 	SHRQ(U8(63), inWord)
 	MOVQ(inWord, carry)
-	POPCNTQ(changes, next)
-	LEAQ(Mem{Base: out, Index: next, Scale: 4}, next)
 
-	Comment("Write more edges than most blocks have; the next block overwrites the surplus.")
-	const edgesAtOnce = 28
-	Label("edges")
-	for i := range edgesAtOnce {
-		edge := GP64()
-		TZCNTQ(changes, edge)
-		ADDL(at.As32(), edge.As32())
-		MOVL(edge.As32(), Mem{Base: out, Disp: 4 * i})
-		BLSRQ(changes, changes)
+	Comment("Write more words than most blocks have; the next block overwrites the surplus.")
+	const wordsAtOnce = 13
+	Label("words")
+	for i := range wordsAtOnce {
+		for _, chain := range [][2]GPVirtual{{starts, startAt}, {ends, endAt}} {
+			edge := GP64()
+			TZCNTQ(chain[0], edge)
+			ADDL(at.As32(), edge.As32())
+			MOVL(edge.As32(), Mem{Base: chain[1], Disp: 8 * i})
+			BLSRQ(chain[0], chain[0])
+		}
 	}
-	LEAQ(Mem{Base: out, Disp: 4 * edgesAtOnce}, out)
-	JNZ(LabelRef("edges"))
-	MOVQ(next, out)
+	ADDQ(U8(8*wordsAtOnce), startAt)
+	ADDQ(U8(8*wordsAtOnce), endAt)
+	MOVQ(starts, before)
+	ORQ(ends, before)
+	JNZ(LabelRef("words"))
 	ADDQ(U8(64), at)
 	CMPQ(at, end)
 	JB(LabelRef("block"))
