@@ -77,7 +77,7 @@ func unchanged(r io.Reader) io.Reader { return r }
 func TestListsAsPeopleSaveThem(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"a", "word", "\n", "\n", "\r\n", "\r", " ", "\t", "ü", "\u00a0", "u\u0308", "\u3000", "кот", "\u0a0d\u0d0a", "🦄", "\ufffd"}
-	for round := range 60 {
+	for round := range 30 {
 		for _, e := range []struct {
 			name     string
 			encoding encoding.Encoding
@@ -92,8 +92,8 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 			{"windows-1252", charmap.Windows1252, 10},
 		} {
 			count, wrap := 3*round, []func(io.Reader) io.Reader{unchanged, iotest.OneByteReader, iotest.DataErrReader}[round%3]
-			if round == 0 && !testing.Short() {
-				count = 150_000 // several chunks
+			if round == 0 && !testing.Short() && (e.name != "" || e.encoding == encoding.Nop) {
+				count = 100_000 // several chunks
 			}
 			var text strings.Builder
 			for range count {

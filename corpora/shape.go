@@ -171,7 +171,7 @@ func (r *reading) isTitle(at, full int) bool {
 		return true
 	case short && len(rec.cells) != r.width:
 		return apart || !slices.ContainsFunc(next.cells, hasFigures)
-	case short || apart || len(rec.cells) != r.width:
+	case filled < full || apart || len(rec.cells) != r.width:
 		return r.headsFigures(at+1, full)
 	}
 	return false

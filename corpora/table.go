@@ -65,6 +65,8 @@ func (t *Table) Column(name string) (int, error) {
 		return found[0], nil
 	case len(found) > 1:
 		return 0, in.Errorf(0, "columns %d and %d are both named %q", found[0]+1, found[1]+1, name)
+	case t.Width == 0:
+		return 0, in.Errorf(0, "no column %q: the file is empty", name)
 	case t.Header == nil:
 		return 0, in.Errorf(0, "no column %q: the table has no header", name)
 	}
@@ -101,7 +103,7 @@ func (t *Table) Next() bool {
 			t.err = t.ahead.lines.Err()
 			return false
 		}
-		if t.comments && isComment(text) {
+		if t.comments && isComment(text) && !t.fitsHeader(text) {
 			t.ahead.consume(1)
 			continue
 		}
@@ -126,7 +128,22 @@ func (t *Table) Next() bool {
 	return false
 }
 
-func isComment(line string) bool { return strings.HasPrefix(Trim(line), "#") }
+// isComment tells a comment from a spreadsheet's error, such as #N/A or #DIV/0!.
+func isComment(line string) bool {
+	rest, marked := strings.CutPrefix(Trim(line), "#")
+	if !marked {
+		return false
+	}
+	after := strings.TrimLeft(rest, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0")
+	isError := after != rest && (strings.HasPrefix(after, "!") || strings.HasPrefix(after, "?"))
+	return !isError && !strings.HasPrefix(rest, "N/A")
+}
+
+// fitsHeader reports whether a line such as "#7,1.5,2" is rather a row with a label.
+func (t *Table) fitsHeader(line string) bool {
+	return t.Header != nil && t.Width > 1 && t.Separator != blanks && !strings.HasPrefix(Trim(line), "# ") &&
+		strings.Count(line, string(t.Separator)) >= t.Width-1
+}
 
 // Cells returns the row's cells. The slice is reused; the strings stay valid.
 func (t *Table) Cells() []string { return t.cells }

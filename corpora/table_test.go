@@ -51,6 +51,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"\n\nid,name,city\n\n1,Ann,Köln\n,,\n \n2,Bob,\n\n",
 		"id,name,city,,\n1,Ann,Köln,,\n2,Bob,,,\n",
 		"sep=,\n" + clean,
+		"Who,,Where\n" + clean,
 		"Customers,,\n,,\n" + clean,
 		"Customers\nOf May\nBy Ann\nDraft\n" + clean,
 		"Exported:,2024-05-01\n" + clean,
@@ -91,6 +92,8 @@ func TestTablesThatCouldBeMisread(t *testing.T) {
 		{"Some points here\nx y\n1,5 2\n3 4\n", numbers, `[["x" "y"] ["1,5" "2"] ["3" "4"]]`},
 		{"Points\n1,2\n3,4\n", numbers, `[[] ["1" "2"] ["3" "4"]]`},
 		{"city,lat\nNew York,40.7\n", numbers, `[["city" "lat"] ["New York" "40.7"]]`},
+		{"#x,y\n1,2\n#DIV/0!,3\n#N/A,4\n#5,6\n", numbers, `[[] ["1" "2"] ["#DIV/0!" "3"] ["#N/A" "4"]]`},
+		{"id,x\n#1,2\n# a, b\n#2,3\n", numbers, `[["id" "x"] ["#1" "2"] ["#2" "3"]]`},
 		{"7\n8\n", numbers, `[[] ["7"] ["8"]]`},
 	} {
 		if got, _, err := cellsOf(t, c.text, c.options); err != nil || fmt.Sprintf("%q", got) != c.want {

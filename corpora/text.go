@@ -135,7 +135,7 @@ func (c *charset) clean(raw string) (text string, err error) {
 		text = toNFC(text)
 	}
 	if strings.IndexByte(text, '\r') >= 0 {
-		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+		text = toLF(text)
 	}
 	return text, err
 }
@@ -171,19 +171,67 @@ func Normalize(s string) string {
 	return toNFC(s)
 }
 
-// toNFC first looks for any character that NFC could change or attach to
-// another. Most Latin, Cyrillic and Chinese text has none, and one byte tells.
+// toNFC normalises only the lines that have a character which NFC could change
+// or attach to another.
 func toNFC(s string) string {
-	for i := range len(s) {
-		switch b := s[i]; {
-		case b < 0xCC: // up to U+02FF, and continuation bytes
-		case b == 0xD0, b == 0xD1: // U+0400 to U+047F
-		case 0xE4 <= b && b <= 0xE9: // U+4000 to U+9FFF
-		default:
-			return norm.NFC.String(s)
+	var changed strings.Builder
+	copied := 0
+	for at := nextUnsure(s, 0); at < len(s); {
+		start, end := at, len(s)
+		for start > 0 && s[start-1] > '\r' {
+			start--
+		}
+		if lf := strings.IndexByte(s[at:], '\n'); lf >= 0 {
+			end = at + lf
+		}
+		if line := norm.NFC.String(s[start:end]); line != s[start:end] {
+			changed.WriteString(s[copied:start])
+			changed.WriteString(line)
+			copied = end
+		}
+		at = nextUnsure(s, end)
+	}
+	if copied == 0 {
+		return s
+	}
+	changed.WriteString(s[copied:])
+	return changed.String()
+}
+
+// unsure is 1 for the first byte of a character that NFC may not leave alone.
+// Up to U+02FF, in U+0400 to U+047F and in U+4000 to U+9FFF it always does, and
+// that is most Latin, Cyrillic and Chinese text.
+var unsure = [256]byte{
+	0xCC: 1, 1, 1, 1,
+	0xD2: 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+	0xEA: 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+}
+
+func nextUnsure(s string, at int) int {
+	for ; at+8 <= len(s); at += 8 {
+		b := s[at : at+8]
+		if unsure[b[0]]|unsure[b[1]]|unsure[b[2]]|unsure[b[3]]|unsure[b[4]]|unsure[b[5]]|unsure[b[6]]|unsure[b[7]] != 0 {
+			break
 		}
 	}
-	return s
+	for at < len(s) && unsure[s[at]] == 0 {
+		at++
+	}
+	return at
+}
+
+// toLF replaces each CRLF, and each other CR, by LF.
+func toLF(s string) string {
+	out, n := make([]byte, len(s)), 0
+	afterCR := 0
+	for i := range len(s) { // without a branch, as lines are short and uneven
+		b := s[i]
+		isCR, isLF := int((uint(b^'\r')-1)>>31&1), int((uint(b^'\n')-1)>>31&1)
+		out[n] = b - byte(isCR*('\r'-'\n'))
+		n += 1 - isLF&afterCR
+		afterCR = isCR
+	}
+	return frozen(out[:n])
 }
 
 const highBits = 0x8080808080808080

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -44,12 +45,14 @@ type job struct {
 
 	mutex     sync.Mutex
 	inputs    []*corpora.Input
-	read      []namedFile
+	read      map[uint64][]namedFile    // by output.Key
+	replaced  map[uint64][]*output.File // likewise
+	targets   map[string]bool
 	saved     []*search.File
 	files     []*output.File
 	buffers   []*bufio.Writer
 	stdout    fs.FileInfo // if results go there
-	usedStdin bool
+	usedStdin atomic.Bool
 	watching  sync.Once
 }
 
@@ -88,6 +91,7 @@ func withFormats(cmd *cobra.Command, run func(j *job, args []string) error, form
 const mostThreads = 1024
 
 func (j *job) start(formats []string) error {
+	j.read, j.replaced, j.targets = map[uint64][]namedFile{}, map[uint64][]*output.File{}, map[string]bool{}
 	if j.threads < 0 {
 		return fmt.Errorf("-j is %d; it must not be negative", j.threads)
 	}

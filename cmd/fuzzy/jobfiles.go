@@ -57,26 +57,35 @@ func (j *job) list(path, column string) (*corpora.List, error) {
 // reads refuses inputs that an output would overwrite, and a second use of
 // standard input. Call it on files that are read other than through open.
 func (j *job) reads(paths ...string) error {
-	j.mutex.Lock()
-	defer j.mutex.Unlock()
 	for _, path := range paths {
 		input, err := j.identify(path)
+		if err == nil {
+			err = j.readsFile(input.name, input.info)
+		}
 		if err != nil {
 			return err
 		}
-		if input.info == nil || !input.info.Mode().IsRegular() {
-			continue
-		}
-		if j.stdout != nil && os.SameFile(j.stdout, input.info) {
-			return fmt.Errorf("%s is both an input and standard output", input.name)
-		}
-		for _, f := range j.files {
-			if f.Replaces(input.info) {
-				return errOverwrite(f, input)
-			}
-		}
-		j.read = append(j.read, input)
 	}
+	return nil
+}
+
+// readsFile is reads for a file that has been examined already.
+func (j *job) readsFile(name string, info fs.FileInfo) error {
+	if info == nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	if j.stdout != nil && os.SameFile(j.stdout, info) {
+		return fmt.Errorf("%s is both an input and standard output", name)
+	}
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	input, key := namedFile{name, info}, output.Key(info)
+	for _, f := range j.replaced[key] {
+		if os.SameFile(f.Replaced(), info) {
+			return errOverwrite(f, input)
+		}
+	}
+	j.read[key] = append(j.read[key], input)
 	return nil
 }
 
@@ -86,10 +95,9 @@ func (j *job) identify(path string) (namedFile, error) {
 		info, _ := os.Stat(path)
 		return namedFile{path, info}, nil
 	}
-	if j.usedStdin {
+	if j.usedStdin.Swap(true) {
 		return namedFile{}, errors.New("standard input can serve as only one of the inputs")
 	}
-	j.usedStdin = true
 	info, _ := os.Stdin.Stat()
 	return namedFile{"standard input", info}, nil
 }
@@ -129,15 +137,19 @@ func (j *job) createFile(path string) (*output.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, input := range j.read {
-		if f.Replaces(input.info) {
-			return nil, errOverwrite(f, input)
+	if old := f.Replaced(); old != nil {
+		key := output.Key(old)
+		for _, input := range j.read[key] {
+			if os.SameFile(old, input.info) {
+				return nil, errOverwrite(f, input)
+			}
 		}
+		j.replaced[key] = append(j.replaced[key], f)
 	}
-	for _, other := range j.files {
-		if f.Target() != "" && f.Target() == other.Target() {
-			return nil, fmt.Errorf("cannot write %s: two outputs have that name", path)
-		}
+	if target := f.Target(); j.targets[target] {
+		return nil, fmt.Errorf("cannot write %s: two outputs have that name", path)
+	} else if target != "" {
+		j.targets[target] = true
 	}
 	j.files = append(j.files, f)
 	return f, nil

@@ -30,7 +30,7 @@ type progress struct {
 // "queries". total is 0 if it is unknown.
 func (j *job) progress(unit string, total int) *progress {
 	j.bar.stop()
-	if !isTerminal(os.Stderr) || os.Getenv("TERM") == "dumb" || j.usedStdin && isTerminal(os.Stdin) {
+	if !isTerminal(os.Stderr) || os.Getenv("TERM") == "dumb" || j.usedStdin.Load() && isTerminal(os.Stdin) {
 		return nil
 	}
 	p := &progress{unit: unit, total: total, began: time.Now(), sharesScreen: isTerminal(os.Stdout)}

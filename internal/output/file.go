@@ -155,9 +155,12 @@ func (f *File) fail(err error) error {
 // Path returns the path that the file was created with.
 func (f *File) Path() string { return f.path }
 
-// Replaces reports whether committing the file would overwrite another.
-func (f *File) Replaces(other fs.FileInfo) bool {
-	return f.old != nil && f.old.Mode().IsRegular() && os.SameFile(f.old, other)
+// Replaced returns the regular file that committing would overwrite, or nil.
+func (f *File) Replaced() fs.FileInfo {
+	if f.old == nil || !f.old.Mode().IsRegular() {
+		return nil
+	}
+	return f.old
 }
 
 // Target returns the absolute path that the file will have, with links
