@@ -133,7 +133,7 @@ func parseCount(s string) (count float64, ok bool) {
 		return 0, false
 	}
 	groups := strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(",.' \u00a0\u202f", r) })
-	if s[0] != '0' && len(groups[0]) <= 3 && !slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 }) {
+	if s[0] != '0' && len(groups[0]) <= 3 && !slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 || strings.ContainsAny(group, "eE") }) {
 		s = strings.Join(groups, "")
 	}
 	count, err := strconv.ParseFloat(strings.Replace(s, ",", ".", 1), 64)

@@ -17,26 +17,30 @@ import (
 type reader struct {
 	*rank.Ranker
 	all    bool
-	tokens map[string]*token
-	doubts map[string]*doubt // by word; nil for a good one
+	tokens tokenTable
+	parts  [][]part
+	doubts [usages]map[string]*doubt // by word; nil for a good one
 
-	text     string
-	serial   uint32 // of the text
-	spans    []syntax.Span
-	suspects []suspect
-	scratch  []rank.Candidate
+	text       string
+	spans      []syntax.Span
+	edges      edgeFinder
+	doubtful   sketch // of the suspects
+	readQuoted bool
+	suspects   []suspect
+	scratch    []rank.Candidate
 }
 
-// A token is a run of letters, digits, underscores and apostrophes.
-type token struct {
-	parts  []part // the doubtful ones
-	serial uint32 // of the last text that held it; the rest is about that text
-	count  uint16
-	inCode bool // as an identifier, or in quoted code
-	named  bool // as an identifier
-}
+// A usage is how a word is used. Identifiers are shortened and respelled on
+// purpose, so they are judged more kindly.
+type usage uint8
 
-// A part is a word in a token.
+const (
+	asWord usage = iota
+	asIdentifier
+	usages
+)
+
+// A part is a doubtful word in a token.
 type part struct {
 	*doubt
 	start, end int
@@ -44,147 +48,149 @@ type part struct {
 }
 
 type suspect struct {
-	part
-	token  *token
-	offset int // of the token
-	kind   syntax.Kind
+	*part
+	offset, length int // of the token
+	kind           syntax.Kind
 }
 
 // mostTokens bounds a reader's memory.
 const mostTokens = 1 << 20
 
-// tokenBytes marks the bytes that tokens are made of.
-const tokenBytes = "" +
-	"................................" + ".......x........xxxxxxxxxx......" +
-	".xxxxxxxxxxxxxxxxxxxxxxxxxx....x" + ".xxxxxxxxxxxxxxxxxxxxxxxxxx....." +
-	"xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx" +
-	"xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx"
-
 // read lists the suspects in text, whose spans are known.
 func (r *reader) read(text string) {
-	if r.serial++; r.tokens == nil || len(r.tokens) > mostTokens {
-		r.tokens, r.doubts = map[string]*token{}, map[string]*doubt{}
+	if r.parts == nil || r.tokens.count > mostTokens {
+		r.tokens, r.parts, r.doubts = newTokenTable(), make([][]part, firstParts), [usages]map[string]*doubt{{}, {}}
 	}
-	r.text, r.suspects = text, r.suspects[:0]
+	r.tokens.startText()
+	r.text, r.suspects, r.doubtful, r.readQuoted = text, r.suspects[:0], sketch{}, false
 	start := 0
 	for _, span := range r.spans {
-		r.readSpan(text[:span.End], start, span.Kind)
+		if span.Kind != syntax.Quoted {
+			r.readSpan(start, span.End, span.Kind)
+		}
 		start = span.End
 	}
 }
 
-func (r *reader) readSpan(text string, i int, kind syntax.Kind) {
-	for i < len(text) {
-		if tokenBytes[text[i]] == '.' {
-			i++
-			continue
+// readQuotedCode marks the tokens that quoted code holds too. Few texts need it.
+func (r *reader) readQuotedCode() {
+	if r.readQuoted {
+		return
+	}
+	r.readQuoted = true
+	at := 0
+	for _, span := range r.spans {
+		for span.Kind == syntax.Quoted && at < span.End {
+			var edges []int
+			for edges, at = r.edges.find(r.text, at, span.End); len(edges) > 0; edges = edges[2:] {
+				if start, length := edges[0], edges[1]-edges[0]; r.doubtful.has(r.text[start], length) {
+					if t := r.tokens.slot(keyOf(r.text[start:], length)); t.serial == r.tokens.serial {
+						t.kinds |= 1 << syntax.Quoted
+					}
+				}
+			}
 		}
-		start := i
-		var high byte
-		for ; i < len(text) && tokenBytes[text[i]] != '.'; i++ {
-			high |= text[i]
-		}
-		if high >= utf8.RuneSelf {
-			r.meetUnicode(start, i, kind)
-		} else if i-start > 1 && (text[start] > '9' || text[start] == '\'') {
-			r.meet(start, i, kind)
+		at = span.End
+	}
+}
+
+// A sketch is a set of tokens, known by their first byte and their length.
+type sketch [32]uint32
+
+func (s *sketch) add(first byte, length int)      { s[first%32] |= 1 << (length % 32) }
+func (s *sketch) has(first byte, length int) bool { return s[first%32]>>(length%32)&1 != 0 }
+
+func (r *reader) readSpan(at, end int, kind syntax.Kind) {
+	use := asWord
+	if kind == syntax.Code {
+		use = asIdentifier
+	}
+	for at < end {
+		var edges []int
+		edges, at = r.edges.find(r.text, at, end)
+		for edges = r.tokens.meet(r.text, edges, 1<<kind, use); len(edges) > 0; edges = edges[2:] {
+			r.suspect(edges[0], edges[1], kind, use)
 		}
 	}
 }
 
-// meetUnicode cuts a run of bytes at the punctuation that it may hold, and at
-// letters of scripts that are written without spaces.
-func (r *reader) meetUnicode(start, end int, kind syntax.Kind) {
-	run := r.text[start:end]
-	if !utf8.ValidString(run) {
-		return
+func (r *reader) suspect(start, end int, kind syntax.Kind, use usage) {
+	t := r.tokens.slot(keyOf(r.text[start:], end-start))
+	if t.parts[use] == unexamined {
+		t.parts[use] = noParts
+		if parts := r.examineToken(r.text[start:end], use); len(parts) > 0 {
+			t.parts[use], r.parts = int32(len(r.parts)), append(r.parts, parts)
+		}
+	}
+	for i := range r.parts[t.parts[use]] {
+		r.doubtful.add(r.text[start], end-start)
+		r.suspects = append(r.suspects, suspect{&r.parts[t.parts[use]][i], start, end - start, kind})
+	}
+}
+
+// examineToken cuts a token at the punctuation beyond ASCII that it may hold,
+// and at letters of scripts that are written without spaces.
+func (r *reader) examineToken(token string, use usage) (parts []part) {
+	if lexicon.IsASCII(token) {
+		return r.doubtfulParts(nil, token, 0, use)
 	}
 	from := 0
-	for at, letter := range run {
+	for at, letter := range token + "…" {
+		if letter == utf8.RuneError {
+			return nil
+		}
 		if letter >= utf8.RuneSelf && letter != '’' && (!isLetter(letter) || letter >= 0x3000 && letter < 0xa000) {
-			if at-from > 1 {
-				r.meet(start+from, start+at, kind)
-			}
-			from = at + utf8.RuneLen(letter)
+			parts, from = r.doubtfulParts(parts, token[from:at], from, use), at+utf8.RuneLen(letter)
 		}
 	}
-	if len(run)-from > 1 {
-		r.meet(start+from, end, kind)
-	}
-}
-
-func (r *reader) meet(start, end int, kind syntax.Kind) {
-	if end-start > rank.MaxRun {
-		return
-	}
-	t := r.tokens[r.text[start:end]]
-	if t == nil {
-		text := strings.Clone(r.text[start:end])
-		t = &token{parts: r.doubtfulParts(text)}
-		r.tokens[text] = t
-	}
-	if t.serial != r.serial {
-		*t = token{parts: t.parts, serial: r.serial}
-	}
-	t.count = min(t.count+1, 1000)
-	if len(t.parts) == 0 {
-		return
-	}
-	t.inCode, t.named = t.inCode || kind >= syntax.Code, t.named || kind == syntax.Code
-	if kind != syntax.Quoted {
-		for _, p := range t.parts {
-			r.suspects = append(r.suspects, suspect{p, t, start, kind})
-		}
-	}
-}
-
-// occurs returns how often the text holds the token.
-func (r *reader) occurs(text string) int {
-	if t := r.tokens[text]; t != nil && t.serial == r.serial {
-		return int(t.count)
-	}
-	return 0
+	return parts
 }
 
 // doubtfulParts looks inside snake_case and camelCase, unless the token is a
 // word as it stands, or looks like a hash.
-func (r *reader) doubtfulParts(text string) (parts []part) {
-	const wrapping = "_'’"
-	core := strings.Trim(text, wrapping)
-	start := strings.Index(text, core)
-	add := func(start, end int, alone bool) {
-		if d := r.doubtOf(text[start:end]); d != nil {
-			parts = append(parts, part{d, start, end, alone})
+func (r *reader) doubtfulParts(parts []part, text string, offset int, use usage) []part {
+	if len(text) < r.shortest(use) || len(text) > rank.MaxRun || text[0]-'0' < 10 {
+		return parts
+	}
+	core := strings.TrimLeftFunc(text, isWrapping)
+	start := len(text) - len(core)
+	core = strings.TrimRightFunc(core, isWrapping)
+	add := func(start, end int, use usage, alone bool) {
+		if d := r.doubtOf(text[start:end], use); d != nil {
+			parts = append(parts, part{d, offset + start, offset + end, alone})
 		}
 	}
-	if !strings.ContainsAny(core, "_0123456789") {
-		capitals := lexicon.CaseOf(core)
-		if capitals != lexicon.Mixed {
-			add(start, start+len(core), true)
+	if !strings.ContainsFunc(core, func(r rune) bool { return r == '_' || '0' <= r && r <= '9' }) {
+		if lexicon.CaseOf(core) != lexicon.Mixed {
+			add(start, start+len(core), use, true)
 			return parts
 		}
-		if listing, _ := r.Lookup(lexicon.Normalize(core)); listing >= rank.OtherCase {
-			return nil
-		}
 	}
-	if looksRandom(core) {
-		return nil
-	}
+	before := len(parts)
 	for end := start + len(core); start < end; {
 		length, isWord := nextPart(text[start:end])
 		if isWord {
-			add(start, start+length, false)
+			add(start, start+length, asIdentifier, false)
 		}
 		start += length
 	}
+	if len(parts) > before {
+		if listing, _ := r.Lookup(lexicon.Normalize(core)); listing >= rank.OtherCase || looksRandom(core) {
+			return parts[:before]
+		}
+	}
 	return parts
 }
+
+func isWrapping(r rune) bool { return r == '_' || r == '\'' || r == '’' }
 
 // nextPart measures the first part of an identifier: "HTTP" in "HTTPServer".
 func nextPart(text string) (length int, isWord bool) {
 	capitals, previous := 0, 0
 	for at, letter := range text {
 		switch {
+		case 'a' <= letter && letter <= 'z' && capitals <= 1:
+			capitals = -1
 		case !isLetter(letter) && (at == 0 || letter != '\'' && letter != '’'):
 			if at == 0 {
 				return utf8.RuneLen(letter), false

@@ -42,7 +42,7 @@ program's name. In Emacs: (setq ispell-program-name "fuzzy").`,
 	flags.StringVarP(&o.personal, "personal", "p", "", "keep personal words in `FILE` (default ~/"+worktree.WordsFile+")")
 	o.register(cmd, "d")
 	// Editors pass these options of ispell's, which change nothing here.
-	for _, letter := range strings.Split("mBCPStnHhxbMN", "") {
+	for _, letter := range strings.Split("mBCPStnHxbMN", "") {
 		flags.BoolP("ispell-"+letter, letter, false, "")
 		_ = flags.MarkHidden("ispell-" + letter)
 	}

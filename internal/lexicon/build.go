@@ -28,6 +28,9 @@ type Source struct {
 	English bool
 }
 
+// uncommonCost is that of a word met once in about two million.
+const uncommonCost = 14.5
+
 // A family is the entries with one key.
 type family struct {
 	key     string
@@ -48,6 +51,9 @@ func Build(ctx context.Context, source Source, threads int) (*Lexicon, error) {
 		keys[id] = f.key
 		insert(x.slots, f.key, id)
 		x.entries[id] = x.addForms(f)
+		if form := x.Commonest(id); id == int(x.FirstUncommon) && form.Cost() < uncommonCost && !form.Is(Rare) {
+			x.FirstUncommon++
+		}
 		x.Longest = max(x.Longest, int32(len(f.key)))
 		x.Phrases = x.Phrases || strings.ContainsFunc(f.key, func(r rune) bool { return r < 'a' })
 		if scripts[ScriptOf(f.key)]++; scripts[ScriptOf(f.key)] > scripts[x.Script] {
@@ -85,12 +91,17 @@ func (x *Lexicon) addSounds(families []family) (sounds []string) {
 	return sounds
 }
 
-func (x *Lexicon) index(ctx context.Context, keys, sounds []string, threads int) (err error) {
-	method, options := sieve.Words{Metric: metrics.OSA}, search.Options{Threads: threads}
-	if x.Keys, err = search.Build(ctx, keys, method, options); err == nil {
-		x.Sounds, err = search.Build(ctx, sounds, method, options)
+// index builds the search indexes, and that of the common keys ready for the
+// given limits. The others make their tables when those pay.
+func (x *Lexicon) index(ctx context.Context, keys, sounds []string, threads int, prepare ...int) error {
+	build := func(index **search.Index[string], items []string, prepare []int) (err error) {
+		*index, err = search.Build(ctx, items, sieve.Words{Metric: metrics.OSA, Prepare: prepare}, search.Options{Threads: threads})
+		return err
 	}
-	return err
+	return cmp.Or(
+		build(&x.Common, keys[:x.FirstUncommon], prepare),
+		build(&x.Uncommon, keys[x.FirstUncommon:], nil),
+		build(&x.Sounds, sounds, nil))
 }
 
 func newSlots(keys int) []uint32 { return make([]uint32, keys+keys/2+1) }

@@ -2,7 +2,7 @@
 // saved or embedded one is used where it lies.
 //
 // Words are filed under their [Key], and keys are numbered from the most
-// frequent down. A hash table finds a key, and two search indexes find the keys
+// frequent down. A hash table finds a key, and search indexes find the keys
 // that are spelled nearly alike and that sound nearly alike.
 package lexicon
 
@@ -17,8 +17,10 @@ import (
 
 // A Lexicon never changes, and goroutines may share it.
 type Lexicon struct {
-	// Keys holds every key, under OSA distance.
-	Keys *search.Index[string]
+	// Common and Uncommon hold the keys, under OSA distance; those in Uncommon
+	// have ids from FirstUncommon on. Nearly every answer is a common word, so
+	// that small index is searched first, and is saved with its tables.
+	Common, Uncommon *search.Index[string]
 	// Sounds holds the sounds of the keys that are not rare, each once. It is
 	// empty unless the lexicon is English.
 	Sounds *search.Index[string]
@@ -35,12 +37,13 @@ type Lexicon struct {
 
 // Facts describe a lexicon as a whole.
 type Facts struct {
-	Total   float64 // the sum of all counts
-	Longest int32   // bytes in the longest key
-	Script  Script  // of most words
-	English bool
-	Phrases bool // some keys hold more than letters
-	_       byte
+	Total         float64 // the sum of all counts
+	FirstUncommon int32
+	Longest       int32  // bytes in the longest key
+	Script        Script // of most words
+	English       bool
+	Phrases       bool // some keys hold more than letters
+	_             [5]byte
 }
 
 // A Form is one spelling of a key, with what is known of it.
@@ -93,9 +96,16 @@ func (f Form) Text(key string) string {
 
 // Key returns the key with the given id.
 func (x *Lexicon) Key(id int) string {
-	key, _ := x.Keys.Item(id)
+	index := x.Common
+	if id >= int(x.FirstUncommon) {
+		index, id = x.Uncommon, id-int(x.FirstUncommon)
+	}
+	key, _ := index.Item(id)
 	return key
 }
+
+// Len returns the number of keys.
+func (x *Lexicon) Len() int { return len(x.entries) }
 
 // Sounding returns the ids of the keys that have a sound, in order.
 func (x *Lexicon) Sounding(sound int) []uint32 {
@@ -152,6 +162,9 @@ func (x *Lexicon) AppendForms(dst []Form, id int) []Form {
 
 // Commonest returns the most frequent spelling of a key.
 func (x *Lexicon) Commonest(id int) Form {
+	if entry := x.entries[id]; entry&listed == 0 {
+		return Form{bits: entry}
+	}
 	var buffer [4]Form
 	return x.AppendForms(buffer[:0], id)[0]
 }

@@ -18,12 +18,27 @@ func (x *Lexicon) Sections(s *search.Sections) {
 	search.Section(s, &x.voicedEnds)
 	search.Section(s, &x.pairs)
 	search.Section(s, &x.trigrams)
-	x.Keys.Sections(s)
+	x.Common.Sections(s)
+	x.Uncommon.Sections(s)
 	x.Sounds.Sections(s)
 }
 
-// Save writes the lexicon for [Open].
-func (x *Lexicon) Save(w io.Writer) error { return search.Save(w, x, search.Settings{"for": "spell"}) }
+// Save writes the lexicon for [Open]. It indexes the keys afresh, so that the
+// file does not depend on what has been searched for.
+func (x *Lexicon) Save(w io.Writer) error {
+	keys, sounds := make([]string, x.Len()), make([]string, x.Sounds.Len())
+	for id := range keys {
+		keys[id] = x.Key(id)
+	}
+	for id := range sounds {
+		sounds[id], _ = x.Sounds.Item(id)
+	}
+	fresh := *x
+	if err := fresh.index(context.Background(), keys, sounds, 0, 2); err != nil {
+		return err
+	}
+	return search.Save(w, &fresh, search.Settings{"for": "spell"})
+}
 
 // Open returns the lexicon in f, whose look-ups do not check for damage.
 func Open(f *search.File, threads int) (*Lexicon, error) {

@@ -68,6 +68,8 @@ func (v vocabulary) count(counts map[string]float64) {
 			if strings.HasSuffix(text, "'s") {
 				w.Count = min(w.Count, contractions[everydayLevel])
 			}
+		case text == "i": // its count is that of "I"
+			w.Count = short[w.Level]
 		case counts[key] > 0 && !strings.Contains(text, "'"):
 			w.Count = counts[key]
 		case len(key) <= 2:

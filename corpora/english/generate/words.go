@@ -137,7 +137,7 @@ func (v vocabulary) dropCovered() {
 		}
 	}
 	for text, w := range v {
-		if plain := v[strings.ToLower(text)]; plain != nil && plain != w && lexicon.CaseOf(text) != lexicon.Mixed {
+		if plain := v[strings.ToLower(text)]; plain != nil && plain != w && text != "I" && lexicon.CaseOf(text) != lexicon.Mixed {
 			plain.Level, plain.Flags, plain.jargon = min(plain.Level, w.Level+1), plain.Flags|w.Flags&lexicon.Noun, plain.jargon || w.jargon
 			delete(v, text)
 		}

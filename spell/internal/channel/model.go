@@ -12,7 +12,6 @@
 package channel
 
 import (
-	"github.com/fuzzy/fuzzy/internal/lexicon"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -61,25 +60,12 @@ func letterAt(word []letter, i int) letter {
 	return nothing
 }
 
-// The classes of letters.
-const (
-	classNothing = iota
-	classVowel
-	classConsonant
-	classSwapped
-	classes
-)
+// classes counts the classes of letters: nothing, vowel, consonant and swapped.
+const classes = 4
 
 func class(l letter) int32 {
-	switch {
-	case l == nothing:
-		return classNothing
-	case l == swapped:
-		return classSwapped
-	case lexicon.IsVowel(l - 1 + 'a'):
-		return classVowel
-	}
-	return classConsonant
+	const ofLetter = "0" + "12221222122222122222122212" + "2" + "3" + "000"
+	return int32(ofLetter[l&31] - '0')
 }
 
 // nearKeys reports whether two letters touch on a QWERTY keyboard.
@@ -172,7 +158,7 @@ func (s *site) slip(intended letter) slip {
 	}
 }
 
-func (m *Model) cost(s slip) int32 {
+func (m *Model) cost(s *slip) int32 {
 	var total int32
 	for _, at := range s {
 		total += int32(m.weights[at])

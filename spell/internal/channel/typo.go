@@ -11,29 +11,28 @@ const MaxLetters = 60
 // A Typo is a typed word, prepared for comparison with the words that may have
 // been meant. It belongs to one goroutine.
 type Typo struct {
-	model    *Model
-	typed    []letter
-	ends     [letters]uint64 // bit j is set if the first j typed letters end in this one
-	sites    []pricedSite    // the gap before letter j, then letter j
+	model *Model
+	typed []letter
+	ends  [letters]uint64 // bit j is set if the first j typed letters end in this one
+	// The gap before letter j, then letter j, and the costs asked of each so
+	// far. Candidates ask for few, and mostly the same.
+	sites    [128]site
+	costs    [128][32]int16
 	intended []letter
 	table    []int32
 }
 
-// A pricedSite remembers the costs asked of it, since candidates share most.
-type pricedSite struct {
-	site
-	costs [32]int16
-}
-
 // Reset makes key, of at most [MaxLetters] letters, the typed word.
 func (t *Typo) Reset(model *Model, key string) {
-	t.model, t.typed, t.sites = model, appendLetters(t.typed[:0], key), t.sites[:0]
+	t.model, t.typed = model, appendLetters(t.typed[:0], key)
 	t.ends = [letters]uint64{nothing: math.MaxUint64}
 	for j, l := range t.typed {
 		t.ends[l] |= 2 << j
-		t.sites = append(t.sites, pricedSite{site: gapSite(t.typed, j)}, pricedSite{site: letterSite(t.typed, j, l)})
 	}
-	t.sites = append(t.sites, pricedSite{site: gapSite(t.typed, len(t.typed))})
+	clear(t.costs[:2*len(t.typed)+1])
+	for i := range 2*len(t.typed) + 1 {
+		t.sites[i].shape = 0
+	}
 }
 
 func surroundings(word []letter, start, end int) [4]letter {
@@ -47,15 +46,22 @@ func letterSite(word []letter, j int, typed letter) site {
 }
 
 func (t *Typo) price(site int, intended letter) int32 {
-	if cost := t.sites[site].costs[intended&31]; cost != 0 {
+	if cost := t.costs[site&127][intended&31]; cost != 0 {
 		return int32(cost)
 	}
-	return t.priceAnew(&t.sites[site], intended)
+	return t.priceAnew(site, intended)
 }
 
-func (t *Typo) priceAnew(s *pricedSite, intended letter) int32 {
-	cost := t.model.cost(s.slip(intended))
-	s.costs[intended] = int16(cost)
+func (t *Typo) priceAnew(site int, intended letter) int32 {
+	s := &t.sites[site]
+	if j := site / 2; s.shape == 0 && site%2 == 0 {
+		*s = gapSite(t.typed, j)
+	} else if s.shape == 0 {
+		*s = letterSite(t.typed, j, t.typed[j])
+	}
+	slip := s.slip(intended)
+	cost := t.model.cost(&slip)
+	t.costs[site][intended] = int16(cost)
 	return cost
 }
 
@@ -71,6 +77,16 @@ func (t *Typo) Cost(key string, edits int) float32 {
 	shared := 0
 	for shared < min(len(intended), len(typed))-start && intended[len(intended)-1-shared] == typed[len(typed)-1-shared] {
 		shared++
+	}
+	if edits == 1 {
+		switch meant, wrong := len(intended)-start-shared, len(typed)-start-shared; {
+		case meant == 0 && wrong == 1:
+			return float32(t.price(2*start+1, nothing)) / weightUnit
+		case meant == 1:
+			return float32(t.price(2*start+wrong, intended[start])) / weightUnit
+		case meant == 2 && wrong == 2:
+			return float32(t.price(2*start+1, swapped)) / weightUnit
+		}
 	}
 	// Slips were learned as late in the word as they fit, so the last of several
 	// may need a shared letter.
@@ -101,11 +117,16 @@ func (t *Typo) align(intended []letter, start, end, edits int) int32 {
 			t.applyRules(intended[:i], start, width, first, last)
 			above, meant := table[(i-1)*width:][:width], intended[i-1]
 			for j := first; j <= last; j++ {
-				best := min(row[j], above[j]+t.price(2*(start+j), meant))
+				best := row[j]
+				if above[j] < best {
+					best = min(best, above[j]+t.price(2*(start+j), meant))
+				}
 				if j > 0 && typed[j-1] == meant {
 					best = min(best, above[j-1])
 				} else if j > 0 {
-					best = min(best, above[j-1]+t.price(2*(start+j)-1, meant))
+					if above[j-1] < best {
+						best = min(best, above[j-1]+t.price(2*(start+j)-1, meant))
+					}
 					if i > 1 && j > 1 && typed[j-2] == meant && typed[j-1] == intended[i-2] {
 						best = min(best, table[(i-2)*width+j-2]+t.price(2*(start+j)-3, swapped))
 					}
@@ -114,7 +135,9 @@ func (t *Typo) align(intended []letter, start, end, edits int) int32 {
 			}
 		}
 		for j := first + 1; j <= last; j++ {
-			row[j] = min(row[j], row[j-1]+t.price(2*(start+j)-1, nothing))
+			if row[j-1] < row[j] {
+				row[j] = min(row[j], row[j-1]+t.price(2*(start+j)-1, nothing))
+			}
 		}
 	}
 	return table[len(table)-1]
@@ -136,9 +159,9 @@ func (t *Typo) applyRules(intended []letter, start, width, first, last int) {
 			for ; fits != 0; fits &= fits - 1 {
 				end := bits.TrailingZeros64(fits)
 				if from := end - int(r.typedLength); from >= start {
-					cost := m.cost(ruleSlip(number, letterAt(t.typed, from-1), letterAt(t.typed, end)))
+					slip := ruleSlip(number, letterAt(t.typed, from-1), letterAt(t.typed, end))
 					cell := &t.table[i*width+end-start]
-					*cell = min(*cell, t.table[(i-int(r.intendedLength))*width+from-start]+cost)
+					*cell = min(*cell, t.table[(i-int(r.intendedLength))*width+from-start]+m.cost(&slip))
 				}
 			}
 		}

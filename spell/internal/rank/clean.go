@@ -36,7 +36,8 @@ func isCredible(x *lexicon.Lexicon, p Pair) bool {
 	if edits == 1 || edits > longestMistake || string(typed.sound) == string(intended.sound) && !hasOtherEnding(p) {
 		return edits <= longestMistake
 	}
-	nearer, _ := x.Keys.Search(nil, p.Typed, search.Within(float64(edits-1)))
+	nearer, _ := x.Common.Search(nil, p.Typed, search.Within(float64(edits-1)))
+	nearer, _ = x.Uncommon.Search(nearer, p.Typed, search.Within(float64(edits-1)))
 	return len(nearer) == 0 && !hasOtherEnding(p)
 }
 

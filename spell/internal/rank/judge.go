@@ -16,8 +16,8 @@ import (
 const (
 	slipRate    = 5 // of any word being misspelled
 	noveltyRate = 4 // of any word being unlisted
-	affixCost   = 3
-	tagCost     = 5
+	affixCost   = 2.5
+	tagCost     = 6 // a letter
 	// compoundCost is below 0, as words are joined for going together.
 	compoundCost = -1
 )
@@ -29,7 +29,7 @@ func (r *Ranker) Accepts(word string) bool {
 		return true
 	case ListedRare:
 		// Whoever asks about a word suspects it, so slips are no rarity here.
-		return Odds(r.Rank(word, Glance(false)), form.Cost()) < -slipRate
+		return Odds(r.Rank(word, Glance(0, 0)), form.Cost()) < -slipRate
 	case OtherCase:
 		return false
 	}
@@ -113,8 +113,8 @@ func (l Lexicons) stemCost(key string) float32 {
 func (l Lexicons) compound(key string) float32 {
 	var least float32 = unlikely
 	// A tag of a letter or two, as in "mmap", "lvalue" and "ucfirst".
-	for cut := 1; cut <= min(2, len(key)-4); cut++ {
-		least = min(least, tagCost+2*float32(cut)+l.stemCost(key[cut:]))
+	for cut := 1; cut <= 2 && len(key)-cut >= 2+cut; cut++ {
+		least = min(least, tagCost*float32(cut)+l.stemCost(key[cut:]))
 	}
 	for cut := 3; cut <= len(key)-3; cut++ {
 		if first := l.stemCost(key[:cut]); first < unlikely {
@@ -129,8 +129,8 @@ func (l Lexicons) derived(key, rival string, affixes int) float32 {
 	var least float32 = unlikely
 	try := func(stem string) {
 		cost := l.stemCost(stem)
-		if affixes > 1 && cost == unlikely {
-			cost = l.derived(stem, "", affixes-1)
+		if affixes > 1 {
+			cost = min(cost, l.derived(stem, strings.TrimSuffix(rival, "s"), affixes-1))
 		}
 		least = min(least, affixCost+cost)
 	}
@@ -140,12 +140,15 @@ func (l Lexicons) derived(key, rival string, affixes int) float32 {
 			try(stem)
 		}
 	}
-	for _, suffix := range [...]string{"s", "es", "ed", "er", "ing", "able", "ly", "ness", "less", "ize", "ise", "ish", "ability"} {
+	for _, suffix := range [...]string{"s", "es", "ed", "er", "or", "ing", "able", "ly", "ness", "less", "ize", "ise", "ish", "ability"} {
 		stem, ok := strings.CutSuffix(key, suffix)
 		if !ok || len(stem) < 3 {
 			continue
 		}
 		last := stem[len(stem)-1]
+		if suffix == "or" && !strings.Contains("st", string(last)) {
+			continue
+		}
 		// The rival "occurred" shows how "occur" takes "ed".
 		regular := suffix == "s" && !strings.Contains("efhoxyz", string(last))
 		if !regular && strings.HasPrefix(rival, stem[:len(stem)-1]) && strings.HasSuffix(rival, suffix[len(suffix)-1:]) {

@@ -1,9 +1,9 @@
 // Package rank finds and orders the words that a typed word may stand for.
 //
-// Candidates come in widening rings: within one edit, within two or sounding
-// the same, within three, sounding nearly the same. A ring is searched, and a
-// candidate in it scored, only if it could still come near the best so far, so
-// the usual slip never needs the far ones.
+// Candidates come in widening rings: common words within two edits, uncommon
+// ones, words that sound the same, and so on out to those that sound nearly the
+// same. A ring is searched, and a candidate in it scored, only if it could
+// still come near the best so far, so the usual slip never needs the far ones.
 package rank
 
 import (
@@ -52,36 +52,6 @@ func (c *Candidate) Sure() bool {
 	return (c.Edits < 2 || c.Edits == 2 && c.Slip < dearestTwoSlips) && c.Words <= 2 && c.Form.Case() != lexicon.Upper && !c.Form.Is(lexicon.Rare) && (c.phrase == "" || c.Words == 2 && c.Cost < commonPhrase)
 }
 
-// The rings, nearest first.
-const (
-	oneEdit = iota
-	twoEdits
-	sameSound
-	threeEdits
-	nearSound
-	farSound
-	rings
-)
-
-// A Reach says how hard to look. Margins are in nats behind the best score.
-type Reach struct {
-	rings      int
-	ringMargin float32 // for searching one more ring
-	margin     float32 // for keeping a candidate
-}
-
-// Glance finds what is needed to tell a slip from a new word: the nearest ring
-// or, if wide, the next two as well.
-func Glance(wide bool) Reach {
-	if wide {
-		return Reach{sameSound + 1, 0, 6}
-	}
-	return Reach{oneEdit + 1, 0, 6}
-}
-
-// Thorough finds suggestions.
-func Thorough() Reach { return Reach{rings, 1, 9} }
-
 // A Ranker belongs to one goroutine.
 type Ranker struct {
 	Lexicons
@@ -107,6 +77,7 @@ type query struct {
 	capitals  lexicon.Case
 	marked    bool // it has accents or apostrophes
 	length    int
+	prepared  bool
 	letters   edit.Pattern
 	typo      channel.Typo
 	neutral   channel.Neutral
@@ -147,10 +118,11 @@ func (r *Ranker) Rank(word string, reach Reach) []Candidate {
 	if r.length == 0 {
 		return nil
 	}
-	r.split()
-	r.offerPossessive()
-	if r.length <= channel.MaxLetters {
-		r.prepare()
+	if reach.splits {
+		r.split()
+		r.offerPossessive()
+	}
+	if r.prepared = false; r.length <= channel.MaxLetters {
 		for layer := range r.Lexicons {
 			r.searchRings(layer)
 		}
@@ -165,7 +137,12 @@ func Sort(candidates []Candidate) {
 	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(a.Score, b.Score) })
 }
 
+// prepare is put off until there is a candidate, as often there is none.
 func (r *Ranker) prepare() {
+	if r.prepared {
+		return
+	}
+	r.prepared = true
 	r.letters.Reset(r.key)
 	if r.model == nil {
 		r.neutral.Reset(r.key)
@@ -175,56 +152,4 @@ func (r *Ranker) prepare() {
 	syllables, sound := r.voice.set(r.key)
 	r.syllables.Reset(syllables)
 	r.sound.Reset(sound)
-}
-
-func (r *Ranker) searchRings(layer int) {
-	x := r.Lexicons[layer]
-	if size := x.Keys.NextID()/64 + 1; len(r.met) < size {
-		r.met = make([]uint64, size)
-	}
-	for ring := range r.reach.rings {
-		if !r.worthSearching(ring, layer) {
-			continue
-		}
-		index, query, limit := x.Keys, r.key, [rings]float64{oneEdit: 1, twoEdits: 2, threeEdits: 3, nearSound: 1, farSound: 2}[ring]
-		if bySound(ring) {
-			index, query = x.Sounds, View(r.voice.sound)
-		}
-		// Only a limit that is no number fails a search of words.
-		r.neighbors, _ = index.Search(r.neighbors[:0], query, search.Within(limit))
-		for _, n := range r.neighbors {
-			if !bySound(ring) {
-				r.consider(layer, ring, n.ID, int(n.Distance))
-				continue
-			}
-			for _, id := range x.Sounding(n.ID) {
-				r.consider(layer, ring, int(id), int(n.Distance))
-			}
-		}
-	}
-	for _, id := range r.scored {
-		r.met[id/64] = 0
-	}
-	r.scored = r.scored[:0]
-}
-
-func bySound(ring int) bool { return ring == sameSound || ring >= nearSound }
-
-// worthSearching leaves out the rings that would hold half the dictionary, and
-// those that can hold nothing good enough.
-func (r *Ranker) worthSearching(ring, layer int) bool {
-	switch {
-	case bySound(ring) && (r.model == nil || len(r.voice.sound) < [rings]int{sameSound: 1, nearSound: 3, farSound: 6}[ring]):
-		return false
-	case r.Lexicons[layer].Longest == 0, r.length < [rings]int{twoEdits: 3, threeEdits: 5}[ring]:
-		return false
-	case ring == oneEdit:
-		return true
-	case r.model == nil:
-		commonest := r.cost(layer, r.Lexicons[layer].Commonest(0))
-		return commonest+r.scale.LeastSlip[min(ring+1, 3)] < r.best+r.reach.ringMargin+4*flag(ring == twoEdits && r.reach.rings == rings)
-	case ring == twoEdits && r.reach.rings == rings:
-		return r.scale.LeastScore[ring] < r.best+r.reach.margin
-	}
-	return r.scale.LeastScore[ring] < r.best+r.reach.ringMargin
 }

@@ -13,77 +13,98 @@ import (
 const (
 	firstMarkCost = 2   // an accent or apostrophe left out or misplaced
 	nextMarkCost  = 0.6 // who leaves out one leaves out the rest
-	commonPhrase  = 11  // the cost of a usual pair of words
+	byEarCost     = 5
+	byEarEditCost = 2
+	commonPhrase  = 11 // the cost of a usual pair of words
 )
 
-// consider scores the spellings of one key, unless a bound rules them out.
-func (r *Ranker) consider(layer, ring, id, distance int) {
+// unmeasured stands for the edits to a key that was found by its sound.
+const unmeasured = -1
+
+// consider scores the spellings of one key, unless a bound rules them out. It
+// returns false if the key is too rare for its ring.
+func (r *Ranker) consider(layer, ring, id, edits, soundsApart int) bool {
 	if r.met[id/64]>>(id%64)&1 != 0 {
-		return
+		return true
+	}
+	x, w := r.Lexicons[layer], &r.scale.Weights
+	commonest, margin := x.Commonest(id), r.reach.margin
+	if ring >= sameSound && !r.explain {
+		margin = min(margin, farMargin)
+	}
+	room := r.best + margin - w[wordCost]*r.cost(layer, commonest) - w[wordLevel]*float32(commonest.Level()) - w[soundEdits]*float32(soundsApart)
+	least := edits
+	if edits == unmeasured {
+		least = 2 + min(soundsApart, 1) // nearer ones were met before
+	}
+	if room < r.scale.LeastSlip[least] {
+		return false
 	}
 	r.met[id/64] |= 1 << (id % 64)
 	r.scored = append(r.scored, id)
-	x, w := r.Lexicons[layer], &r.scale.Weights
-	r.forms = x.AppendForms(r.forms[:0], id)
-	commonest := r.forms[0]
-	margin := r.reach.margin
-	if ring > twoEdits && !r.explain {
-		margin = min(margin, farMargin)
-	}
-	room := r.best + margin - w[wordCost]*r.cost(layer, commonest) - w[wordLevel]*float32(commonest.Level())
-	edits := distance
-	if bySound(ring) {
-		edits = min(ring, 3) // nearer ones were met before
-		room -= w[soundEdits] * float32(distance)
-	}
-	if room < r.scale.LeastSlip[edits] {
-		return
-	}
+	r.prepare()
 	key := x.Key(id)
-	if bySound(ring) {
-		if edits = r.letters.OSA(key, math.MaxInt); room < r.scale.LeastSlip[min(edits, farEdits)] {
-			return
-		}
+	if edits == unmeasured {
+		edits = r.letters.OSA(key, math.MaxInt)
 	}
-	if edits > 1 && edits > (r.length+len(key))/3 || edits >= r.length && edits > 0 && r.length > 1 {
-		return // too little is left of the word
-	}
+	unrecognisable := edits > 1 && edits > (r.length+len(key))/3 && ring != sameSound || edits >= r.length && r.length > 1
 	var f features
-	r.compare(&f, key, edits)
+	if unrecognisable || room < r.scale.LeastSlip[min(edits, farEdits)] || !r.compare(&f, key, edits, room) {
+		return true
+	}
 	c := Candidate{Key: key, Edits: edits, Words: 1, First: -1, Last: -1, ring: ring}
 	if layer == 0 {
 		c.First, c.Last = id, id
 	}
+	r.forms = x.AppendForms(r.forms[:0], id)
 	for _, c.Form = range r.forms {
 		if !c.Form.Is(lexicon.Offensive) {
 			c.Cost, c.Slip = r.cost(layer, c.Form), f[slipCost]+r.markCost(c.Form, key, edits)
+			if edits == 0 && c.Form.Case() == lexicon.Mixed && r.length > 3 {
+				c.Cost = min(c.Cost, addedCost) // "iphone" is hardly a slip for anything else
+			}
 			r.offer(c, f)
 		}
 	}
+	return true
 }
 
 // farMargin keeps far candidates only as rivals of the best, not to fill a list.
 const farMargin = 4
 
-// compare sets the features that depend only on the two keys.
-func (r *Ranker) compare(f *features, key string, edits int) {
+// compare sets the features that depend only on the two keys, the cheap ones
+// first. It gives up once they are sure to add more than room to the score.
+func (r *Ranker) compare(f *features, key string, edits int, room float32) bool {
 	if r.model == nil {
 		f[slipCost] = r.neutral.Cost(key)
-		return
+		return true
 	}
 	if edits == 0 {
-		return
+		return true
 	}
-	syllables, sound := r.other.set(key)
-	f[slipCost] = r.typo.Cost(key, edits)
-	f[strayLetters] = strays(r.key, key)
-	if syllables != View(r.voice.syllables) {
+	w := &r.scale.Weights
+	// Few slips cost less than this much an edit.
+	f[slipCost], f[strayLetters] = 3*float32(edits), strays(r.key, key)
+	f[rootSlipCost] = float32(math.Sqrt(float64(f[slipCost])))
+	if f.dot(w) > room {
+		return false
+	}
+	if syllables, sound := r.other.set(key); syllables != View(r.voice.syllables) {
 		f[syllableEdits] = float32(r.syllables.OSA(syllables, math.MaxInt))
 		f[soundEdits] = float32(r.sound.OSA(sound, math.MaxInt))
 		if typed := r.voice.syllables; len(typed) > 0 && len(syllables) > 0 {
 			f[otherEnding] = flag(typed[len(typed)-1] != syllables[len(syllables)-1])
 		}
+		if f.dot(w) > room {
+			return false
+		}
 	}
+	f[slipCost] = r.typo.Cost(key, edits)
+	if f[syllableEdits] == 0 {
+		// Who spells by ear makes many slips for one reason.
+		f[slipCost] = min(f[slipCost], byEarCost+byEarEditCost*float32(edits))
+	}
+	return true
 }
 
 func flag(b bool) float32 {

@@ -67,14 +67,14 @@ func gatherLessons(ctx context.Context, x *lexicon.Lexicon, costs *channel.Model
 		model.LeastSlip[edits] = 2 * float32(edits)
 	}
 	for ring := range model.LeastScore {
-		model.LeastScore[ring] = [rings]float32{0, 0, 0, 14, 16, 19}[ring]
+		model.LeastScore[ring] = [rings]float32{threeEdits: 14, nearSound: 16, farSound: 19}[ring]
 	}
 	lessons := make([]lesson, len(pairs))
 	err := parallel.For(ctx, len(pairs), threads, func(run *parallel.Run) error {
 		r := New(Lexicons{x}, model)
 		r.explain = true
 		for i := range run.All {
-			lessons[i] = newLesson(r.Rank(pairs[i].Typed, Reach{rings, 3, 11}), pairs[i])
+			lessons[i] = newLesson(r.Rank(pairs[i].Typed, Reach{rings, 2, 3, 11, math.MaxFloat32, true}), pairs[i])
 		}
 		return nil
 	})
@@ -111,8 +111,10 @@ func fitScale(lessons []lesson) Scale {
 	for edits := 1; edits <= farEdits; edits++ {
 		s.LeastSlip[edits] = lowEnd(slips[edits], s.LeastSlip[edits-1])
 	}
-	for ring := 1; ring < rings; ring++ {
-		s.LeastScore[ring] = lowEnd(scores[ring], s.LeastScore[ring-1])
+	nearer := lowEnd(scores[near], 0)
+	for _, ring := range [...]int{sameSound, threeEdits, nearSound, farSound} {
+		nearer = lowEnd(scores[ring], nearer+1)
+		s.LeastScore[ring] = nearer
 	}
 	return s
 }

@@ -8,14 +8,14 @@ import (
 // markdown follows CommonMark's blocks far enough to find code.
 func (c *cutter) markdown() {
 	text, i := c.text, 0
-	if first, _ := lineAt(text, 0); first == "---" || first == "+++" {
+	if first, _, _ := lineAt(text, 0); first == "---" || first == "+++" {
 		if end, found := pastLine(text, nextLine(text, 0), func(line string) bool { return line == first }); found {
 			c.mark(0, end, Literal)
 			i = end
 		}
 	}
 	for margin, inParagraph := 0, false; i < len(text); {
-		line, indent := lineAt(text, i)
+		line, indent, end := lineAt(text, i)
 		inner := strings.TrimLeft(line, "> ")
 		if strings.HasPrefix(line, ">") {
 			indent += len(line) - len(inner) - strings.LastIndexByte(line[:len(line)-len(inner)], '>') - 2
@@ -24,7 +24,6 @@ func (c *cutter) markdown() {
 		if inner != "" && indent < margin && !inParagraph {
 			margin = indent
 		}
-		end := nextLine(text, i)
 		switch fence := fenceOf(inner[bullet:]); {
 		case inner == "":
 			inParagraph = false
@@ -41,7 +40,7 @@ func (c *cutter) markdown() {
 			if bullet > 0 {
 				margin = indent + bullet
 			}
-			end, inParagraph = c.inline(i, true), inner[0] != '#'
+			end, inParagraph = c.inline(i, end, "`<]{"), inner[0] != '#'
 		}
 		i = end
 	}
@@ -76,45 +75,48 @@ func isLinkDefinition(line string) bool {
 // longestInline bounds the search for the end of inline code or of a tag.
 const longestInline = 2000
 
-// inline marks the code in the line from i on, which may run into later lines,
-// and returns the start of the line after it.
-func (c *cutter) inline(i int, withMarkup bool) int {
-	text := c.text
-	for i < len(text) && text[i] != '\n' && text[i] != '\r' {
+// inline marks the code that one of openers starts, in the line from i up to
+// next. Code may run into later lines. It returns the start of the line after.
+func (c *cutter) inline(i, next int, openers string) int {
+	for text := c.text; ; {
+		at := strings.IndexAny(text[i:next], openers)
+		if at < 0 {
+			return next
+		}
+		i += at
 		end := i
-		switch b := text[i]; {
-		case b == '`':
+		switch rest := text[i:]; {
+		case rest[0] == '`':
 			if end = codeSpanEnd(text, i); end == i {
 				i = runEnd(text, i) - 1
 			}
-		case b == '<' && c.pod && i > 0 && strings.IndexByte("CFLX", text[i-1]) >= 0:
-			end = closedWithin(text, i, ">")
-		case !withMarkup:
-		case b == '<':
-			if end = c.tag(i); end > i {
-				i = end
-				continue
+		case openers == "<": // Perl's C<code>
+			if i > 0 && strings.IndexByte("CFLX", text[i-1]) >= 0 {
+				end = closedWithin(text, i, ">")
 			}
-		case b == ']' && strings.HasPrefix(text[i:], "]("):
+		case rest[0] == '<':
+			end = c.tag(i)
+		case strings.HasPrefix(rest, "]("):
 			end = closedWithin(text, i, ")")
-		case b == ']' && strings.HasPrefix(text[i:], "]["):
+		case strings.HasPrefix(rest, "]["):
 			end = closedWithin(text, i+1, "]")
-		case b == '{' && (strings.HasPrefix(text[i:], "{{") || strings.HasPrefix(text[i:], "{%")):
+		case strings.HasPrefix(rest, "{{"), strings.HasPrefix(rest, "{%"):
 			end = closedWithin(text, i, "}")
 		}
 		if end > i {
 			c.mark(i, end, Quoted)
 		}
-		i = max(end, i+1)
+		if i = max(end, i+1); i >= next {
+			next = nextLine(text, i-1)
+		}
 	}
-	return nextLine(text, i)
 }
 
 // closedWithin returns the position after closer, if it comes soon after i and
 // in the same paragraph, or else i.
 func closedWithin(text string, i int, closer string) int {
 	end, found := past(text[:min(len(text), i+longestInline)], i+1, closer)
-	if !found || strings.Contains(text[i:end], "\n\n") || strings.Contains(text[i:end], "\n\r\n") {
+	if inside := text[i:end]; !found || strings.IndexByte(inside, '\n') >= 0 && (strings.Contains(inside, "\n\n") || strings.Contains(inside, "\n\r\n")) {
 		return i
 	}
 	return end
@@ -190,25 +192,23 @@ func tagEnd(text string, i int) int {
 func (c *cutter) restructured() {
 	text := c.text
 	for i := 0; i < len(text); {
-		line, indent := lineAt(text, i)
-		end := nextLine(text, i)
-		directive, _, isDirective := strings.Cut(strings.TrimPrefix(line, ".. "), "::")
-		switch {
+		line, indent, end := lineAt(text, i)
+		switch rest, isExplicit := strings.CutPrefix(line, ".. "); {
 		case strings.HasPrefix(line, ">>>"):
 			end, _ = pastLine(text, i, isBlank)
 		case strings.HasPrefix(line, ".. _"):
-		case strings.HasPrefix(line, ".. ") && isDirective:
-			if holdsCode(directive) {
+		case isExplicit && strings.Contains(rest, "::"):
+			if directive, _, _ := strings.Cut(rest, "::"); holdsCode(directive) {
 				end = blockEnd(text, end, indent)
 			} else if !holdsProse(directive) {
 				end, _ = pastLine(text, i, isBlank) // its arguments and options
 			} else {
 				c.mark(i, i+strings.Index(text[i:], "::"), Quoted)
-				i = c.inline(i, false)
+				i = c.inline(i, end, "`")
 				continue
 			}
 		default:
-			if i = c.inline(i, false); !strings.HasSuffix(line, "::") {
+			if i = c.inline(i, end, "`"); !strings.HasSuffix(line, "::") {
 				continue
 			}
 			end = blockEnd(text, i, indent+bulletWidth(line))
@@ -230,11 +230,13 @@ func holdsProse(directive string) bool {
 
 // plain reads text whose code, if it has any, is fenced, indented or quoted.
 func (c *cutter) plain(format string) {
-	c.pod = format == "pod"
+	openers := "`"
+	if format == "pod" {
+		openers = "<"
+	}
 	text := c.text
 	for i := 0; i < len(text); {
-		line, indent := lineAt(text, i)
-		end := nextLine(text, i)
+		line, indent, end := lineAt(text, i)
 		switch closer := closerOf(format, line); {
 		case closer != "":
 			end, _ = pastLine(text, end, func(line string) bool { return strings.HasPrefix(strings.ToLower(line), closer) })
@@ -244,7 +246,7 @@ func (c *cutter) plain(format string) {
 		case strings.HasPrefix(line, ">>> "), strings.HasPrefix(line, "$ "):
 			c.mark(i, end, Code)
 		case format != "tex": // where backticks are quotation marks
-			end = c.inline(i, false)
+			end = c.inline(i, end, openers)
 		}
 		i = end
 	}

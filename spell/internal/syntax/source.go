@@ -11,8 +11,9 @@ type lexer struct {
 	*language
 	closers []string // of the here-documents that start on the next line
 	lost    bool     // a string never ended, so any comment may be part of one
-	doubted int      // the end of a line with a stray quote
-	verbose int      // the end of the last line of an example's expected output
+	sawCgo  bool
+	doubted int // the end of a line with a stray quote
+	verbose int // the end of the last line of an example's expected output
 }
 
 func (c *cutter) source(l *language) {
@@ -98,7 +99,9 @@ func (x *lexer) markComment(start, body, end int) {
 		x.verbose = 0
 	}
 	x.mark(start, end, kind)
-	if rest := x.text[end:]; strings.HasPrefix(strings.TrimLeft(rest[:min(len(rest), 16)], "\r\n"), `import "C"`) {
+	// What cgo compiles is in the comments before its import.
+	if !x.sawCgo && strings.HasPrefix(x.text[nextLine(x.text[:min(len(x.text), end+2)], end):], `import "C"`) {
+		x.sawCgo = true
 		for i := range x.spans {
 			x.spans[i].Kind = max(x.spans[i].Kind, Literal)
 		}
@@ -300,11 +303,11 @@ func (x *lexer) documents(i int) (end int) {
 }
 
 func (x *lexer) blockValue(i int) (end int) {
-	line, _ := lineAt(x.text[:min(len(x.text), i+200)], i+1)
+	line, _, _ := lineAt(x.text[:min(len(x.text), i+200)], i+1)
 	if header, _, _ := strings.Cut(line, " #"); strings.Trim(header, "+-0123456789 ") != "" || i == 0 || x.text[i-1] != ' ' {
 		return i
 	}
-	_, indent := lineAt(x.text, strings.LastIndexAny(x.text[:i], "\r\n")+1)
+	_, indent, _ := lineAt(x.text, strings.LastIndexAny(x.text[:i], "\r\n")+1)
 	return blockEnd(x.text, nextLine(x.text, i), indent)
 }
 

@@ -33,7 +33,6 @@ type cutter struct {
 	spans []Span
 	done  int
 	usual Kind
-	pod   bool // C<...> is code
 }
 
 func (c *cutter) mark(start, end int, kind Kind) {
@@ -131,37 +130,58 @@ func looksLikeProse(text string) bool {
 
 // lineEnd returns the position of the line end at or after i.
 func lineEnd(text string, i int) int {
-	for i < len(text) && text[i] != '\n' && text[i] != '\r' {
-		i++
+	// A window keeps a file without one kind of line end from costing its square.
+	for ; i < len(text); i += 256 {
+		window := text[i:min(len(text), i+256)]
+		feed := strings.IndexByte(window, '\n')
+		if feed >= 0 {
+			window = window[:feed]
+		}
+		if at := strings.IndexByte(window, '\r'); at >= 0 {
+			return i + at
+		} else if feed >= 0 {
+			return i + feed
+		}
 	}
-	return i
+	return len(text)
 }
 
 // nextLine returns the start of the line after the one that holds i.
 func nextLine(text string, i int) int {
-	if i = lineEnd(text, i); strings.HasPrefix(text[i:], "\r\n") {
-		i++
-	}
-	return min(i+1, len(text))
+	_, _, next := lineAt(text, i)
+	return next
 }
 
-// lineAt returns the line that starts at i, trimmed, and its indentation.
-func lineAt(text string, i int) (line string, indent int) {
+// lineAt returns the line that starts at i, trimmed, its indentation, and the
+// start of the next.
+func lineAt(text string, i int) (line string, indent, next int) {
 	for ; i < len(text) && (text[i] == ' ' || text[i] == '\t'); i++ {
 		if indent++; text[i] == '\t' {
 			indent += 3 - (indent-1)%4
 		}
 	}
-	return strings.TrimRight(text[i:lineEnd(text, i)], " \t"), indent
+	end := i
+	if i < len(text) && text[i] != '\n' {
+		end = lineEnd(text, i)
+	}
+	if next = min(end+1, len(text)); next < len(text) && text[end] == '\r' && text[next] == '\n' {
+		next++
+	}
+	for end > i && text[end-1] <= ' ' {
+		end--
+	}
+	return text[i:end], indent, next
 }
 
 // blockEnd returns the start of the first line from i on that is not blank and
 // is indented by at most outer.
 func blockEnd(text string, i, outer int) int {
-	for ; i < len(text); i = nextLine(text, i) {
-		if line, indent := lineAt(text, i); line != "" && indent <= outer {
+	for i < len(text) {
+		line, indent, next := lineAt(text, i)
+		if line != "" && indent <= outer {
 			break
 		}
+		i = next
 	}
 	return i
 }
@@ -169,9 +189,10 @@ func blockEnd(text string, i, outer int) int {
 // pastLine returns the end of the first line from i on that closes a block, or
 // else of the text.
 func pastLine(text string, i int, closes func(line string) bool) (end int, found bool) {
-	for ; i < len(text); i = nextLine(text, i) {
-		if line, _ := lineAt(text, i); closes(line) {
-			return nextLine(text, i), true
+	for i < len(text) {
+		line, _, next := lineAt(text, i)
+		if i = next; closes(line) {
+			return i, true
 		}
 	}
 	return i, false
