@@ -293,3 +293,14 @@ func TestCheckMetricFindsEachKindOfFlaw(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestLongStringsAreSearchedWithoutLanes(t *testing.T) {
+	for length, want := range map[int]bool{10: true, 1000: false} {
+		for _, count := range []int{3, 300} {
+			items := slices.Repeat([]string{corpora.NewSequencer(1).Bases(length)}, count)
+			if got := search.NewSpace(t.Context(), metrics.Levenshtein, items, 1).Traits.Lanes; got != want {
+				t.Errorf("%d strings of %d letters: Lanes is %v", count, length, got)
+			}
+		}
+	}
+}
