@@ -157,7 +157,13 @@ func (al *Aligner[C]) Align(query, target []C, limit int, o Options) (Alignment,
 // set, the engine that found it can then trace the path.
 func (al *Aligner[C]) solve(limit int, keep bool) (f finish, byStrips bool) {
 	p := &al.problem
-	if !keep && p.isGlobal() {
+	whole := !keep && p.isGlobal()
+	switch {
+	case whole && p.metric == ByIndel && len(p.a) <= 2*wordSize && limit > widestBand:
+		al.strips.prepare(p)
+		return finish{cost: al.strips.shortIndel()}, false
+	case whole && len(p.b) <= shortBand:
+		// A longer pair goes to the waves, which pass over common ends as fast.
 		p.a, p.b = dropCommonEnds(p.a, p.b)
 	}
 	if least := p.least(); least > limit || len(p.a) == 0 || len(p.b) == 0 {
@@ -168,21 +174,24 @@ func (al *Aligner[C]) solve(limit int, keep bool) (f finish, byStrips bool) {
 		p.a, p.b = readable(p.a, &al.spareA), readable(p.b, &al.spareB)
 	}
 	guess, done := 0, false
-	banded := !keep && p.suitsBand()
-	if al.only != stripsEngine && (al.only == wavesEngine || !banded || !p.bandFirst(limit)) {
+	banded := !keep && p.suitsBand() && al.only == eitherEngine
+	if al.only != stripsEngine && (!banded || !p.bandFirst(limit)) {
 		if f, guess, done = al.waves.search(p, limit, keep, al.only); done {
 			return f, false
 		}
+		if whole {
+			if p.a, p.b = dropCommonEnds(p.a, p.b); len(p.a) == 0 || len(p.b) == 0 {
+				return finish{cost: p.least()}, false
+			}
+		}
 	}
-	// Two words of indel cost less than a band that may fail.
-	banded = banded && (p.metric != ByIndel || len(p.a) > 2*wordSize || limit <= widestBand)
-	if banded && al.only == eitherEngine && min(limit, max(f.cost, guess-guess/4)) <= widestBand {
-		try := min(limit, widestBand)
+	if banded && min(limit, max(f.cost, guess-guess/4)) <= widestBand {
+		try := p.bandLimit(limit)
 		d, column := band(p.metric, p.a, p.b, try)
 		if d <= try || try == limit {
 			return finish{cost: d}, false
 		}
-		f.cost, guess = d, p.least()+p.extrapolate(d-p.least(), column)
+		f.cost, guess = max(f.cost, try+1), p.least()+p.extrapolate(d-p.least(), column)
 	}
 	return al.strips.search(p, f.cost, guess, limit, keep), true
 }

@@ -9,9 +9,9 @@ import "math"
 // firstReview returns the wave after which to ask whether waves pay: by then,
 // they have cost a small share of what strips would.
 func (p *problem[C]) firstReview(width int, keep bool) int {
-	share := float32(6 * len(p.a))
+	share := float32(14 * len(p.a))
 	if keep {
-		share *= 4
+		share *= 2
 	}
 	return max(2, int(math.Sqrt(float64(share/float32(p.waveCost(width))))))
 }
@@ -29,9 +29,21 @@ func (p *problem[C]) suitsBand() bool {
 	return vectors && p.isGlobal() && p.least() <= widestBand
 }
 
+// shortBand is a length over which a band takes about as long as a dozen waves.
+const shortBand = 320
+
+// bandLimit returns the limit for a band to try. It gives up sooner on a short
+// pair, for which strips are not much dearer.
+func (p *problem[C]) bandLimit(limit int) int {
+	if limit <= widestBand {
+		return limit
+	}
+	return min(widestBand, max(wordSize/2-spareDiagonals, p.least()+len(p.b)/5))
+}
+
 // bandFirst reports whether a band costs too little for waves to be worth a try.
 func (p *problem[C]) bandFirst(limit int) bool {
-	return len(p.b) <= 128 || len(p.b) <= 320 && limit >= 8
+	return len(p.b) <= 128 || len(p.b) <= shortBand && limit >= 8
 }
 
 // extrapolate guesses the distance, given the cost of reaching a row.
@@ -54,7 +66,7 @@ func (p *problem[C]) waveCost(diagonals int) int {
 func (p *problem[C]) stripsCost(limit, rows int) int {
 	step := 14
 	if p.metric == ByIndel {
-		step = 9
+		step = 8
 	}
 	if vectors && rows <= stripHeight/2 {
 		step = step * 2 / 3
@@ -88,8 +100,11 @@ func (p *problem[C]) wavesPay(s, guess, limit, spent int, keep bool) bool {
 // nextLimit returns the limit for the strips to try, given that the distance is
 // at least least. Too low a limit fails early and cheaply; too high a one
 // wastes much, so a guess is trusted only so far.
-func nextLimit(least, guess int) int {
+func (p *problem[C]) nextLimit(least, guess, limit int) int {
 	const trust = 8
+	if len(p.a) <= stripHeight/2 {
+		return limit
+	}
 	free := fullHeight()
 	// A guess made from few edits is uncertain.
 	try := guess + guess/16 + int(1.25*float64(guess)/math.Sqrt(float64(least+1))) + free/16
@@ -97,5 +112,15 @@ func nextLimit(least, guess int) int {
 	for try > max(free, trust*least) {
 		try /= trust - 2
 	}
-	return max(try, least+least/2)
+	try = max(try, least+least/2)
+	// A narrower band must save enough to risk a second try, the more so if it
+	// is expected to fail.
+	risk := 4
+	if guess > try {
+		risk = 9
+	}
+	if try >= limit || 3*p.stripsCost(limit, len(p.a)) <= risk*p.stripsCost(try, len(p.a)) {
+		return limit
+	}
+	return try
 }

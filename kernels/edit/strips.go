@@ -72,10 +72,7 @@ func (s *strips[C]) search(p *problem[C], least, guess, limit int, keep bool) fi
 		return finish{cost: limit + 1}
 	}
 	for least = max(least, p.least()); ; {
-		try := min(limit, nextLimit(least, guess))
-		if 3*p.stripsCost(limit, len(p.a)) <= 4*p.stripsCost(try, len(p.a)) {
-			try = limit // a narrower band saves too little to risk a second try
-		}
+		try := p.nextLimit(least, guess, limit)
 		s.checkpoints, s.packed = s.checkpoints[:0], s.packed[:0]
 		g := s.aim(p.end, try, len(p.a)+p.end.hi)
 		f, alive := s.descend(s.top(g), len(p.a), g, keep)
@@ -100,7 +97,7 @@ func (s *strips[C]) diesEarly(p *problem[C], guess, limit int) bool {
 	if guess <= limit {
 		return false
 	}
-	rows := int(1.05*float64(len(p.a))*float64(limit-p.least())/float64(guess-p.least())) + 16
+	rows := int(float64(len(p.a))*float64(limit-p.least())/float64(guess-p.least())) + 16
 	if rows > min(len(p.a), fullHeight())*3/4 {
 		return false
 	}

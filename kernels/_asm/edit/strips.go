@@ -78,8 +78,10 @@ func (s strip) generate() {
 		function(name, params+") int", name+" is lanes.run without a record.", owed)
 	}
 	s.state, s.masks, s.column = param("l"), param("masks"), param("first")
-	steps, drops := param("steps"), GP64()
-	XORL(drops.As32(), drops.As32())
+	steps, drops := param("steps"), XMM()
+	if !s.record {
+		VPXOR(drops, drops, drops)
+	}
 	for half := range s.halves {
 		s.halves[half] = map[int]VecVirtual{}
 		for _, field := range s.resident(half) {
@@ -119,23 +121,24 @@ func (s strip) generate() {
 		}
 	}
 	if !s.record {
-		Store(drops, ReturnIndex(0))
+		VMOVQ(drops, steps)
+		if s.metric == indel {
+			ADDQ(steps, steps)
+		}
+		Store(steps, ReturnIndex(0))
 	}
 	VZEROUPPER()
 	RET()
 }
 
 // emit writes the last lane's carry, which is first in bits, to its column.
-func (s strip) emit(field int, bits VecVirtual, drops GPVirtual) {
-	fields := []int{field}
+func (s strip) emit(field int, bits, drops VecVirtual) {
+	VMOVD(bits.AsX(), s.carry(laneCount-1, field))
 	if s.metric == indel {
-		fields = append(fields, np)
+		VMOVD(bits.AsX(), s.carry(laneCount-1, np))
 	}
-	for _, field := range fields {
-		VMOVD(bits.AsX(), s.carry(laneCount-1, field))
-		if field != swap {
-			ADDL(s.carry(laneCount-1, field), drops.As32())
-		}
+	if field != swap {
+		VPADDQ(bits.AsX(), drops, drops)
 	}
 }
 
