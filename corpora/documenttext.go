@@ -126,20 +126,21 @@ func (in *Input) document(mayBeArchive bool) (string, error) {
 	}
 	size, _ := in.Size()
 	var data []byte
-	for {
+	for ended := false; ; {
 		if size > MaxDocumentBytes || len(data) > MaxDocumentBytes {
 			return "", &Error{Name: in.Name, Err: errHugeDocument}
 		}
 		if mayBeArchive && len(data) > mostUnpackedBytes {
 			return "", &Error{Name: in.Name, Err: errArchive}
 		}
+		if ended {
+			break
+		}
 		if len(data) == cap(data) {
 			data = slices.Grow(data, max(int(size)+1, len(data)/2, 4096*min(len(data), 1), 1))
 		}
 		n, err := in.Read(data[len(data):cap(data)])
-		if data = data[:len(data)+n]; errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
+		if data, ended = data[:len(data)+n], errors.Is(err, io.EOF); err != nil && !ended {
 			return "", err
 		}
 	}
