@@ -81,6 +81,9 @@ func (in *Input) documentsInTable(o *DocumentOptions) (*documentRows, error) {
 
 // jsonDocument returns two fields of a line of JSON. null is the empty text.
 func jsonDocument(line, field, idField string) (text, id string, err error) {
+	if nestsTooDeep(line) {
+		return "", "", fmt.Errorf("nests lists and objects deeper than the limit of %d", MaxJSONDepth)
+	}
 	if line[0] != '{' || !gjson.Valid(line) {
 		return "", "", errors.New("is not one whole JSON object")
 	}
