@@ -78,20 +78,13 @@ type Clustering struct {
 
 type member struct{ cluster, edits int32 }
 
-// Distinct returns the number of different sequences.
-func (p *Pool) Distinct() int { return len(p.sizes) }
-
 // Cluster merges identical reads, sums their sizes, and groups them, going by
 // falling size and then in the order that they were added.
 func (p *Pool) Cluster(ctx context.Context, options ClusterOptions) (*Clustering, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	order := make([]int32, p.Distinct())
-	for i := range order {
-		order[i] = int32(i)
-	}
-	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(p.sizes[b], p.sizes[a]), cmp.Compare(a, b)) })
+	order := p.byAbundance()
 	identity, edits, _ := options.Limit.resolve()
 	g := grouping{ClusterOptions: options, edits: edits, sizes: search.Reorder(p.sizes, order), rule: seqsieve.Rule{
 		Global: identity == 0, Identity: identity, Overhang: options.Overhang,

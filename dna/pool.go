@@ -1,8 +1,10 @@
 package dna
 
 import (
+	"cmp"
 	"fmt"
 	"hash/maphash"
+	"slices"
 
 	"github.com/fuzzy/fuzzy/corpora"
 	"github.com/fuzzy/fuzzy/internal/seqsieve"
@@ -28,6 +30,9 @@ type Pool struct {
 
 // Len returns the number of reads.
 func (p *Pool) Len() int { return len(p.distinct) }
+
+// Distinct returns the number of different sequences.
+func (p *Pool) Distinct() int { return len(p.sizes) }
 
 // ID returns the title of a read, up to its first space.
 func (p *Pool) ID(read int) string { return p.ids.At(read) }
@@ -68,6 +73,24 @@ func (p *Pool) Read(in *corpora.Input) error {
 		}
 	}
 	return records.Err()
+}
+
+// byAbundance returns the distinct sequences by falling size, and then in order.
+// Most have size 1, and need no sorting.
+func (p *Pool) byAbundance() []int32 {
+	order := make([]int32, 0, len(p.sizes))
+	for i, size := range p.sizes {
+		if size > 1 {
+			order = append(order, int32(i))
+		}
+	}
+	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(p.sizes[b], p.sizes[a]), cmp.Compare(a, b)) })
+	for i, size := range p.sizes {
+		if size == 1 {
+			order = append(order, int32(i))
+		}
+	}
+	return order
 }
 
 // intern returns the position of letters among the distinct sequences.

@@ -67,7 +67,7 @@ type tagTable struct {
 	chosen uint // a bit for each of those segments
 	starts []uint32
 	tags   []uint32
-	ids    []int32
+	ids    []uint32
 }
 
 // segment returns the letters of an item that are in its i-th segment, as bits.
@@ -91,7 +91,8 @@ func (t Tags) Build(ctx context.Context, items []string, threads int) (search.En
 		}
 	}
 	keys := e.chooseTables(float64(letters) / float64(max(1, len(items))))
-	e.shift = 64 - max(1, bits.Len(uint(min(float64(len(items)), 2*keys*float64(len(e.lengths))))))
+	e.shift = 64 - max(1, bits.Len(uint(min(float64(len(items)), keys*float64(len(e.lengths))))))
+	e.allocate()
 	crowds := make([]float64, len(e.tables))
 	err := parallel.For(ctx, len(e.tables), threads, func(run *parallel.Run) error {
 		for i := range run.All {
@@ -112,22 +113,35 @@ func (t Tags) Build(ctx context.Context, items []string, threads int) (search.En
 
 // chooseTables picks how many segments make a key, and returns the number of keys.
 func (e *tagEngine) chooseTables(length float64) (keys float64) {
-	const probeCost, tagCost = 30, 2
+	const probeCost, tagCost = 40, 2
 	least := math.Inf(1)
 	for intact := 1; intact <= 4; intact++ {
-		segments := e.Edits + intact
-		var tables []tagTable
-		for chosen := range uint(1) << segments {
+		other := tagEngine{Tags: e.Tags, segments: e.Edits + intact}
+		for chosen := range uint(1) << other.segments {
 			if bits.OnesCount(chosen) == intact {
-				tables = append(tables, tagTable{chosen: chosen})
+				other.tables = append(other.tables, tagTable{chosen: chosen})
 			}
 		}
-		space := math.Pow(4, length*float64(intact)/float64(segments))
-		if cost := float64(len(tables)) * (probeCost + tagCost*float64(len(e.items))/space); cost < least && len(tables) <= mostTagTables {
-			least, keys, e.segments, e.tables = cost, space, segments, tables
+		if len(other.tables) > mostTagTables {
+			break
+		}
+		space := math.Pow(4, length*float64(intact)/float64(other.segments))
+		probes := other.probes(tagPlan{length: int(length), limit: e.Edits})
+		if cost := float64(len(probes)) * (probeCost + tagCost*float64(len(e.items))/space); cost < least {
+			least, keys, e.segments, e.tables = cost, space, other.segments, other.tables
 		}
 	}
 	return keys
+}
+
+// allocate cuts all tables from one array, which is large enough for large pages.
+func (e *tagEngine) allocate() {
+	n, buckets := len(e.items), 1<<(64-e.shift)+2
+	room := pages.Make[uint32](len(e.tables) * (buckets + 2*n))
+	for i := range e.tables {
+		t := &e.tables[i]
+		t.starts, t.tags, t.ids, room = room[:buckets], room[buckets:][:n], room[buckets+n:][:n], room[buckets+2*n:]
+	}
 }
 
 // fill sorts the items into a table, and returns how many the average one meets.
@@ -142,7 +156,7 @@ func (e *tagEngine) fill(table *tagTable, packed []planes) (crowd float64) {
 		mask := masks[min(len(e.items[i]), keyedLetters)]
 		return e.bucket(planes{packed[i].low & mask, packed[i].high & mask}, len(e.items[i]))
 	}
-	starts := make([]uint32, 1<<(64-e.shift)+2)
+	starts := table.starts
 	for i := range packed {
 		starts[bucketOf(i)+2]++
 	}
@@ -150,10 +164,9 @@ func (e *tagEngine) fill(table *tagTable, packed []planes) (crowd float64) {
 		crowd += float64(starts[b]) * float64(starts[b])
 		starts[b] += starts[b-1]
 	}
-	table.starts, table.tags, table.ids = starts, pages.Make[uint32](len(packed)), pages.Make[int32](len(packed))
 	for i, p := range packed {
 		next := &starts[bucketOf(i)+1]
-		table.tags[*next], table.ids[*next] = uint32(p.low&0xffff|p.high<<stripe.TagLetters), int32(i)
+		table.tags[*next], table.ids[*next] = uint32(p.low&0xffff|p.high<<stripe.TagLetters), uint32(i)
 		*next++
 	}
 	return crowd / float64(max(1, len(packed)))

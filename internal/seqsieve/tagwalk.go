@@ -103,7 +103,7 @@ func (w *tagWalker) walkLength(query planes, length int, plan tagPlan, c *search
 		for ; uint32(at) >= passed+w.spans[probe].end-w.spans[probe].start; probe++ {
 			passed += w.spans[probe].end - w.spans[probe].start
 		}
-		w.near[i] = probes[probe].table.ids[w.spans[probe].start+uint32(at)-passed]
+		w.near[i] = int32(probes[probe].table.ids[w.spans[probe].start+uint32(at)-passed])
 	}
 	slices.Sort(w.near)
 	for _, id := range slices.Compact(w.near) {
