@@ -7,6 +7,7 @@ import (
 	"github.com/fuzzy/fuzzy/bench/harness"
 	"github.com/fuzzy/fuzzy/bench/pairs"
 	"github.com/fuzzy/fuzzy/bench/scores"
+	"github.com/fuzzy/fuzzy/bench/sequences"
 	"github.com/fuzzy/fuzzy/bench/spelling"
 	"github.com/fuzzy/fuzzy/bench/trees"
 	"github.com/fuzzy/fuzzy/bench/words"
@@ -28,6 +29,7 @@ func suites() []harness.Suite {
 		spelling.Suite(),
 
 		// DNA.
+		sequences.Suite(),
 
 		// Near-duplicates.
 		dedup.Suite(),

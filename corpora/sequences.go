@@ -1,11 +1,12 @@
 package corpora
 
 import (
-	"encoding/binary"
 	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/fuzzy/fuzzy/kernels/letters"
 )
 
 // A Sequence is a record of a FASTA or FASTQ file.
@@ -135,7 +136,7 @@ func (r *Sequences) findHeader() bool {
 func (r *Sequences) readFASTA() error {
 	for r.lines.Next() {
 		line := r.lines.Text()
-		if !allLetters(line) {
+		if !letters.AllLetters(line) {
 			if line = Trim(line); isSequenceComment(line) {
 				continue
 			}
@@ -166,7 +167,7 @@ func (r *Sequences) readFASTQ() error {
 			}
 			break
 		}
-		if !allLetters(line) {
+		if !letters.AllLetters(line) {
 			line = strings.TrimSpace(line)
 			if err := r.checkLetters(line); err != nil {
 				return err
@@ -195,7 +196,7 @@ func (r *Sequences) readQuality() error {
 			}
 			return r.in.Errorf(first, "%q has %d letters but %d qualities", r.record.ID(), want, got)
 		}
-		if !allVisible(line) {
+		if !letters.AllVisible(line) {
 			bad, _ := utf8.DecodeRuneInString(line[strings.IndexFunc(line, func(c rune) bool { return c < '!' || c > '~' }):])
 			return r.errorf("the qualities of %q hold %q, which is not between ! and ~", r.record.ID(), bad)
 		}
@@ -218,34 +219,6 @@ func (r *Sequences) checkLetters(line string) error {
 		return r.errorf("%s", cause)
 	}
 	return nil
-}
-
-const eachByte = 0x0101010101010101
-
-func allLetters(s string) bool { return allBetween(s, 0x20, 'a', 'z') }
-func allVisible(s string) bool { return allBetween(s, 0, '!', '~') }
-
-// allBetween reports whether each byte of s, with the bits of set added, is
-// from low to high. It tests eight at a time, by the carry into their top bits.
-func allBetween(s string, set, low, high byte) bool {
-	if len(s) < 8 {
-		for _, c := range []byte(s) {
-			if c|set < low || c|set > high {
-				return false
-			}
-		}
-		return true
-	}
-	sets, up, over := eachByte*uint64(set), eachByte*uint64(0x80-low), eachByte*uint64(0x7f-high)
-	faults := func(eight string) uint64 {
-		x := binary.LittleEndian.Uint64([]byte(eight)) | sets
-		return x | ^(x + up) | (x + over)
-	}
-	bad := faults(s[len(s)-8:])
-	for ; len(s) >= 8; s = s[8:] {
-		bad |= faults(s[:8])
-	}
-	return bad&(eachByte*0x80) == 0
 }
 
 // A joiner joins the lines of a wrapped record. It copies none if there is one.

@@ -86,25 +86,29 @@ func (p *Pool) Cluster(ctx context.Context, options ClusterOptions) (*Clustering
 	}
 	order := p.byAbundance()
 	identity, edits, _ := options.Limit.resolve()
-	g := grouping{ClusterOptions: options, edits: edits, sizes: search.Reorder(p.sizes, order), rule: seqsieve.Rule{
+	g := grouping{ClusterOptions: options, edits: edits, rule: seqsieve.Rule{
 		Global: identity == 0, Identity: identity, Overhang: options.Overhang,
 		Hamming: options.Hamming, BothStrands: options.BothStrands && p.Alphabet == DNA,
 	}}
-	c := &Clustering{pool: p, ranks: make([]int32, len(order)), members: make([]member, len(order))}
 	g.items = make([]string, len(order))
 	for rank, distinct := range order {
-		c.ranks[distinct], g.items[rank] = int32(rank), p.letters.At(int(distinct))
+		g.items[rank] = p.letters.At(int(distinct))
+	}
+	if options.Linkage == cluster.DirectionalLinkage {
+		g.sizes = search.Reorder(p.sizes, order)
 	}
 	joined, err := g.join(ctx)
 	if err != nil {
 		return nil, err
 	}
+	c := &Clustering{pool: p, ranks: make([]int32, len(order)), members: make([]member, len(order))}
 	for rank, leader := range joined { // a leader comes before its members
+		c.ranks[order[rank]] = int32(rank)
 		if c.members[rank] = (member{c.members[leader.ID].cluster, int32(leader.Distance)}); leader.ID == rank {
 			c.members[rank].cluster = int32(len(c.Clusters))
 			c.Clusters = append(c.Clusters, Cluster{Centroid: int(p.firsts[order[rank]])})
 		}
-		c.Clusters[c.members[rank].cluster].Size += g.sizes[rank]
+		c.Clusters[c.members[rank].cluster].Size += p.sizes[order[rank]]
 	}
 	targets, rule := seqsieve.Unindexed(&p.letters), g.rule
 	c.finders.New = func() any { return targets.NewFinder(rule) }

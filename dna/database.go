@@ -60,7 +60,7 @@ func (db *Database) add(target Sequence) error {
 		return err
 	}
 	db.ids.Add(target.ID())
-	db.alphabet.normalize(db.letters.Add(target.Letters))
+	db.alphabet.normalized(db.letters.Extend(len(target.Letters)), target.Letters)
 	return nil
 }
 

@@ -12,8 +12,6 @@
 package dna
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,6 +20,7 @@ import (
 
 	"github.com/fuzzy/fuzzy/corpora"
 	"github.com/fuzzy/fuzzy/internal/seqsieve"
+	"github.com/fuzzy/fuzzy/kernels/letters"
 	"github.com/fuzzy/fuzzy/kernels/stripe"
 )
 
@@ -63,33 +62,10 @@ func (a Alphabet) Normalize(letters string) string {
 }
 
 // normalized is Normalize into the memory of buffer.
-func (a Alphabet) normalized(buffer []byte, letters string) []byte {
-	buffer = append(buffer[:0], letters...)
-	a.normalize(buffer)
+func (a Alphabet) normalized(buffer []byte, s string) []byte {
+	buffer = slices.Grow(buffer[:0], len(s))[:len(s)]
+	letters.Upper(buffer, s, a == DNA)
 	return buffer
-}
-
-func (a Alphabet) normalize(letters []byte) {
-	const each = 0x0101010101010101
-	rest := letters
-	for ; len(rest) >= 8; rest = rest[8:] {
-		x := binary.LittleEndian.Uint64(rest)
-		low := x & (0x7f * each)
-		lower := (low + (0x80-'a')*each) &^ (low + (0x7f-'z')*each) &^ x & (0x80 * each)
-		binary.LittleEndian.PutUint64(rest, x^lower>>2)
-	}
-	for i, c := range rest {
-		if 'a' <= c && c <= 'z' {
-			rest[i] = c - 'a' + 'A'
-		}
-	}
-	if a == DNA && bytes.IndexByte(letters, 'U') >= 0 {
-		for i, c := range letters {
-			if c == 'U' {
-				letters[i] = 'T'
-			}
-		}
-	}
 }
 
 // ReverseComplement returns the minus strand of DNA, normalized.

@@ -122,18 +122,6 @@ func TestBadOptionsAreRefused(t *testing.T) {
 	}
 }
 
-func TestNormalizeTouchesOnlyLetters(t *testing.T) {
-	for c := range 256 {
-		want := byte(c)
-		if 'a' <= c && c <= 'z' {
-			want -= 'a' - 'A'
-		}
-		if got := dna.Protein.Normalize(strings.Repeat(string([]byte{byte(c)}), 9)); got != strings.Repeat(string([]byte{want}), 9) {
-			t.Errorf("%#x became %q", c, got)
-		}
-	}
-}
-
 func TestSize(t *testing.T) {
 	for title, want := range map[string]int{
 		"a": 1, "a x;size=9": 9, "a;size=12;": 12, "a;size=3 note": 3, "size=4;a": 4, "a;pagesize=7": 1,

@@ -2,9 +2,10 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
-	"iter"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -140,36 +141,53 @@ func (f *dnaFlags) save(j *job, path string) error {
 	return db.Save(j.ctx, j.out, j.threads)
 }
 
-// A sequenceBatch is some consecutive records, and the line where each starts.
-type sequenceBatch struct {
-	records []dna.Sequence
-	lines   []int
-	fastq   []bool
-}
-
-// sequenceBatches reads in bounded memory. A batch is reused for the next. The
-// records before an error come first.
-func sequenceBatches(in *corpora.Input, threads int) iter.Seq2[*sequenceBatch, error] {
-	return func(yield func(*sequenceBatch, error) bool) {
-		records, batch := in.Sequences(), new(sequenceBatch)
-		for more := true; more; {
-			batch.records, batch.lines, batch.fastq = batch.records[:0], batch.lines[:0], batch.fastq[:0]
-			for bytes := 0; more && (bytes < threads*batchBytes || len(batch.records) < threads); {
-				if more = records.Next(); more {
-					record := records.Sequence()
-					batch.records, batch.lines = append(batch.records, record), append(batch.lines, records.Line())
-					batch.fastq = append(batch.fastq, records.IsFASTQ())
-					bytes += recordBytes(record)
-				}
-			}
-			if len(batch.records) > 0 && !yield(batch, nil) {
-				return
-			}
-		}
-		if err := records.Err(); err != nil {
-			yield(nil, err)
+// findInputs reports a missing file before long work, and opens none: there may
+// be more than the system lets a process hold, and a pipe opens only once.
+func (j *job) findInputs(paths []string) error {
+	for _, path := range paths {
+		if _, err := os.Stat(path); err != nil && path != "-" {
+			_, err = j.open(path)
+			return err
 		}
 	}
+	return nil
+}
+
+// countSequences reads files through, which must allow reading them again.
+func countSequences(j *job, paths []string) (total int, err error) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); path == "-" || err == nil && !info.Mode().IsRegular() {
+			return 0, fmt.Errorf("--shard counts the queries before it answers them, so it needs a file, not %s", path)
+		}
+		in, err := j.open(path)
+		if err != nil {
+			return 0, err
+		}
+		records := in.Sequences()
+		for records.Next() {
+			total++
+		}
+		if err := cmp.Or(records.Err(), in.Close()); err != nil {
+			return 0, err
+		}
+	}
+	return total, nil
+}
+
+// A numberedRead is a record with the line where it starts.
+type numberedRead struct {
+	dna.Sequence
+	line  int
+	fastq bool
+}
+
+// readBatch appends enough records to keep the threads busy, but no more than most.
+func readBatch(batch []numberedRead, records *corpora.Sequences, most, threads int) []numberedRead {
+	for bytes := 0; len(batch) < most && (bytes < threads*batchBytes || len(batch) < threads) && records.Next(); {
+		batch = append(batch, numberedRead{records.Sequence(), records.Line(), records.IsFASTQ()})
+		bytes += recordBytes(records.Sequence())
+	}
+	return batch
 }
 
 // batchBytes is how much input each thread gets at a time.

@@ -127,7 +127,7 @@ func (o *dnaClusterOptions) run(j *job, paths []string) error {
 // It is mostly arrays without pointers, which cost nothing to collect.
 func collectOften() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(25)
+		debug.SetGCPercent(15)
 	}
 }
 

@@ -184,6 +184,9 @@ func writeSAMHeader(j *job, db *dna.Database) error {
 		seen[id] = true
 		header = fmt.Appendf(header, "@SQ\tSN:%s\tLN:%d\n", id, length)
 	}
+	if j.headless {
+		return nil
+	}
 	_, err := j.out.Write(append(header, "@PG\tID:fuzzy\tPN:fuzzy\n"...))
 	return err
 }

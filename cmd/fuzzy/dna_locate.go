@@ -15,6 +15,7 @@ import (
 type dnaLocateOptions struct {
 	dnaFlags
 	patterns, pam string
+	shard         shard
 }
 
 func newDNALocateCommand() *cobra.Command {
@@ -39,6 +40,7 @@ in the genome matches nothing.`,
 	o.addMatching(cmd, "both")
 	cmd.Flags().StringVar(&o.patterns, "patterns", "", "read the patterns from `FILE`: FASTA, or one a line")
 	cmd.Flags().StringVar(&o.pam, "pam", "", "keep only places that `MOTIF`, such as NGG, follows without edits")
+	o.shard.add(cmd)
 	return withJob(cmd, o.run)
 }
 
@@ -55,6 +57,9 @@ func (o *dnaLocateOptions) run(j *job, args []string) error {
 	if err != nil {
 		return err
 	}
+	o.shard.start(j)
+	from, to := o.shard.span(len(patterns))
+	patterns = patterns[from:to]
 	genome, err := o.database(j, args[0])
 	if err != nil {
 		return err

@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,6 +25,7 @@ type dnaSearchOptions struct {
 	count                    int
 	all, global, unambiguous bool
 	unmatched, otuTable      string
+	shard                    shard
 }
 
 func newDNASearchCommand() *cobra.Command {
@@ -54,6 +55,7 @@ the minus strand), -1 and 0.`,
 	flags.BoolVar(&o.unambiguous, "unambiguous", false, "drop a query whose best hits tie between targets")
 	flags.StringVar(&o.unmatched, "unmatched", "", "write the queries with no hit to `FILE`")
 	flags.StringVar(&o.otuTable, "otu-table", "", "write the reads of each sample in each target to `FILE`")
+	o.shard.add(cmd)
 	return withJob(cmd, o.run, "uc", "sam", "paf")
 }
 
@@ -65,6 +67,8 @@ func (o *dnaSearchOptions) options(j *job) (dna.SearchOptions, error) {
 		err = fmt.Errorf("-n is %d; it must be at least 1", o.count)
 	case o.all && j.given("count"):
 		err = errors.New("give -n or --all, not both")
+	case j.given("shard") && o.otuTable != "":
+		err = errors.New("the OTU tables of shards do not concatenate, so --otu-table cannot go with --shard")
 	case o.all:
 		o.count = dna.All
 	}
@@ -85,6 +89,7 @@ type dnaSearch struct {
 	table            *dna.OTUTable
 	best             []int // target of each query in the batch, or -1
 	queries, missed  int
+	skip, left       int // of the queries still to be read
 }
 
 func (o *dnaSearchOptions) run(j *job, args []string) error {
@@ -99,6 +104,15 @@ func (o *dnaSearchOptions) run(j *job, args []string) error {
 	tableFile, err := j.createIfNamed(o.otuTable)
 	if err = cmp.Or(err, j.findInputs(args[1:])); err != nil {
 		return err
+	}
+	if s.left = math.MaxInt; j.given("shard") {
+		total, err := countSequences(j, args[1:])
+		if err != nil {
+			return err
+		}
+		o.shard.start(j)
+		from, to := o.shard.span(total)
+		s.skip, s.left = from, to-from
 	}
 	if s.db, err = o.database(j, args[0]); err != nil {
 		return err
@@ -134,18 +148,6 @@ func (o *dnaSearchOptions) run(j *job, args []string) error {
 	return nil
 }
 
-// findInputs reports a missing file before long work, and opens none: there may
-// be more than the system lets a process hold, and a pipe opens only once.
-func (j *job) findInputs(paths []string) error {
-	for _, path := range paths {
-		if _, err := os.Stat(path); err != nil && path != "-" {
-			_, err = j.open(path)
-			return err
-		}
-	}
-	return nil
-}
-
 func (s *dnaSearch) searchFile(path string) error {
 	in, err := s.job.open(path)
 	if err != nil {
@@ -153,33 +155,38 @@ func (s *dnaSearch) searchFile(path string) error {
 	}
 	defer in.Close()
 	before := s.queries
-	for batch, err := range sequenceBatches(in, s.job.threads) {
-		if err == nil {
-			err = s.answer(in, batch)
+	records, batch := in.Sequences(), []numberedRead(nil)
+	for s.skip > 0 && records.Next() {
+		s.skip--
+	}
+	for s.left > 0 {
+		if batch = readBatch(batch[:0], records, s.left, s.job.threads); len(batch) == 0 {
+			break
 		}
-		if err == nil {
-			err = s.account(in, batch, sampleName(path))
+		s.left -= len(batch)
+		if err := s.answer(in, batch); err != nil {
+			return err
 		}
-		if err != nil {
+		if err := s.account(in, batch, sampleName(path)); err != nil {
 			return err
 		}
 	}
 	if s.table != nil && s.queries == before {
 		s.table.AddSample(sampleName(path))
 	}
-	return nil
+	return records.Err()
 }
 
-func (s *dnaSearch) answer(in *corpora.Input, batch *sequenceBatch) error {
-	s.best = slices.Grow(s.best[:0], len(batch.records))[:len(batch.records)]
-	return s.job.parallelRows(len(batch.records), func(run *parallel.Run, b *rows.Buffer) (err error) {
+func (s *dnaSearch) answer(in *corpora.Input, batch []numberedRead) error {
+	s.best = slices.Grow(s.best[:0], len(batch))[:len(batch)]
+	return s.job.parallelRows(len(batch), func(run *parallel.Run, b *rows.Buffer) (err error) {
 		var hits []dna.Hit
 		for i := range run.All {
-			if hits, err = s.searcher.Search(hits[:0], batch.records[i].Letters); err == nil {
-				err = s.print(b, s.db, batch.records[i], hits)
+			if hits, err = s.searcher.Search(hits[:0], batch[i].Letters); err == nil {
+				err = s.print(b, s.db, batch[i].Sequence, hits)
 			}
 			if err != nil {
-				return in.Errorf(batch.lines[i], "%w", err)
+				return in.Errorf(batch[i].line, "%w", err)
 			}
 			if s.best[i] = -1; len(hits) > 0 {
 				s.best[i] = hits[0].Target
@@ -190,12 +197,12 @@ func (s *dnaSearch) answer(in *corpora.Input, batch *sequenceBatch) error {
 }
 
 // account adds a batch that has been answered to the counts and the side files.
-func (s *dnaSearch) account(in *corpora.Input, batch *sequenceBatch, fileSample string) error {
-	s.queries += len(batch.records)
-	for i, query := range batch.records {
+func (s *dnaSearch) account(in *corpora.Input, batch []numberedRead, fileSample string) error {
+	s.queries += len(batch)
+	for i, query := range batch {
 		if s.best[i] < 0 {
 			if s.missed++; s.unmatched != nil {
-				writeSequence(s.unmatched, query, batch.fastq[i] && !s.unmatchedAsFASTA)
+				writeSequence(s.unmatched, query.Sequence, query.fastq && !s.unmatchedAsFASTA)
 			}
 		}
 		if s.table == nil {
@@ -203,7 +210,7 @@ func (s *dnaSearch) account(in *corpora.Input, batch *sequenceBatch, fileSample 
 		}
 		size, err := dna.Size(query.Title)
 		if err != nil {
-			return in.Errorf(batch.lines[i], "%w", err)
+			return in.Errorf(batch[i].line, "%w", err)
 		}
 		sample, _ := dna.Annotation(query.Title, "sample")
 		if sample = cmp.Or(sample, fileSample); s.best[i] < 0 {

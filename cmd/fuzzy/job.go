@@ -38,6 +38,7 @@ type job struct {
 
 	outputPath        string
 	header, wantStats bool
+	headless          bool // the output continues another, which has any header
 	layout            *rows.Layout
 	began             time.Time
 	stats             []string

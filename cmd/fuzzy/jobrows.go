@@ -11,7 +11,7 @@ import (
 func (j *job) columns(names ...string) {
 	format, standard := rows.ParseFormat(j.format)
 	j.layout = rows.NewLayout(format, names...)
-	if standard && (j.header || format == rows.CSV) {
+	if standard && !j.headless && (j.header || format == rows.CSV) {
 		_, _ = j.out.Write(j.layout.Header())
 	}
 }

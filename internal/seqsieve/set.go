@@ -48,12 +48,15 @@ func (s *Set) Grow(letters int) {
 	}
 }
 
-// Add appends a sequence, and returns its copy for the caller to amend at once.
-func (s *Set) Add(sequence string) []byte {
-	s.Grow(len(sequence))
-	s.text = append(s.text, sequence...)
+// Add appends a sequence.
+func (s *Set) Add(sequence string) { copy(s.Extend(len(sequence)), sequence) }
+
+// Extend appends a sequence of some length, which the caller fills at once.
+func (s *Set) Extend(length int) []byte {
+	s.Grow(length)
+	s.text = s.text[:len(s.text)+length]
 	s.ends = append(s.ends, len(s.text))
-	return s.text[len(s.text)-len(sequence):]
+	return s.text[len(s.text)-length:]
 }
 
 // Len returns the number of sequences.
