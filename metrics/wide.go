@@ -198,13 +198,26 @@ func (p *wideProbe) ByteDistances(span search.Span, out []byte) bool {
 	eachBatch(runs, span, out, func(part search.Span, length int, out []byte) {
 		counts := inBlock(p.sweep(part.Start, Infinite).counts[:], part)
 		whole, each := e.fromCount(query, length)
-		// Eight at a time, if none can borrow from the next.
-		for ; len(out) >= 8 && query+length <= math.MaxUint8; out, counts = out[8:], counts[8:] {
-			binary.LittleEndian.PutUint64(out, uint64(whole)*0x0101010101010101-uint64(each)*binary.LittleEndian.Uint64(counts))
-		}
-		for i, count := range counts {
-			out[i] = byte(whole) - byte(each)*count
-		}
+		subtractBytes(out, whole, each, counts)
 	})
 	return true
+}
+
+// subtractBytes sets out[i] to whole less each times counts[i], modulo 256.
+func subtractBytes(out []byte, whole, each int, counts []byte) {
+	if counts = counts[:len(out)]; len(out) < 8 || whole > math.MaxUint8 {
+		for i, count := range counts {
+			out[i] = byte(whole - each*int(count))
+		}
+		return
+	}
+	// No byte borrows from the next, so eight can go at once.
+	wholes, last := uint64(whole)*0x0101010101010101, len(out)-8
+	eight := func(at int) {
+		binary.LittleEndian.PutUint64(out[at:at+8], wholes-uint64(each)*binary.LittleEndian.Uint64(counts[at:at+8]))
+	}
+	for at := 0; at < last; at += 8 {
+		eight(at)
+	}
+	eight(last)
 }

@@ -80,12 +80,14 @@ func (r *matrixRow[T]) inFloats() []float64 {
 }
 
 func gather[C, D Cell](row []C, distances []D, slots []int32) {
-	for row = row[:len(slots)]; len(slots) >= 4 && len(row) >= 4; row, slots = row[4:], slots[4:] {
-		row[0], row[1] = C(distances[slots[0]]), C(distances[slots[1]])
-		row[2], row[3] = C(distances[slots[2]]), C(distances[slots[3]])
+	row, at := row[:len(slots)], 0
+	for ; at+8 <= len(slots); at += 8 {
+		to, from := (*[8]C)(row[at:at+8]), (*[8]int32)(slots[at:at+8])
+		to[0], to[1], to[2], to[3] = C(distances[from[0]]), C(distances[from[1]]), C(distances[from[2]]), C(distances[from[3]])
+		to[4], to[5], to[6], to[7] = C(distances[from[4]]), C(distances[from[5]]), C(distances[from[6]]), C(distances[from[7]])
 	}
-	for j, slot := range slots {
-		row[j] = C(distances[slot])
+	for ; at < len(slots); at++ {
+		row[at] = C(distances[slots[at]])
 	}
 }
 

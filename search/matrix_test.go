@@ -43,6 +43,17 @@ func TestMatrixKeepsTheOrderOfRowsAndColumns(t *testing.T) {
 	}
 }
 
+func TestMatrixOfEveryWidth(t *testing.T) {
+	var columns []float64
+	for width := range 20 {
+		columns = append(columns, float64(width*width))
+		got, err := search.Matrix[float64](t.Context(), nil, []float64{0}, columns, backwardsGaps{matrixGaps()}, search.Options{})
+		if err != nil || !slices.Equal(got, columns) {
+			t.Errorf("got %v, %v; want %v", got, err, columns)
+		}
+	}
+}
+
 func TestScoreMatrixHoldsScores(t *testing.T) {
 	score := search.Func(func(a, b float64) float64 { return -min(a, b) / max(a, b) })
 	got, err := search.ScoreMatrix[float32](t.Context(), nil, []float64{4}, []float64{0, 4, 5}, score, search.Options{})

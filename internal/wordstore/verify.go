@@ -96,6 +96,12 @@ func (p *Probe) Scan(span search.Span) {
 		return lo + int32(sort.Search(int(hi-lo), func(i int) bool { return test(blocks[int(lo)+i].shape) }))
 	}
 	up := find(first, end, func(s shape) bool { return int(s.longest) >= min(length, endless) })
+	// A search for the nearest few starts with small batches, whose words bring
+	// the limit down for the rest.
+	step := end
+	if p.collector != nil && p.collector.Count() > 0 {
+		step = 2
+	}
 	for down := up; first < down || up < end; {
 		lo, hi := up, down
 		if down == first || up < end && blocks[up].gap(length) <= blocks[down-1].gap(length) {
@@ -109,8 +115,10 @@ func (p *Probe) Scan(span search.Span) {
 			break
 		}
 		p.shape = blocks[lo].shape
-		p.addRun(search.Span{Start: max(span.Start, lo*lanes.Width), End: min(span.End, hi*lanes.Width)}, blocks[lo].row)
-		p.flush()
+		for b := lo; b < hi; b, step = b+step, min(3*step, end) {
+			p.addRun(search.Span{Start: max(span.Start, b*lanes.Width), End: min(span.End, min(b+step, hi)*lanes.Width)}, blocks[b].row)
+			p.flush()
+		}
 	}
 }
 
