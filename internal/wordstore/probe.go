@@ -41,6 +41,7 @@ type Probe struct {
 	queued int   // blocks in it
 	rows   [lanes.MaxBlocks]uint32
 	tasks  [lanes.MaxBlocks]task
+	hits   []hit
 	firsts []block // of some spans
 	mixed  []task  // blocks of unequal words, waiting to be sorted into batches
 }
@@ -50,6 +51,9 @@ type task struct {
 	block int32
 	lanes uint32
 }
+
+// A hit is a slot within the limit, not yet offered.
+type hit struct{ slot, distance int32 }
 
 // NewProbe returns a probe with the empty query.
 func (w *Words) NewProbe(m Metric) *Probe {
@@ -76,7 +80,7 @@ func (p *Probe) Distance(word int32, limit float64) float64 {
 // offer c the numbers of the words that are at most ceiling edits away.
 func (p *Probe) Begin(l *Layout, c *search.Collector, ceiling int) {
 	p.layout, p.batch.Data, p.collector, p.ceiling = l, l.data, c, ceiling
-	p.queued, p.mixed = 0, p.mixed[:0] // damage to a saved index may have cut the last query short
+	p.queued, p.mixed, p.hits = 0, p.mixed[:0], p.hits[:0] // damage to a saved index may have cut the last query short
 }
 
 // Limit returns the most edits that still matter, or -1 if none do.

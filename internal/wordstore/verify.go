@@ -61,6 +61,7 @@ func (p *Probe) VerifyAlike(spans []search.Span) {
 		p.addRun(span, firsts[i].row)
 	}
 	p.flush()
+	p.offer()
 }
 
 // addRun adds a span that is not empty, whose blocks have the batch's shape and
@@ -120,6 +121,7 @@ func (p *Probe) Scan(span search.Span) {
 			p.flush()
 		}
 	}
+	p.offer()
 }
 
 // queue adds a span of any words, which are measured by finish at the latest.
@@ -149,6 +151,7 @@ func (p *Probe) finish() {
 	}
 	p.mixed = p.mixed[:0]
 	p.flush()
+	p.offer()
 }
 
 // add adds a task to the batch, or to a new one if its block does not fit.
@@ -225,19 +228,39 @@ func (p *Probe) measureLanes(tasks []task, limit int) {
 				p.out[int(t.block*lanes.Width-p.outStart)+lane] = float64(p.lanes.Distance(i, lane))
 			}
 		default:
-			p.offer(i, t.block*lanes.Width, hits)
+			p.note(i, t.block*lanes.Width, hits)
 		}
+	}
+	// Only a limit that shrinks needs them at once.
+	if len(p.hits) > 0 && (p.collector.Count() > 0 || len(p.hits) > 256) {
+		p.offer()
 	}
 }
 
-// offer passes on the hits of the batch's i-th block.
-func (p *Probe) offer(i int, firstSlot int32, hits uint32) {
-	for c := p.collector; hits != 0; hits &= hits - 1 {
+// note keeps the hits of the batch's i-th block for offer.
+func (p *Probe) note(i int, firstSlot int32, hits uint32) {
+	noted := p.hits
+	for ; hits != 0; hits &= hits - 1 {
 		lane := bits.TrailingZeros32(hits)
-		if word := p.layout.word(firstSlot + int32(lane)); word != Vacant {
-			c.Offer(word, float64(p.lanes.Distance(i, lane)))
+		noted = append(noted, hit{firstSlot + int32(lane), int32(p.lanes.Distance(i, lane))})
+	}
+	p.hits = noted
+}
+
+// offer passes on the hits. Taken together, their words' cache misses overlap.
+func (p *Probe) offer() {
+	hits, c := p.hits, p.collector
+	if order := p.layout.order; len(order) > 0 {
+		for i := range hits {
+			hits[i].slot = order[hits[i].slot]
 		}
 	}
+	for _, h := range hits {
+		if h.slot != Vacant {
+			c.Offer(h.slot, float64(h.distance))
+		}
+	}
+	p.hits = hits[:0]
 }
 
 // singleWork is about what measuring one word alone costs, in rows of a block.
