@@ -20,10 +20,11 @@ const chunkBytes = 256 << 10
 // Lines reads text line by line. Lines end in LF, CRLF or CR, or at the end of
 // the input. On a stream, each line is given as soon as it has arrived.
 type Lines struct {
-	in     *Input
-	unread []byte // the start of a line whose end has not arrived
-	ended  bool
-	err    error
+	in      *Input
+	unread  []byte // the start of a line whose end has not arrived
+	buffers recycler
+	ended   bool
+	err     error
 
 	text, line string // the rest of the chunk, and the current line
 	number     int
@@ -157,7 +158,7 @@ func (l *Lines) grow() error {
 	if total, known := l.in.Size(); known && l.unread == nil {
 		size = int(min(int64(size), total+1))
 	}
-	l.unread = append(make([]byte, 0, size), l.unread...)
+	l.unread = append(l.buffers.next(size), l.unread...)
 	return nil
 }
 

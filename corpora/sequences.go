@@ -46,9 +46,17 @@ type Sequences struct {
 // Sequences reads the input as FASTA or FASTQ.
 func (in *Input) Sequences() *Sequences { return &Sequences{in: in, lines: in.Lines()} }
 
-// Sequence returns the record that Next moved to. Its strings stay valid, but
-// share memory with their neighbours: to keep a few of many, clone them.
+// Sequence returns the record that Next moved to. Its strings stay valid until
+// any [Sequences.Release], but share memory with their neighbours: to keep a few
+// of many, clone them.
 func (r *Sequences) Sequence() Sequence { return r.record }
+
+// Release says that no string of any record so far is still in use, so that
+// later records may overwrite them. It is optional, and makes streaming faster.
+func (r *Sequences) Release() {
+	r.lines.buffers.release()
+	r.joined.room = r.joined.room[:0]
+}
 
 // IsFASTQ reports whether the record is FASTQ, even if it is empty.
 func (r *Sequences) IsFASTQ() bool { return r.fastq }
@@ -223,14 +231,29 @@ func (r *Sequences) checkLetters(line string) error {
 
 // A joiner joins the lines of a wrapped record. It copies none if there is one.
 type joiner struct {
-	lines []string
+	whole  string
+	copied bool   // whole is the end of room
+	room   []byte // of records that are in use, and free beyond its length
 }
 
-func (j *joiner) add(line string) { j.lines = append(j.lines, line) }
+func (j *joiner) add(line string) {
+	if j.whole == "" {
+		j.whole = line
+		return
+	}
+	size := len(j.whole) + len(line)
+	if free := cap(j.room) - len(j.room); free < len(line) || !j.copied && free < size {
+		j.room, j.copied = make([]byte, 0, max(2*size, min(4*cap(j.room), chunkBytes))), false
+	}
+	if !j.copied {
+		j.room, j.copied = append(j.room, j.whole...), true
+	}
+	j.room = append(j.room, line...)
+	j.whole = frozen(j.room[len(j.room)-size:])
+}
 
 func (j *joiner) take() string {
-	whole := strings.Join(j.lines, "")
-	clear(j.lines)
-	j.lines = j.lines[:0]
+	whole := j.whole
+	j.whole, j.copied = "", false
 	return whole
 }

@@ -84,6 +84,35 @@ func TestSequencesCutShortAreAnError(t *testing.T) {
 	}
 }
 
+func TestReleaseSparesRecordsInUse(t *testing.T) {
+	made := corpora.NewSequencer(1)
+	genome := []corpora.Sequence{{Title: "genome", Letters: made.Bases(400_000)}}
+	want := slices.Concat(made.Reads(genome, 4000, 250, 0), genome, made.Reads(genome, 9000, 50, 0), genome)
+	var text strings.Builder
+	for _, s := range want {
+		text.WriteString(">" + s.Title + "\n")
+		for line := range slices.Chunk([]byte(s.Letters), 70) {
+			text.WriteString(string(line) + "\n")
+		}
+	}
+	for _, batch := range []int{1, 1500, len(want)} {
+		in, err := corpora.NewInput("reads", strings.NewReader(text.String()), corpora.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		records := in.Sequences()
+		for part := range slices.Chunk(want, batch) {
+			var got []corpora.Sequence
+			for records.Release(); len(got) < len(part) && records.Next(); {
+				got = append(got, records.Sequence())
+			}
+			if !slices.Equal(got, part) {
+				t.Fatalf("batches of %d: wrong from %s on", batch, part[0].Title)
+			}
+		}
+	}
+}
+
 func TestSequencerIsSeeded(t *testing.T) {
 	reads := func(seed uint64) []corpora.Sequence {
 		s := corpora.NewSequencer(seed)

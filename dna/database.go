@@ -41,7 +41,7 @@ func NewDatabase(targets []Sequence, alphabet Alphabet) (*Database, error) {
 // ReadDatabase reads a database from FASTA or FASTQ.
 func ReadDatabase(in *corpora.Input, alphabet Alphabet) (*Database, error) {
 	db, records := &Database{alphabet: alphabet}, in.Sequences()
-	for records.Next() {
+	for ; records.Next(); records.Release() {
 		if size, known := in.Size(); known && db.Len() == 0 {
 			db.letters.Grow(int(min(size, seqsieve.MaxLetters)))
 		}

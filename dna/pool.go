@@ -63,7 +63,7 @@ func (p *Pool) Add(read Sequence) error {
 // Read adds all reads of a FASTA or FASTQ input.
 func (p *Pool) Read(in *corpora.Input) error {
 	records := in.Sequences()
-	for records.Next() {
+	for ; records.Next(); records.Release() {
 		// Where all reads differ, this spares the copies of growing by steps.
 		if size, known := in.Size(); known && p.Len() == 0 {
 			p.letters.Grow(int(min(size, 256<<20)))

@@ -17,7 +17,7 @@ func count(path string) (records, letters int, err error) {
 	}
 	defer in.Close()
 	reader := in.Sequences()
-	for reader.Next() {
+	for ; reader.Next(); reader.Release() {
 		records, letters = records+1, letters+len(reader.Sequence().Letters)
 	}
 	return records, letters, reader.Err()

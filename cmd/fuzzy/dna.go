@@ -164,7 +164,7 @@ func countSequences(j *job, paths []string) (total int, err error) {
 			return 0, err
 		}
 		records := in.Sequences()
-		for records.Next() {
+		for ; records.Next(); records.Release() {
 			total++
 		}
 		if err := cmp.Or(records.Err(), in.Close()); err != nil {
@@ -181,8 +181,11 @@ type numberedRead struct {
 	fastq bool
 }
 
-// readBatch appends enough records to keep the threads busy, but no more than most.
+// readBatch replaces a batch by enough records to keep the threads busy, but no
+// more than most.
 func readBatch(batch []numberedRead, records *corpora.Sequences, most, threads int) []numberedRead {
+	batch = batch[:0]
+	records.Release()
 	for bytes := 0; len(batch) < most && (bytes < threads*batchBytes || len(batch) < threads) && records.Next(); {
 		batch = append(batch, numberedRead{records.Sequence(), records.Line(), records.IsFASTQ()})
 		bytes += recordBytes(records.Sequence())

@@ -57,14 +57,16 @@ func (o *dnaAlignOptions) run(j *job, paths []string) error {
 		aligners[i].Alphabet, aligners[i].Infix = o.alphabet(), o.infix
 	}
 	queries, targets, done := a.Sequences(), b.Sequences(), 0
-	var pairs [][2]dna.Sequence
+	var pairs []sequencePair
 	for more := true; more; {
 		pairs = pairs[:0]
+		queries.Release()
+		targets.Release()
 		for bytes := 0; more && (bytes < j.threads*batchBytes || len(pairs) < j.threads); {
 			if more, err = nextPair(a, b, queries, targets, done); more {
-				pair := [2]dna.Sequence{queries.Sequence(), targets.Sequence()}
-				pairs, done = append(pairs, pair), done+1
-				bytes += recordBytes(pair[0]) + recordBytes(pair[1])
+				query, target := queries.Sequence(), targets.Sequence()
+				pairs, done = append(pairs, sequencePair{query.ID(), target.ID(), query.Letters, target.Letters}), done+1
+				bytes += recordBytes(query) + recordBytes(target)
 			}
 		}
 		if err := cmp.Or(o.align(j, aligners, pairs), err); err != nil {
@@ -74,6 +76,8 @@ func (o *dnaAlignOptions) run(j *job, paths []string) error {
 	j.stat("pairs", done)
 	return nil
 }
+
+type sequencePair struct{ queryID, targetID, query, target string }
 
 func nextPair(a, b *corpora.Input, queries, targets *corpora.Sequences, done int) (bool, error) {
 	moreA, moreB := queries.Next(), targets.Next()
@@ -86,18 +90,18 @@ func nextPair(a, b *corpora.Input, queries, targets *corpora.Sequences, done int
 	return false, fmt.Errorf("%s ends after record %d, but %s has more; the two are aligned pair by pair", a.Name, done, b.Name)
 }
 
-func (o *dnaAlignOptions) align(j *job, aligners []dna.Aligner, pairs [][2]dna.Sequence) error {
+func (o *dnaAlignOptions) align(j *job, aligners []dna.Aligner, pairs []sequencePair) error {
 	return j.parallelRows(len(pairs), func(run *parallel.Run, b *rows.Buffer) error {
 		aligner := &aligners[run.Worker]
 		var cigar []byte
 		for i := range run.All {
-			query, target := &pairs[i][0], &pairs[i][1]
-			b.Text(query.ID())
-			b.Text(target.ID())
+			pair := &pairs[i]
+			b.Text(pair.queryID)
+			b.Text(pair.targetID)
 			if o.noCIGAR {
-				b.Int(aligner.Edits(query.Letters, target.Letters))
+				b.Int(aligner.Edits(pair.query, pair.target))
 			} else {
-				found := aligner.Align(query.Letters, target.Letters)
+				found := aligner.Align(pair.query, pair.target)
 				cigar = found.AppendCIGAR(cigar[:0])
 				b.Int(found.Distance)
 				b.Text(seqsieve.View(cigar))

@@ -156,11 +156,11 @@ func (s *dnaSearch) searchFile(path string) error {
 	defer in.Close()
 	before := s.queries
 	records, batch := in.Sequences(), []numberedRead(nil)
-	for s.skip > 0 && records.Next() {
-		s.skip--
+	for ; s.skip > 0 && records.Next(); s.skip-- {
+		records.Release()
 	}
 	for s.left > 0 {
-		if batch = readBatch(batch[:0], records, s.left, s.job.threads); len(batch) == 0 {
+		if batch = readBatch(batch, records, s.left, s.job.threads); len(batch) == 0 {
 			break
 		}
 		s.left -= len(batch)
