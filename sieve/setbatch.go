@@ -66,7 +66,10 @@ func (b *SetBatch) Close(ctx context.Context, minScore float64) (*ClosedSets, er
 		}
 		coder.endSet(int(size))
 	}
-	closed.table = coder.table(coder.rank(2))
+	var err error
+	if closed.table, err = coder.table(coder.rank(2)); err != nil {
+		return nil, err
+	}
 	closed.narrow()
 	return closed, nil
 }
@@ -143,14 +146,14 @@ func (s *ClosedSets) Similarity(a, b int) float64 {
 
 // Build indexes the sets with the given numbers.
 func (s *ClosedSets) Build(_ context.Context, numbers []int, _ int) (search.Engine[int], error) {
-	set := func(slot int) codedSet { return s.table.set(numbers[slot]) }
-	return &closedSetEngine{s, numbers, indexSets(len(numbers), set, s.table.universe, s.minScore)}, nil
+	choice := setChoice{table: &s.table, numbers: numbers}
+	return &closedSetEngine{s, choice, indexSets(choice, s.minScore)}, nil
 }
 
 type closedSetEngine struct {
-	sets    *ClosedSets
-	numbers []int
-	index   setIndex
+	sets   *ClosedSets
+	choice setChoice
+	index  setIndex
 }
 
 func (e *closedSetEngine) Sections(s *search.Sections) {
@@ -159,7 +162,7 @@ func (e *closedSetEngine) Sections(s *search.Sections) {
 }
 
 func (e *closedSetEngine) NewWalker() search.Walker[int] {
-	return &closedSetWalker{e.sets, newSetWalker(&e.index, &e.sets.table, e.numbers, len(e.numbers))}
+	return &closedSetWalker{e.sets, newSetWalker(&e.index, e.choice)}
 }
 
 type closedSetWalker struct {

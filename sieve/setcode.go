@@ -21,7 +21,7 @@ const setScatter = 0x9E3779B97F4A7C15
 // setMostMembers is the most distinct members that a dictionary numbers.
 const setMostMembers = 3 << 30
 
-var errSetTooLarge = errors.New("the sets have more than 3 billion distinct members in common; split them")
+var errSetTooLarge = errors.New("the sets have more than 3 billion members in common; split them")
 
 // A codedSet has the members masks[i] of each block blocks[i], in ascending
 // order. It may have others, which no other set has.
@@ -144,7 +144,7 @@ func (c *setCoder) endRun(first, end uint32) {
 }
 
 func (c *setCoder) number(member uint64) uint32 {
-	n, slot, tag := c.slots.find(member, c.members.at)
+	n, slot, tag := c.slots.find(member, func(number uint32) uint64 { return c.members.at(number) })
 	if n == 0 {
 		c.members.push(member)
 		c.counts = append(c.counts, 0)
@@ -188,7 +188,7 @@ func (c *setCoder) rank(fewest uint16) (ranks []uint32, ranked int) {
 }
 
 // table codes every set by the ranks of its members.
-func (c *setCoder) table(ranks []uint32, ranked int) setTable {
+func (c *setCoder) table(ranks []uint32, ranked int) (setTable, error) {
 	t := setTable{universe: int64(ranked+63) / 64, heads: c.heads}
 	scratch := setScratch{dense: make([]uint64, t.universe)}
 	coded := setTape{stock: c.runs.stock}
@@ -209,6 +209,9 @@ func (c *setCoder) table(ranks []uint32, ranked int) setTable {
 		}
 		scratch.erase(set)
 	}
+	if coded.end/2 > setMostMembers {
+		return t, errSetTooLarge
+	}
 	t.heads[len(t.heads)-1].start = int64(coded.end / 2)
 	t.blocks, t.masks = make([]uint32, 0, coded.end/2), make([]uint64, 0, coded.end/2)
 	for piece := range coded.pieces(coded.end) {
@@ -216,7 +219,7 @@ func (c *setCoder) table(ranks []uint32, ranked int) setTable {
 			t.blocks, t.masks = append(t.blocks, uint32(piece[j])), append(t.masks, piece[j+1])
 		}
 	}
-	return t
+	return t, nil
 }
 
 // A setScratch holds one set as a plain bit set. Between uses it is all zeros.

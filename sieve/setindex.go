@@ -12,8 +12,6 @@ package sieve
 import (
 	"math/bits"
 
-	"github.com/fuzzy/fuzzy/kernels/bitcount"
-	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -29,6 +27,7 @@ type setIndex struct {
 type setPosting struct {
 	slot       int32
 	folded     uint32 // both halves of the mask
+	at, blocks uint32 // where the block is in the table, and how many follow from it on
 	rest, size float32
 }
 
@@ -48,14 +47,34 @@ func (x *setIndex) Sections(s *search.Sections) {
 
 func (x *setIndex) list(block uint32) int { return int(block) & (len(x.starts) - 2) }
 
-// indexSets indexes n sets, whose blocks are below universe.
-func indexSets(n int, set func(slot int) codedSet, universe int64, floor float64) setIndex {
+// A setChoice is the sets of a table that an index has: those numbered, or all.
+type setChoice struct {
+	table   *setTable
+	numbers []int
+	all     bool
+}
+
+func (c *setChoice) len() int {
+	if c.all {
+		return len(c.table.heads) - 1
+	}
+	return len(c.numbers)
+}
+
+func (c *setChoice) number(slot int32) int {
+	if c.all {
+		return int(slot)
+	}
+	return c.numbers[slot]
+}
+
+func indexSets(sets setChoice, floor float64) setIndex {
 	prefixes := func(yield func(step int, block uint32, p setPosting)) {
-		for slot := range n {
-			s := set(slot)
+		for slot := range int32(sets.len()) {
+			s, start := sets.table.set(sets.number(slot)), sets.table.heads[sets.number(slot)].start
 			rest, least := s.coded, floor*setSlack*float64(s.size)
 			for i := 0; i < len(s.blocks) && float64(rest) >= least; i++ {
-				p := setPosting{int32(slot), foldMask(s.masks[i]), float32(rest), float32(s.size)}
+				p := setPosting{slot, foldMask(s.masks[i]), uint32(start) + uint32(i), uint32(len(s.blocks) - i), float32(rest), float32(s.size)}
 				yield(int(p.rest/p.size*setShareSteps), s.blocks[i], p)
 				rest -= bits.OnesCount64(s.masks[i])
 			}
@@ -68,7 +87,7 @@ func indexSets(n int, set func(slot int) codedSet, universe int64, floor float64
 		steps[step+1] += steps[step]
 	}
 	total := steps[len(steps)-1]
-	lists := 1 << bits.Len64(uint64(min(universe, 16*int64(total))))
+	lists := 1 << bits.Len64(uint64(min(sets.table.universe, 16*int64(total))))
 	x := setIndex{floor, make([]int64, lists+1), make([]setPosting, total)}
 	byShare, blocks := make([]setPosting, total), make([]uint32, total)
 	prefixes(func(step int, block uint32, p setPosting) {
@@ -85,84 +104,4 @@ func indexSets(n int, set func(slot int) codedSet, universe int64, floor float64
 		x.postings[*start] = p
 	}
 	return x
-}
-
-// A setWalker searches a setIndex whose slot i holds a table's set numbers[i],
-// or set i if numbers is nil.
-type setWalker struct {
-	*setIndex
-	table   *setTable
-	numbers []int
-
-	visited    []uint8 // the round in which each slot was last met
-	round      uint8
-	candidates []int32
-}
-
-func newSetWalker(x *setIndex, table *setTable, numbers []int, slots int) setWalker {
-	return setWalker{setIndex: x, table: table, numbers: numbers, visited: make([]uint8, slots)}
-}
-
-// walk searches for a query that is spread out in dense. It leaves out the set
-// with the number own.
-func (w *setWalker) walk(query codedSet, dense []uint64, own int, c *search.Collector) {
-	if w.round++; w.round == 0 {
-		w.round++
-		clear(w.visited)
-	}
-	rest, size := float64(query.coded), float64(query.size)
-	for i, block := range query.blocks {
-		least := max(-c.Limit(), 0) * setSlack
-		if rest < least*size {
-			break
-		}
-		w.collect(block, foldMask(query.masks[i]), rest, size, least/(1+least))
-		for _, slot := range w.candidates {
-			w.verify(slot, query.size, dense, own, c)
-		}
-		rest -= float64(bits.OnesCount64(query.masks[i]))
-	}
-	if least := -c.Limit(); least <= 0 || least < w.floor || query.size == 0 {
-		for slot, round := range w.visited {
-			if round != w.round {
-				w.verify(int32(slot), query.size, dense, own, c)
-			}
-		}
-	}
-}
-
-// collect lists the sets not yet met that could, from this block on, share with
-// the query the given part of the sum of their sizes.
-func (w *setWalker) collect(block, folded uint32, rest, size, part float64) {
-	// The largest partner that the query's rest allows needs the least share.
-	leastShare := float32(part*rest/(rest-part*size)) - 1.01/setShareSteps
-	list := w.list(block)
-	candidates, visited, round := w.candidates[:0], w.visited, w.round
-	ownRest, ownSize, needed := float32(rest), float32(size), float32(part)
-	for _, p := range w.postings[w.starts[list]:w.starts[list+1]] {
-		if p.rest < leastShare*p.size {
-			break
-		}
-		if p.folded&folded == 0 || visited[p.slot] == round {
-			continue
-		}
-		if shared := needed * (ownSize + p.size); shared <= p.rest && shared <= ownRest {
-			visited[p.slot] = round
-			candidates = append(candidates, p.slot)
-		}
-	}
-	w.candidates = candidates
-}
-
-func (w *setWalker) verify(slot int32, querySize int, dense []uint64, own int, c *search.Collector) {
-	number := int(slot)
-	if w.numbers != nil {
-		number = w.numbers[slot]
-	}
-	if number == own || !c.Admits(slot) {
-		return
-	}
-	c.Spend(1)
-	set := w.table.set(number)
-	c.Offer(slot, 0-metrics.Jaccard.FromCounts(bitcount.Common(dense, set.blocks, set.masks), querySize, set.size))
 }

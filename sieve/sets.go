@@ -49,12 +49,15 @@ func (m setMethod) Build(ctx context.Context, sets [][]uint64, _ int) (search.En
 	for number, rank := range ranks {
 		e.members[rank] = coder.members.at(uint32(number))
 	}
-	e.table = coder.table(ranks, ranked)
+	var err error
+	if e.table, err = coder.table(ranks, ranked); err != nil {
+		return nil, err
+	}
 	clear(e.slots)
 	for rank, member := range e.members {
 		setSlots(e.slots).insert(member, uint32(rank))
 	}
-	e.index = indexSets(len(sets), e.table.set, e.table.universe, m.MinScore)
+	e.index = indexSets(setChoice{table: &e.table, all: true}, m.MinScore)
 	return e, nil
 }
 
@@ -68,7 +71,7 @@ func (e *setEngine) Sections(s *search.Sections) {
 func (e *setEngine) NewWalker() search.Walker[[]uint64] {
 	return &openSetWalker{
 		engine:  e,
-		walker:  newSetWalker(&e.index, &e.table, nil, len(e.table.heads)-1),
+		walker:  newSetWalker(&e.index, setChoice{table: &e.table, all: true}),
 		scratch: setScratch{dense: make([]uint64, e.table.universe)},
 	}
 }

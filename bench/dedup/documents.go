@@ -6,11 +6,14 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	minhashlsh "github.com/ekzhu/minhash-lsh"
 
@@ -59,7 +62,16 @@ func documents(b *harness.B, name, folder string) {
 		b.Check(os.WriteFile(path, bruteForce(texts, slices.Min(thresholds())), 0o644))
 	}))
 	python := b.Run(b.Python(datasketchScript, writeDocuments(b, "texts.jsonl", texts), "0.8", "0.5"))
-	lshTimes, lshPairs := minhashLSH(b, folder)
+	var words []byte
+	lshTimes, lshPairs := minhashLSH(b, folder, func(hash *minhashlsh.Minhash, text string) { words = pushShingles(hash, text, words) })
+	var shingler dedup.Shingler
+	var shingles []uint64
+	helpedTimes, helpedPairs := minhashLSH(b, folder, func(hash *minhashlsh.Minhash, text string) {
+		shingles = shingler.Append(shingles[:0], text)
+		for _, shingle := range shingles {
+			hash.Push(binary.LittleEndian.AppendUint64(words[:0], shingle))
+		}
+	})
 	for i, threshold := range thresholds() {
 		shown := fmt.Sprint(threshold)
 		cmd := b.Fuzzy("dedup", "docs", folder, "--pairs", "--threshold", shown)
@@ -99,6 +111,7 @@ func documents(b *harness.B, name, folder string) {
 		compare("datasketch", python.Seconds("at"+shown), sketched, 20, 1)
 		compare("minhash-lsh", lshTimes[i], lshPairs[i], 4, 1)
 		if i == 0 {
+			compare("minhash-lsh, given fuzzy's shingles", helpedTimes[i], helpedPairs[i], 0)
 			b.AtMost(what+", peak memory", harness.Count(float64(ours.PeakBytes)/float64(size), "× the text"), 1.5, "")
 		}
 	}
@@ -118,22 +131,47 @@ func recall[T comparable](found, want []T) float64 {
 	return float64(hits) / float64(len(want))
 }
 
-// minhashLSH returns the peer's time and candidates at each threshold. Choosing
-// its bands, which takes a fixed time, is not counted.
-func minhashLSH(b *harness.B, folder string) (times []time.Duration, pairs [][]pair) {
+// pushShingles is how a careful user of minhash-lsh feeds it: one pass over the
+// text, with no allocation and no normalising.
+func pushShingles(hash *minhashlsh.Minhash, text string, words []byte) []byte {
+	var starts [dedup.DefaultShingle]int
+	words = words[:0]
+	count, inWord := 0, false
+	endWord := func() {
+		if count++; count >= len(starts) {
+			hash.Push(words[starts[count%len(starts)]:])
+		}
+		words, inWord = append(words, ' '), false
+	}
+	for _, r := range text {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			if !inWord {
+				starts[count%len(starts)], inWord = len(words), true
+			}
+			words = utf8.AppendRune(words, unicode.ToLower(r))
+		} else if inWord {
+			endWord()
+		}
+	}
+	if inWord {
+		endWord()
+	}
+	if count < len(starts) {
+		hash.Push(words)
+	}
+	return words
+}
+
+// minhashLSH returns the peer's time and candidates at each threshold, from
+// reading the files on. Choosing its bands, which takes a fixed time, is not
+// counted.
+func minhashLSH(b *harness.B, folder string, push func(hash *minhashlsh.Minhash, text string)) (times []time.Duration, pairs [][]pair) {
 	var signatures [][]uint64
-	signing := b.BestFunc(2, func() {
-		var shingler dedup.Shingler
-		var shingles []uint64
-		var word [8]byte
+	signing := b.BestFunc(1, func() {
 		signatures = nil
 		eachDocument(b, folder, func(_, text string) {
 			hash := minhashlsh.NewMinhash(1, permutations)
-			shingles = shingler.Append(shingles[:0], text)
-			for _, shingle := range shingles {
-				binary.LittleEndian.PutUint64(word[:], shingle)
-				hash.Push(word[:])
-			}
+			push(hash, text)
 			signatures = append(signatures, hash.Signature())
 		})
 	})
@@ -174,7 +212,7 @@ func tenfold(b *harness.B) {
 func hardDocuments(b *harness.B) {
 	g := corpora.NewNearDuplicates(2)
 	original, template := g.Document(1000), g.Document(880)
-	words := strings.Fields(original)
+	words, random := strings.Fields(original), rand.New(rand.NewPCG(2, 2))
 	many := func(document func(i int) string) []string {
 		texts := make([]string, 10_000)
 		for i := range texts {
@@ -189,15 +227,13 @@ func hardDocuments(b *harness.B) {
 	}{
 		{"near-identical", func(int) string { return g.Reword(original, 3) }},
 		{"sharing a template", func(int) string { return template + " " + g.Document(120) }},
-		// Any two differ in about 26 words of 1,000, which leaves a similarity of 0.78.
+		// Any two differ in about 28 words of 1,000, which leaves a similarity near 0.77.
 		{"just under the threshold", func(int) string { return g.Reword(original, 14) }},
-		// Here no shingle is rare: each slot holds one of two words.
+		// Here no shingle is rare: every fifth word is one of two.
 		{"just under, with no rare shingle", func(int) string {
 			variant := slices.Clone(words)
-			for at, word := range strings.Fields(g.Reword(original, 110)) {
-				if at%6 == 0 && word != words[at] {
-					variant[at] = "other"
-				}
+			for _, slot := range random.Perm(len(words) / 5)[:17] {
+				variant[5*slot] = "other"
 			}
 			return strings.Join(variant, " ")
 		}},

@@ -8,7 +8,7 @@ func Suite() harness.Suite {
 	return harness.Suite{
 		Name: "dedup",
 		About: "Documents are the files of two Debian packages, and the product is timed as a whole command that lists every pair. " +
-			"The MinHash peers use 128 permutations and do not verify their candidates; minhash-lsh is given the product's own reader and shingles. " +
+			"The MinHash peers use 128 permutations and do not verify their candidates; minhash-lsh is fed by a plain Go tokenizer, and for information also by the product's own. " +
 			"Hashes are a million codes, against the fastest of faiss's exact binary indexes. " +
 			"Records are scored by F1 over pairs, with default settings.",
 		Needs: harness.Needs{Apt: []string{"golang-1.19-src", "libboost1.74-dev"}, Conda: []string{"datasketch", "faiss-cpu"}},

@@ -17,9 +17,10 @@ const (
 
 // tokens are the words and punctuation marks of a text.
 type tokens struct {
-	text   string
-	list   []string
-	starts []int // one more than list has
+	text    string
+	list    []string
+	starts  []int // one more than list has
+	bareEnd int   // a span that ends here has no space after it
 }
 
 func split(text string) tokens {
@@ -51,6 +52,9 @@ func (t tokens) span(from, to int) (text, space string) {
 		return "", ""
 	}
 	end := t.starts[to-1] + len(t.list[to-1])
+	if to == t.bareEnd {
+		return t.text[t.starts[from]:end], ""
+	}
 	return t.text[t.starts[from]:end], t.text[end:t.starts[to]]
 }
 
@@ -111,6 +115,9 @@ func (w writer) edits(from, to string) {
 	at, head := 0, 0
 	for _, c := range list[:min(len(list), mostChanges)] {
 		w.shortened(b, at, c.bFrom, head, contextTokens, "")
+		if c.bFrom < c.bTo { // the replacement follows at once
+			a.bareEnd = c.aTo
+		}
 		w.shortened(a, c.aFrom, c.aTo, longestChange/2, longestChange/2, "del")
 		w.shortened(b, c.bFrom, c.bTo, longestChange/2, longestChange/2, "ins")
 		at, head = c.bTo, contextTokens
@@ -126,7 +133,8 @@ func (w writer) edits(from, to string) {
 // first has more.
 func (w writer) cell(first, cell string) {
 	a, b := split(first), split(cell)
-	list, _ := changes(a.list, b.list)
+	lower := metrics.Fold{Case: true}
+	list, _ := changes(lower.ApplyAll(a.list), lower.ApplyAll(b.list))
 	at := 0
 	for _, c := range list {
 		w.shortened(b, at, c.bFrom, longestChange, longestChange, "")

@@ -71,7 +71,7 @@ func (p *Page) Write(out io.Writer) error {
 	case p.Kind == Documents:
 		w.markup("<p>Text <del>only in the kept document</del> and <ins>only in the duplicate</ins> is marked. Differences of spacing are not.</p>\n")
 	default:
-		w.markup("<p>What differs from the first row of its group is <mark>marked</mark>.</p>\n")
+		w.markup("<p>What differs from the first row of its group, but for letter case, is <mark>marked</mark>.</p>\n")
 	}
 	w.markup("</header>\n<main>\n")
 	for i, group := range p.Groups {

@@ -20,7 +20,7 @@ func TestDifferencesAreMarked(t *testing.T) {
 		kind       Kind
 		a, b, want string
 	}{
-		{Documents, "the red fox ran", "the  blue fox ran", "the  <del>red</del> <ins>blue</ins> fox ran"},
+		{Documents, "the red fox ran", "the  blue fox ran", "the  <del>red</del><ins>blue</ins> fox ran"},
 		{Documents, filler + "x", filler + "y", "<span class=gap>⋯</span>so on and"},
 		{Documents, "東京都", "東京府", "東京<del>都</del><ins>府</ins>"},
 		{Documents, "", "", "The same text"},

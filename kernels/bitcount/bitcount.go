@@ -84,20 +84,31 @@ func sift(tier kernels.Tier, passed, checks []uint32, buckets []Bucket) []uint32
 	return passed
 }
 
-// Common counts the members of a sparse bit set that are also in a dense one.
-// The sparse set has the bits masks[i] in its word number blocks[i]; the caller
-// makes sure that each of those lies within dense.
-func Common(dense []uint64, blocks []uint32, masks []uint64) int {
-	return common(kernels.Active(), dense, blocks, masks[:len(blocks)])
+// A Run is one sparse bit set: the bits masks[i] of the word number blocks[i],
+// for Count values of i from Start on. Its blocks ascend.
+type Run = struct {
+	Start, Count uint32
+	Common       uint32 // the result
+	Owner        int32  // the caller's own
 }
 
-func common(tier kernels.Tier, dense []uint64, blocks []uint32, masks []uint64) int {
-	if tier >= kernels.AVX2 {
-		return commonPOPCNT(dense, blocks, masks)
+// Common counts, for each run, its members that are also in a dense bit set.
+// The caller makes sure that the runs lie within blocks and masks, and the
+// blocks within dense, and gives no more than some thousand runs.
+func Common(dense []uint64, blocks []uint32, masks []uint64, runs []Run) {
+	common(kernels.Active(), dense, blocks, masks, runs)
+}
+
+func common(tier kernels.Tier, dense []uint64, blocks []uint32, masks []uint64, runs []Run) {
+	if tier >= kernels.AVX2 && len(runs) > 0 {
+		commonAVX2(dense, blocks, masks, runs)
+		return
 	}
-	count := 0
-	for i, block := range blocks {
-		count += bits.OnesCount64(dense[block] & masks[i])
+	for r, run := range runs {
+		count, own := 0, masks[run.Start:][:run.Count]
+		for i, block := range blocks[run.Start:][:run.Count] {
+			count += bits.OnesCount64(dense[block] & own[i])
+		}
+		runs[r].Common = uint32(count)
 	}
-	return count
 }

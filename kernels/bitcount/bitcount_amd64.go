@@ -20,4 +20,9 @@ func siftAVX2(passed []uint32, checks []uint32, buckets []struct {
 }) int
 
 //go:noescape
-func commonPOPCNT(dense []uint64, blocks []uint32, masks []uint64) int
+func commonAVX2(dense []uint64, blocks []uint32, masks []uint64, runs []struct {
+	Start  uint32
+	Count  uint32
+	Common uint32
+	Owner  int32
+})

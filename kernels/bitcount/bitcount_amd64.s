@@ -340,57 +340,123 @@ next:
 	VZEROUPPER
 	RET
 
-// func commonPOPCNT(dense []uint64, blocks []uint32, masks []uint64) int
-// Requires: POPCNT
-TEXT ·commonPOPCNT(SB), NOSPLIT, $0-80
-	MOVQ dense_base+0(FP), AX
-	MOVQ blocks_base+24(FP), CX
-	MOVQ masks_base+48(FP), DX
-	MOVQ blocks_len+32(FP), BX
-	XORQ SI, SI
+// func commonAVX2(dense []uint64, blocks []uint32, masks []uint64, runs []struct{Start uint32; Count uint32; Common uint32; Owner int32})
+// Requires: AVX, AVX2, CMOV, MMX+, POPCNT
+TEXT ·commonAVX2(SB), NOSPLIT, $0-96
+	MOVQ           dense_base+0(FP), AX
+	MOVQ           blocks_base+24(FP), CX
+	MOVQ           masks_base+48(FP), DX
+	MOVQ           runs_base+72(FP), BX
+	MOVQ           runs_len+80(FP), SI
+	SHLQ           $0x04, SI
+	LEAQ           -16(BX)(SI*1), SI
+	MOVL           $0x0f0f0f0f, DI
+	VMOVD          DI, X1
+	VPBROADCASTD   X1, Y1
+	VBROADCASTI128 nibbleCounts<>+0(SB), Y0
+	VPXOR          Y2, Y2, Y2
+
+run:
+	LEAQ       96(BX), DI
+	CMPQ       DI, SI
+	CMOVQHI    SI, DI
+	MOVL       (DI), DI
+	PREFETCHT0 (DX)(DI*8)
+	PREFETCHT0 (CX)(DI*4)
+	PREFETCHT0 64(DX)(DI*8)
+	PREFETCHT0 64(CX)(DI*4)
+	PREFETCHT0 128(DX)(DI*8)
+	MOVL       (BX), DI
+	LEAQ       (CX)(DI*4), R8
+	LEAQ       (DX)(DI*8), R10
+	MOVL       4(BX), DI
+	XORQ       R9, R9
+
+	// The blocks that near-copies share are mostly consecutive: take those in vectors.
+	CMPQ  DI, $0x08
+	JB    scattered
+	MOVL  (R8), R11
+	MOVL  -4(R8)(DI*4), R12
+	SUBQ  R11, R12
+	CMPQ  R12, DI
+	JAE   scattered
+	LEAQ  (AX)(R11*8), R11
+	VPXOR Y3, Y3, Y3
+
+vector:
+	VMOVDQU      (R10), Y4
+	VPAND        (R11), Y4, Y4
+	VPSRLW       $0x04, Y4, Y5
+	VPAND        Y1, Y4, Y4
+	VPAND        Y1, Y5, Y5
+	VPSHUFB      Y4, Y0, Y4
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VPSADBW      Y2, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	ADDQ         $0x20, R11
+	ADDQ         $0x20, R10
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, DI
+	CMPQ         DI, $0x04
+	JAE          vector
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDQ       X3, X4, X4
+	VPSHUFD      $0x4e, X4, X3
+	VPADDQ       X3, X4, X4
+	VMOVQ        X4, R9
+
+scattered:
+	SUBQ $0x04, DI
+	JB   after4
 
 by4:
-	CMPQ    BX, $0x04
-	JB      after4
-	MOVL    (CX), DI
-	MOVQ    (AX)(DI*8), DI
-	ANDQ    (DX), DI
-	POPCNTQ DI, DI
-	ADDQ    DI, SI
-	MOVL    4(CX), DI
-	MOVQ    (AX)(DI*8), DI
-	ANDQ    8(DX), DI
-	POPCNTQ DI, DI
-	ADDQ    DI, SI
-	MOVL    8(CX), DI
-	MOVQ    (AX)(DI*8), DI
-	ANDQ    16(DX), DI
-	POPCNTQ DI, DI
-	ADDQ    DI, SI
-	MOVL    12(CX), DI
-	MOVQ    (AX)(DI*8), DI
-	ANDQ    24(DX), DI
-	POPCNTQ DI, DI
-	ADDQ    DI, SI
-	ADDQ    $0x10, CX
-	ADDQ    $0x20, DX
-	SUBQ    $0x04, BX
-	JMP     by4
+	MOVL    (R8), R11
+	MOVQ    (AX)(R11*8), R11
+	ANDQ    (R10), R11
+	POPCNTQ R11, R11
+	ADDQ    R11, R9
+	MOVL    4(R8), R11
+	MOVQ    (AX)(R11*8), R11
+	ANDQ    8(R10), R11
+	POPCNTQ R11, R11
+	ADDQ    R11, R9
+	MOVL    8(R8), R11
+	MOVQ    (AX)(R11*8), R11
+	ANDQ    16(R10), R11
+	POPCNTQ R11, R11
+	ADDQ    R11, R9
+	MOVL    12(R8), R11
+	MOVQ    (AX)(R11*8), R11
+	ANDQ    24(R10), R11
+	POPCNTQ R11, R11
+	ADDQ    R11, R9
+	ADDQ    $0x10, R8
+	ADDQ    $0x20, R10
+	SUBQ    $0x04, DI
+	JAE     by4
 
 after4:
+	ADDQ $0x04, DI
+	SUBQ $0x01, DI
+	JB   after1
+
 by1:
-	CMPQ    BX, $0x01
-	JB      after1
-	MOVL    (CX), DI
-	MOVQ    (AX)(DI*8), DI
-	ANDQ    (DX), DI
-	POPCNTQ DI, DI
-	ADDQ    DI, SI
-	ADDQ    $0x04, CX
-	ADDQ    $0x08, DX
-	SUBQ    $0x01, BX
-	JMP     by1
+	MOVL    (R8), R11
+	MOVQ    (AX)(R11*8), R11
+	ANDQ    (R10), R11
+	POPCNTQ R11, R11
+	ADDQ    R11, R9
+	ADDQ    $0x04, R8
+	ADDQ    $0x08, R10
+	SUBQ    $0x01, DI
+	JAE     by1
 
 after1:
-	MOVQ SI, ret+72(FP)
+	ADDQ $0x01, DI
+	MOVL R9, 8(BX)
+	ADDQ $0x10, BX
+	CMPQ BX, SI
+	JBE  run
+	VZEROUPPER
 	RET

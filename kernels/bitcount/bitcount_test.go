@@ -46,20 +46,24 @@ func TestSiftAndCommonAgreeOnEveryTier(t *testing.T) {
 	for i := range checks {
 		checks[i] = r.Uint32()
 	}
-	dense := randomWords(r, 50)
+	dense := randomWords(r, 150)
 	for n := range 70 {
 		buckets, blocks, masks := make([]Bucket, n), make([]uint32, n), randomWords(r, n)
+		var runs []Run
 		for i := range n {
 			start := r.Uint32N(301)
 			buckets[i] = Bucket{start, start + r.Uint32N(1+r.Uint32N(301)), r.Uint32(), r.Int32N(35) - 1}
-			blocks[i] = r.Uint32N(50)
+			blocks[i] = blocks[max(i-1, 0)] + 1 + r.Uint32N(20)/19
+			runs = append(runs, Run{Start: uint32(i), Count: r.Uint32N(uint32(n - i + 1)), Owner: int32(i)})
 		}
 		for _, tier := range kernels.Supported()[1:] {
 			if got, want := sift(tier, []uint32{7}, checks, buckets), sift(kernels.Portable, []uint32{7}, checks, buckets); !slices.Equal(got, want) {
 				t.Fatalf("%v sifts %v, want %v", tier, got, want)
 			}
-			if got, want := common(tier, dense, blocks, masks), common(kernels.Portable, dense, blocks, masks); got != want {
-				t.Fatalf("%v counts %d, want %d", tier, got, want)
+			got, want := slices.Clone(runs), slices.Clone(runs)
+			common(tier, dense, blocks, masks, got)
+			if common(kernels.Portable, dense, blocks, masks, want); !slices.Equal(got, want) {
+				t.Fatalf("%v counts %v, want %v", tier, got, want)
 			}
 		}
 	}

@@ -22,7 +22,7 @@ func main() {
 		skipFar(nibbles, width)
 	}
 	sift(nibbles)
-	common()
+	common(nibbles)
 	Generate()
 }
 
@@ -34,13 +34,14 @@ func broadcast(value uint32) VecVirtual {
 	return vector
 }
 
-// byteCounter returns a function that counts the bits of each byte of a ^ b.
-func byteCounter(nibbles Mem) func(a Mem, b VecVirtual) VecVirtual {
+// byteCounter returns a function that counts the bits of each byte of a and
+// b, once combine has joined them.
+func byteCounter(nibbles Mem, combine func(a, b, result Op)) func(a Mem, b VecVirtual) VecVirtual {
 	table, lowHalves := YMM(), broadcast(0x0f0f0f0f)
 	VBROADCASTI128(nibbles, table)
 	return func(a Mem, b VecVirtual) VecVirtual {
 		low, high := YMM(), YMM()
-		VPXOR(a, b, low)
+		combine(a, b, low)
 		VPSRLW(U8(4), low, high)
 		VPAND(lowHalves, low, low)
 		VPAND(lowHalves, high, high)
@@ -62,7 +63,7 @@ func skipFar(nibbles Mem, width int) {
 	VMOVQ(Load(Param("limit"), GP64()), limit.AsX())
 	VPBROADCASTQ(limit.AsX(), limit)
 	VPXOR(zero, zero, zero)
-	count := byteCounter(nibbles)
+	count := byteCounter(nibbles, VPXOR)
 	at := GP64()
 	XORQ(at, at)
 
@@ -114,7 +115,7 @@ func sift(nibbles Mem) {
 	last := Load(Param("buckets").Len(), GP64())
 	SHLQ(U8(4), last)
 	ADDQ(bucket, last)
-	count := byteCounter(nibbles)
+	count := byteCounter(nibbles, VPXOR)
 	byteOnes, wordOnes := broadcast(0x01010101), broadcast(0x00010001)
 	found, at, left, ahead := GP64(), GP64(), GP64(), GP64()
 	XORQ(found, found)
@@ -175,20 +176,75 @@ func sift(nibbles Mem) {
 	RET()
 }
 
-func common() {
-	TEXT("commonPOPCNT", NOSPLIT, "func(dense []uint64, blocks []uint32, masks []uint64) int")
+func common(nibbles Mem) {
+	const runSize, runsAhead = 16, 6
+	TEXT("commonAVX2", NOSPLIT, "func(dense []uint64, blocks []uint32, masks []uint64, runs []struct{ Start, Count, Common uint32; Owner int32 })")
 	Pragma("noescape")
 	dense := Load(Param("dense").Base(), GP64())
-	blocks := Load(Param("blocks").Base(), GP64())
-	masks := Load(Param("masks").Base(), GP64())
-	left := Load(Param("blocks").Len(), GP64())
-	total := GP64()
+	allBlocks := Load(Param("blocks").Base(), GP64())
+	allMasks := Load(Param("masks").Base(), GP64())
+	run := Load(Param("runs").Base(), GP64())
+	last := Load(Param("runs").Len(), GP64())
+	SHLQ(U8(4), last)
+	LEAQ(Mem{Base: run, Index: last, Scale: 1, Disp: -runSize}, last)
+	count, zero := byteCounter(nibbles, VPAND), YMM()
+	VPXOR(zero, zero, zero)
+
+	Label("run")
+	at, left, total := GP64(), GP64(), GP64()
+	LEAQ(Mem{Base: run, Disp: runsAhead * runSize}, at)
+	CMPQ(at, last)
+	CMOVQHI(last, at)
+	MOVL(Mem{Base: at}, at.As32())
+	for line := range 3 {
+		PREFETCHT0(Mem{Base: allMasks, Index: at, Scale: 8, Disp: 64 * line})
+		if line < 2 {
+			PREFETCHT0(Mem{Base: allBlocks, Index: at, Scale: 4, Disp: 64 * line})
+		}
+	}
+	blocks, masks := GP64(), GP64()
+	MOVL(Mem{Base: run}, at.As32())
+	LEAQ(Mem{Base: allBlocks, Index: at, Scale: 4}, blocks)
+	LEAQ(Mem{Base: allMasks, Index: at, Scale: 8}, masks)
+	MOVL(Mem{Base: run, Disp: 4}, left.As32())
 	XORQ(total, total)
+
+	Comment("The blocks that near-copies share are mostly consecutive: take those in vectors.")
+	CMPQ(left, U8(8))
+	JB(LabelRef("scattered"))
+	first, span, sums := GP64(), GP64(), YMM()
+	MOVL(Mem{Base: blocks}, first.As32())
+	MOVL(Mem{Base: blocks, Index: left, Scale: 4, Disp: -4}, span.As32())
+	SUBQ(first, span)
+	CMPQ(span, left)
+	JAE(LabelRef("scattered"))
+	LEAQ(Mem{Base: dense, Index: first, Scale: 8}, first)
+	VPXOR(sums, sums, sums)
+	Label("vector")
+	own := YMM()
+	VMOVDQU(Mem{Base: masks}, own)
+	counts := count(Mem{Base: first}, own)
+	VPSADBW(zero, counts, counts)
+	VPADDQ(counts, sums, sums)
+	ADDQ(U8(32), first)
+	ADDQ(U8(32), masks)
+	ADDQ(U8(16), blocks)
+	SUBQ(U8(4), left)
+	CMPQ(left, U8(4))
+	JAE(LabelRef("vector"))
+	half := XMM()
+	VEXTRACTI128(U8(1), sums, half)
+	VPADDQ(sums.AsX(), half, half)
+	VPSHUFD(U8(0x4e), half, sums.AsX())
+	VPADDQ(sums.AsX(), half, half)
+	VMOVQ(half, total)
+
+	Label("scattered")
 	for _, step := range []int{4, 1} {
 		loop, done := fmt.Sprint("by", step), fmt.Sprint("after", step)
-		Label(loop)
-		CMPQ(left, U8(step))
+		SUBQ(U8(step), left)
 		JB(LabelRef(done))
+		Label(loop)
 		for i := range step {
 			word := GP64()
 			MOVL(Mem{Base: blocks, Disp: 4 * i}, word.As32())
@@ -200,9 +256,14 @@ func common() {
 		ADDQ(U8(4*step), blocks)
 		ADDQ(U8(8*step), masks)
 		SUBQ(U8(step), left)
-		JMP(LabelRef(loop))
+		JAE(LabelRef(loop))
 		Label(done)
+		ADDQ(U8(step), left)
 	}
-	Store(total, ReturnIndex(0))
+	MOVL(total.As32(), Mem{Base: run, Disp: 8})
+	ADDQ(U8(runSize), run)
+	CMPQ(run, last)
+	JBE(LabelRef("run"))
+	VZEROUPPER()
 	RET()
 }
