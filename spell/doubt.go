@@ -15,6 +15,7 @@ type doubt struct {
 	listing    rank.Listing
 	capitals   lexicon.Case
 	letters    int
+	respelled  bool   // in code it would be no slip
 	habitual   bool   // it is the kind of slip that a writer makes every time
 	stem       string // the word, normalized and without clitics
 	around     [2]string
@@ -59,6 +60,8 @@ func (r *reader) newDoubt(word string, listing rank.Listing, form lexicon.Form, 
 	switch {
 	case listing == rank.Listed, letters < r.shortest(use), listing == rank.Unlisted && lexicon.ScriptOf(stem) != r.Lexicons[0].Script:
 		return nil
+	case !r.all && letters < 5 && lexicon.CaseOf(stem) == lexicon.Upper:
+		return nil // an acronym
 	case listing == rank.ListedRare && r.Accepts(stem):
 		return nil
 	case !r.all && (listing == rank.OtherCase && letters > 3 || use == asIdentifier && listing != rank.Unlisted || r.isHarmless(stem, listing)):
@@ -68,14 +71,14 @@ func (r *reader) newDoubt(word string, listing rank.Listing, form lexicon.Form, 
 	key, ownCost, capitals := lexicon.Key(stem), form.Cost(), lexicon.CaseOf(stem)
 	var found []rank.Candidate
 	if use == asIdentifier {
-		found = slices.DeleteFunc(r.Rank(stem, rank.Peek()), func(c rank.Candidate) bool { return isRespelling(key, &c) })
+		found = slices.DeleteFunc(r.Rank(stem, rank.Peek()), func(c rank.Candidate) bool { return isRespelling(key, capitals, &c) })
 	} else {
 		reach := rank.Glance(letters, ownCost)
 		if listing < rank.OtherCase {
 			reach = rank.Glance(letters, r.Novelty(key, ""))
 		}
 		if capitals != lexicon.Lower && r.Lexicons[0].English {
-			reach = rank.Glance(letters, 0) // most are names, so a near look will do
+			reach = reach.Near() // most are names, so a near look will do
 		}
 		found = slices.DeleteFunc(r.Rank(stem, reach), func(c rank.Candidate) bool { return c.Slip == 0 && (!r.all || listing != rank.OtherCase) })
 	}
@@ -91,21 +94,37 @@ func (r *reader) newDoubt(word string, listing rank.Listing, form lexicon.Form, 
 	}
 	return &doubt{
 		odds: odds, listing: listing, capitals: capitals, letters: letters, stem: stem,
-		habitual: letters > 5 && len(found) > 0 && found[0].Slip < cheapSlip && found[0].Key[0] == key[0] && listing == rank.Unlisted,
-		around:   [2]string{before, after}, candidates: slices.Clone(found[:min(len(found), mostSuggestions+1)]),
+		respelled: letters < r.shortest(asIdentifier) || len(found) == 0 || isRespelling(key, capitals, &found[0]),
+		habitual:  letters > 5 && len(found) > 0 && found[0].Slip < cheapSlip && found[0].Key[0] == key[0] && listing == rank.Unlisted,
+		around:    [2]string{before, after}, candidates: slices.Clone(found[:min(len(found), mostSuggestions+1)]),
 	}
 }
 
 // isRespelling reports whether an identifier may differ from a word on purpose:
-// by a tag or a cut at either end, as "errorf" does, or by no usual slip.
-func isRespelling(key string, c *rank.Candidate) bool {
-	const dearestSlip = 7
+// by a tag or a cut at either end, as "errorf" does, by the cuts that constants
+// get, or by no usual slip.
+func isRespelling(key string, capitals lexicon.Case, c *rank.Candidate) bool {
+	const dearestSlip = 6.5
+	if c.Slip > dearestSlip || len(c.Key) < 5 || c.Words > 1 {
+		return true
+	}
 	short, long := key, c.Key
 	if len(short) > len(long) {
 		short, long = long, short
 	}
-	doubled := long[len(long)-1] == short[len(short)-1]
-	return c.Slip > dearestSlip || len(c.Key) < 5 || strings.HasSuffix(long, short) || strings.HasPrefix(long, short) && !doubled
+	last := len(short) - 1
+	switch {
+	case len(short) == len(long):
+		return short[:last] == long[:last] && short != long
+	case strings.HasPrefix(long, short):
+		return long[last+1] != short[last]
+	}
+	doubled := false
+	for i := 1; i <= last && !doubled; i++ {
+		doubled = long[i] == long[i-1] && long[:i] == short[:i] && long[i+1:] == short[i:]
+	}
+	// The "f" of "statfs" is a tag too.
+	return !doubled && (strings.HasSuffix(long, short) || capitals == lexicon.Upper || long == key && strings.HasPrefix(long, short[:last]))
 }
 
 // isHarmless knows that English takes "cafe" for "café", and that "OR'd" is a
@@ -116,7 +135,7 @@ func (r *reader) isHarmless(word string, listing rank.Listing) bool {
 	}
 	if stem, ending, ok := strings.Cut(word, "'"); ok {
 		_, known := r.Lexicons[0].Find(lexicon.Key(stem))
-		return known && listing == rank.Unlisted || slices.Contains([]string{"", "d", "ed", "ped", "ing", "th"}, ending)
+		return known && listing == rank.Unlisted || slices.Contains([]string{"", "d", "ed", "ped", "ing", "th"}, ending) || ending[0] == '\''
 	}
 	if listing != rank.OtherMarks {
 		return false

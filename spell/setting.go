@@ -132,6 +132,10 @@ func looksLikeCode(line string) bool {
 		strings.Contains(line, " := ") || strings.Contains(line, " = ") && strings.Count(line, " ") < 7
 }
 
+func isAmongWords(text string, start, end int) bool {
+	return wordBefore(text[:start]) != "" || wordAfter(text[end:]) != ""
+}
+
 func wordBefore(text string) string {
 	lead, spaced := strings.CutSuffix(text, " ")
 	start := len(lead)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/fuzzy/fuzzy/internal/lexicon"
+	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/spell/internal/rank"
 	"github.com/fuzzy/fuzzy/spell/internal/syntax"
 )
@@ -30,6 +31,7 @@ const (
 
 const (
 	fixShare      = 0.96 // the least chance that a mend is the right one of the candidates
+	shortFixShare = 0.985
 	cheapSlip     = 5.5
 	extraEditCost = 2.5 // few misspellings hold a second slip
 )
@@ -50,13 +52,18 @@ type hearing struct {
 func (r *reader) weigh(s suspect, place *cursor) (f Finding, report bool) {
 	h := hearing{reader: r, suspect: s, from: s.offset + s.start, to: s.offset + s.end, odds: s.odds}
 	cleared := func(limit float32) bool { return !r.all && h.odds < limit }
-	if h.weighWord(); cleared(hopelessOdds) {
+	if h.weighWord(); cleared(hopelessOdds) || !r.all && h.respelled && h.isCode() {
 		return f, false
 	}
 	if h.setting = examine(r.text, h.from, h.to); h.setting == inAddress {
 		return f, false
 	}
-	h.weighSetting()
+	// Outside documents a word counts as one only among others.
+	isName := h.setting == inSymbols || h.kind == syntax.Literal && !isAmongWords(r.text, h.from, h.to)
+	if isName && h.respelled && !r.all {
+		return f, false
+	}
+	h.weighSetting(isName)
 	if h.weighContext(); cleared(reportOdds) {
 		return f, false
 	}
@@ -85,7 +92,9 @@ func (h *hearing) weighWord() {
 	}
 	switch h.letters {
 	case 2:
-		h.odds += twoLettersShift
+		if h.odds += twoLettersShift; len(wordBefore(h.text[:h.from])) < 2 || len(wordAfter(h.text[h.to:])) < 2 || h.kind != syntax.Prose {
+			h.odds += twoLettersShift
+		}
 	case 3:
 		h.odds += threeLettersShift
 	}
@@ -97,12 +106,11 @@ func (h *hearing) weighWord() {
 	}
 }
 
-func (h *hearing) weighSetting() {
+func (h *hearing) weighSetting(isName bool) {
 	if h.isCode() {
 		return
 	}
-	// A string of one word is a key or a name.
-	if h.setting == inSymbols || h.kind == syntax.Literal && h.setting == inQuotes {
+	if isName {
 		h.odds += inCodeShift
 	}
 	if h.capitals == lexicon.Title && h.Lexicons[0].English && !startsSentence(h.text[:h.from]) {
@@ -165,9 +173,9 @@ func (h *hearing) isSure() bool {
 	if h.kind != syntax.Prose || !h.alone || h.setting > inItalics || h.listing >= rank.OtherCase || h.share < fixShare {
 		return false
 	}
-	c, odds := &h.ranked[0], h.odds
+	c, odds, key := &h.ranked[0], h.odds, lexicon.Key(h.stem)
 	// Terms are made by changing the ends of words, where slips are fewest.
-	if key := lexicon.Key(h.stem); c.Slip > cheapSlip && (key[0] != c.Key[0] || strings.HasPrefix(key, c.Key)) {
+	if c.Slip > cheapSlip && (key[0] != c.Key[0] || strings.HasPrefix(key, c.Key)) {
 		odds += endShift
 	}
 	if h.setting == inItalics {
@@ -176,7 +184,11 @@ func (h *hearing) isSure() bool {
 	// It is no identifier, and no abbreviation, if the mend goes with a neighbour.
 	suits := h.fit(h.left, c.First) > 0 || h.fit(c.Last, h.right) > 0
 	switch {
-	case odds < fixOdds, !c.Sure(), !suits && (h.isCode() || h.letters < 5 && c.Slip > cheapSlip):
+	case odds < fixOdds, !c.Sure(), h.letters <= 3 && h.share < shortFixShare, c.Words > 1 && (h.around[1] != "" || h.capitals != lexicon.Lower):
+		return false
+	case !suits && h.isCode():
+		return false
+	case !suits && !h.habitual && h.listing == rank.Unlisted && h.mayBeTerm(c):
 		return false
 	case h.capitals == lexicon.Upper:
 		return c.Slip < cheapSlip && h.letters > 5
@@ -188,4 +200,16 @@ func (h *hearing) isSure() bool {
 		return !isInName(h.text, h.from, h.to) || odds > 2*fixOdds && h.letters > 5
 	}
 	return c.Form.Case() == lexicon.Lower || h.letters > 6 || h.listing == rank.OtherMarks
+}
+
+// mayBeTerm reports whether only its context could show the suspect to be no
+// term or name: it is far from the candidate, or short, or has a capital.
+func (h *hearing) mayBeTerm(c *rank.Candidate) bool {
+	const smallWord = 7 // the cost of such words as "the" and "with"
+	key := lexicon.Key(h.stem)
+	if swapped := c.Edits == 1 && metrics.Levenshtein.Distance(key, c.Key) == 2; swapped && c.Form.Cost() < smallWord {
+		return false
+	}
+	return c.Edits > 1 || c.Slip > cheapSlip && h.letters < 5 ||
+		h.capitals == lexicon.Title && h.Lexicons[0].English && (c.Slip > cheapSlip || c.Key[0] != key[0])
 }

@@ -3,6 +3,7 @@ package spelling
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"path/filepath"
 	"regexp"
@@ -20,12 +21,8 @@ func goRoot(b *harness.B) string {
 }
 
 func checkSpeed(b *harness.B) {
-	for _, tree := range [][2]string{{"Python's documentation", pythonDocs(b)}, {"Go's packages net and runtime", ""}} {
-		paths := []string{tree[1]}
-		if tree[1] == "" {
-			paths = []string{filepath.Join(goRoot(b), "src", "net"), filepath.Join(goRoot(b), "src", "runtime")}
-		}
-		ours, theirs := b.Fuzzy(append([]string{"check", "-j", "1"}, paths...)...), harness.Command(append([]string{"codespell"}, paths...)...)
+	for _, tree := range [][2]string{{"Python's documentation", pythonDocs(b)}, {"Go's source", filepath.Join(goRoot(b), "src")}} {
+		ours, theirs := b.Fuzzy("check", "-j", "1", tree[1]), harness.Command("codespell", tree[1])
 		ours.Status, theirs.Status = 1, 65
 		found, theyFound := b.Best(3, ours), b.Run(theirs)
 		b.Compare(harness.Comparison{
@@ -93,16 +90,25 @@ func falseAlarms(b *harness.B) {
 		fmt.Sprintf("%d changes that codespell's list lacks", len(wrong)))
 }
 
-// planted misspells about one word in a hundred of the plain sentences, each as
-// the list has it misspelled.
+// planted misspells, in plain sentences, one in fifty of the words that the list
+// has misspellings for.
 func planted(b *harness.B, l list) {
+	checker := retrained(b, l).NewChecker(spell.CheckOptions{})
+	plant(b, checker, l, "")
+	// A misspelling with several corrections is one that the list's own makers
+	// would not mend unasked.
+	l = maps.Clone(l)
+	maps.DeleteFunc(l, func(_ string, corrections []string) bool { return len(corrections) > 1 })
+	plant(b, checker, l, ", of those with one listed correction")
+}
+
+func plant(b *harness.B, checker *spell.Checker, l list, which string) {
 	slips := map[string][]string{}
 	for _, typed := range l.misspellings() {
 		for _, word := range l[typed] {
 			slips[word] = append(slips[word], typed)
 		}
 	}
-	checker := retrained(b, l).NewChecker(spell.CheckOptions{})
 	random := rand.New(rand.NewPCG(1, 2))
 	sentence := regexp.MustCompile(`^ {0,6}(// )?[A-Za-z][A-Za-z ,.;()'-]{40,}\n$`)
 	var total, reported, changed, mended int
@@ -136,7 +142,7 @@ func planted(b *harness.B, l list) {
 			}
 		}
 	}
-	b.AtLeast("reported", percent(reported, total), 85, fmt.Sprintf("of %d", total))
-	b.AtLeast("mended", percent(mended, total), 60, "")
-	b.AtLeast("mends that are right", percent(mended, changed), 98, "")
+	b.AtLeast("reported"+which, percent(reported, total), 85, fmt.Sprintf("of %d", total))
+	b.AtLeast("mended"+which, percent(mended, total), 60, "")
+	b.AtLeast("mends that are right"+which, percent(mended, changed), 98, "")
 }

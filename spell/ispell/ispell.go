@@ -174,7 +174,9 @@ func (s *session) accept(ctx context.Context, word string, personal bool) error 
 func (s *session) answer(line string) {
 	for offset, word := range words(line) {
 		suggestions := s.speller.Suggest(word, mostSuggestions)
-		if slices.Equal(suggestions, []string{word}) {
+		// Latin-1 lacks the curly apostrophe, so Emacs sends "doesn t".
+		cut := s.Latin1 && strings.HasSuffix(word, "n") && strings.Contains(line, word+" t") && s.speller.Correct(word+"'t")
+		if cut || slices.Equal(suggestions, []string{word}) {
 			if !s.terse {
 				s.say("*")
 			}

@@ -41,6 +41,7 @@ func TestProtocol(t *testing.T) {
 		{in: "^http://a.org/recieve \\emph 42\n", want: "*\n*\n\n"},
 		{in: "@xyzzy\n*Plugh\n&FOOBAR\n^xyzzy Plugh foobar\n#\n#\n", want: "*\n*\n*\n\n", saved: "[Plugh foobar]"},
 		{in: "^caf\xe9 cafe\n", want: "*\n& cafe 1 6: caf\xe9\n\n"},
+		{in: "!\ndon t\n", want: "# t 4\n\n", latin1: true},
 		{in: "cafe\ncafé cafe\n", want: "& cafe 1 0: caf\xe9\n\n*\n& cafe 1 5: café\n\n", latin1: true},
 	} {
 		var out strings.Builder

@@ -29,7 +29,7 @@ func (r *Ranker) Accepts(word string) bool {
 		return true
 	case ListedRare:
 		// Whoever asks about a word suspects it, so slips are no rarity here.
-		return Odds(r.Rank(word, Glance(0, 0)), form.Cost()) < -slipRate
+		return Odds(r.Rank(word, Peek()), form.Cost()) < -slipRate
 	case OtherCase:
 		return false
 	}

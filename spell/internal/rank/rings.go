@@ -9,8 +9,8 @@ import (
 // The rings, in the order in which they are searched.
 const (
 	near = iota
-	nearUncommon
 	sameSound
+	nearUncommon
 	twoEditsUncommon
 	threeEdits
 	nearSound
@@ -59,20 +59,28 @@ type Reach struct {
 }
 
 // Thorough finds suggestions.
-func Thorough() Reach { return Reach{rings, 2, 1, 9, math.MaxFloat32, true} }
+func Thorough() Reach { return Reach{rings, 2, 0, 9, math.MaxFloat32, true} }
 
 // Glance finds what is needed to tell whether a word of so many letters is a
 // slip, given the cost of its being none.
 func Glance(letters int, ownCost float32) Reach {
-	reach := Reach{sameSound + 1, 2, 0, 6, ownCost - slipRate + 1, true}
-	if letters < 6 {
-		reach.rings, reach.edits = nearUncommon+1, 1 // two slips make anything of it
+	reach := Reach{nearUncommon + 1, 2, 0, 5, ownCost - slipRate + 1, true}
+	// Two slips make anything of a short word, and are dearer than most new ones.
+	const twoSlips = 17
+	if letters < 6 || reach.ceiling < twoSlips {
+		reach.edits = 1
 	}
 	return reach
 }
 
+// Near leaves out all rings but the nearest.
+func (r Reach) Near() Reach {
+	r.rings = near + 1
+	return r
+}
+
 // Peek finds only the common words that are one edit away.
-func Peek() Reach { return Reach{near + 1, 1, 0, 6, math.MaxFloat32, false} }
+func Peek() Reach { return Reach{near + 1, 1, 0, 5, math.MaxFloat32, false} }
 
 // usualSlip is about the least that a slip costs.
 const usualSlip = 4
@@ -148,10 +156,12 @@ func (r *Ranker) worthSearching(ring, layer int) bool {
 	switch {
 	case r.reach.rings < rings && len(r.found) > 0 && r.found[0].Edits < 2 && r.found[0].Slip+r.found[0].Cost < commonest+usualSlip:
 		return false
-	case ring == nearUncommon:
-		room += 2
-	case r.model != nil && index != uncommon:
+	case r.model == nil:
+		return commonest+r.scale.LeastSlip[limit] < room+usualSlip*flag(ring == nearUncommon)
+	case index != uncommon:
 		return r.scale.LeastScore[ring] < room
 	}
-	return w[wordCost]*commonest+w[wordLevel]*float32(x.Commonest(first).Level())+r.scale.LeastSlip[limit]+float32(limit-1) < room
+	// The cheapest slips keep the sound, and so were found by it.
+	const beyondLeast = 1.5
+	return w[wordCost]*commonest+w[wordLevel]*float32(x.Commonest(first).Level())+r.scale.LeastSlip[limit]+beyondLeast*float32(limit) < room
 }

@@ -29,15 +29,15 @@ func (r *Ranker) consider(layer, ring, id, edits, soundsApart int) bool {
 	}
 	x, w := r.Lexicons[layer], &r.scale.Weights
 	commonest, margin := x.Commonest(id), r.reach.margin
-	if ring >= sameSound && !r.explain {
+	if ring > near && !r.explain {
 		margin = min(margin, farMargin)
 	}
 	room := r.best + margin - w[wordCost]*r.cost(layer, commonest) - w[wordLevel]*float32(commonest.Level()) - w[soundEdits]*float32(soundsApart)
 	least := edits
 	if edits == unmeasured {
-		least = 2 + min(soundsApart, 1) // nearer ones were met before
+		least = 1 + 2*min(soundsApart, 1) // nearer ones were met before
 	}
-	if room < r.scale.LeastSlip[least] {
+	if room < r.scale.LeastSlip[least] || r.cost(layer, commonest)+usualSlip*float32(least-1) > r.reach.ceiling+2 {
 		return false
 	}
 	r.met[id/64] |= 1 << (id % 64)
@@ -47,7 +47,13 @@ func (r *Ranker) consider(layer, ring, id, edits, soundsApart int) bool {
 	if edits == unmeasured {
 		edits = r.letters.OSA(key, math.MaxInt)
 	}
-	unrecognisable := edits > 1 && edits > (r.length+len(key))/3 && ring != sameSound || edits >= r.length && r.length > 1
+	most := (r.length + len(key)) / 3
+	if r.reach.rings < rings {
+		most = min(most, len(key)/2, 3)
+	} else if ring == sameSound {
+		most = r.length - 1
+	}
+	unrecognisable := edits > max(most, 1) || edits >= r.length && r.length > 1
 	var f features
 	if unrecognisable || room < r.scale.LeastSlip[min(edits, farEdits)] || !r.compare(&f, key, edits, room) {
 		return true

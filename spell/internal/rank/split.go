@@ -38,6 +38,10 @@ func (r *Ranker) split() {
 		return
 	}
 	r.pieces = r.pieces[:0]
+	if r.reach.rings < rings {
+		r.splitInTwo()
+		return
+	}
 	var reached [MaxRun + 1]bool
 	reached[0] = true
 	for start := range key {
@@ -55,6 +59,29 @@ func (r *Ranker) split() {
 	for at := range r.pieces {
 		if r.pieces[at].end == len(key) {
 			r.offerSplit(at)
+		}
+	}
+}
+
+// splitInTwo tries only what makes a slip of a split: a small word at either end.
+func (r *Ranker) splitInTwo() {
+	const small = 4
+	key, x := r.key, r.Lexicons[0]
+	for cut := 1; cut < len(key) && x.HasPairs(); cut++ {
+		short := key[:cut]
+		if 2*cut > len(key) {
+			short = key[cut:]
+		}
+		if len(short) > small {
+			continue
+		}
+		if id, ok := x.Find(short); !ok || x.Commonest(id).Cost() > commonPhrase-2 {
+			continue
+		}
+		first, _ := x.Find(key[:cut])
+		second, _ := x.Find(key[cut:])
+		if _, known := x.Affinity(first, second); known && r.addPiece(0, first, 0, cut) && r.addPiece(0, second, cut, len(key)) {
+			r.offerSplit(len(r.pieces) - 1)
 		}
 	}
 }
