@@ -145,7 +145,7 @@ func TestSweepsOfEveryShortPair(t *testing.T) {
 	}
 	sweepers, queries := allSweepers(), words[:40]
 	if testing.Short() {
-		queries = words[13:20]
+		queries = []string{"", "a", "ca", "abca"}
 	}
 	for _, query := range queries {
 		checkSweeps(t, sweepers, []rune(query), words)
@@ -162,10 +162,14 @@ func TestSweepsOfRandomWords(t *testing.T) {
 		}
 		return letters
 	}
-	for _, length := range []int{1, 6, 9, 20, 45, 130, MaxLength} {
+	lengths, cells := []int{1, 6, 9, 20, 45, 130, MaxLength}, 8000
+	if testing.Short() {
+		lengths, cells = lengths[:5], 1000
+	}
+	for _, length := range lengths {
 		for _, letters := range []int{1, 3, 255} {
 			query := mutate(random, nil, 0, letters, length)
-			words := make([]string, min(PlaneWidth, 2+8000/length/length))
+			words := make([]string, min(PlaneWidth, 2+cells/length/length))
 			for i := range words {
 				size := []int{-1, length, min(random.IntN(2*length+2), MaxLength)}[random.IntN(3)]
 				words[i] = string(spell(mutate(random, query, random.IntN(length+2), letters, size)))
