@@ -157,7 +157,7 @@ func TestRandomWordsAtEveryBoundary(t *testing.T) {
 					words[i] = mutate(random, query, random.IntN(7), letters, n)
 				}
 				for metric, distance := range references {
-					if testing.Short() && (m+gap+bandLimit+1)%len(references) != int(metric) && n >= 0 {
+					if testing.Short() && (m+gap+BandLimit+1)%len(references) != int(metric) && n >= 0 {
 						continue // the metrics take turns
 					}
 					b.check(metric, distance, query, words, 0, 1, 2, 3, 4, 5, 6, 7, 20, 1000)
