@@ -159,7 +159,7 @@ func (al *Aligner[C]) solve(limit int, keep bool) (f finish, byStrips bool) {
 	p := &al.problem
 	whole := !keep && p.isGlobal()
 	switch {
-	case whole && p.metric == ByIndel && len(p.a) <= 2*wordSize && limit > widestBand:
+	case whole && p.metric == ByIndel && len(p.a) <= 2*wordSize && limit > max(widestBand, p.least()):
 		al.strips.prepare(p)
 		return finish{cost: al.strips.shortIndel()}, false
 	case whole && len(p.b) <= shortBand:

@@ -12,6 +12,7 @@ package edit
 import (
 	"slices"
 	"sync"
+	"unicode/utf8"
 )
 
 // A Code is an element of a sequence: a byte, a code point or the number of a
@@ -61,7 +62,9 @@ func ofStrings(m Metric, a, b string, limit int) int {
 	if len(a) >= 8 && len(b) >= 8 && load(a, len(a)-8) == load(b, len(b)-8) {
 		a, b = dropCommonSuffix(a, b)
 	}
-	switch {
+	switch gap := max(len(a), len(b))/utf8.UTFMax - min(len(a), len(b)); {
+	case gap > limit:
+		return gap
 	case len(b) > longString && startsTooFar(m, a, b, limit):
 		return limit + 1
 	case !isASCII(a) || !isASCII(b):

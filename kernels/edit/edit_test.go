@@ -172,6 +172,9 @@ func TestMasks(t *testing.T) {
 			query[i] = rng.Int32N(300) << (rng.IntN(3) * 11)
 		}
 		p.ResetLetters(query)
+		if p.Len() != n || !slices.Equal(p.Letters(), query) || p.Indel("\U0010ffff", math.MaxInt) != n+1 {
+			t.Fatalf("%d letters became %d", n, p.Len())
+		}
 		for _, r := range append(query, 0, 301) {
 			want := make([]uint64, (n+63)/64)
 			for i, letter := range query {

@@ -7,7 +7,8 @@ import "slices"
 type Pattern struct {
 	head    word // the first wordSize letters
 	letters []rune
-	ascii   string // the query, if it is all ASCII
+	query   string // unless it came as letters
+	ascii   bool
 
 	text  []rune
 	slots []byte
@@ -20,9 +21,7 @@ type Pattern struct {
 func (p *Pattern) Reset(query string) {
 	p.letters = decode(slices.Grow(p.letters[:0], len(query)+decodeBlock), query)
 	p.prepare()
-	if isASCII(query) {
-		p.ascii = query
-	}
+	p.query, p.ascii = query, isASCII(query)
 }
 
 // ResetLetters is [Pattern.Reset] for a query of code points or other codes.
@@ -32,7 +31,7 @@ func (p *Pattern) ResetLetters(query []rune) {
 }
 
 func (p *Pattern) prepare() {
-	p.head.masks, p.ascii, p.masks = wordMasks{}, "", p.masks[:0]
+	p.head.masks, p.query, p.ascii, p.masks = wordMasks{}, "", false, p.masks[:0]
 	for i, r := range p.letters[:min(len(p.letters), wordSize)] {
 		p.head.add(i, r)
 	}
@@ -81,9 +80,9 @@ func (p *Pattern) distance(m Metric, text string, limit int) int {
 	switch {
 	case n-len(text) > limit:
 		return n - len(text)
-	case len(p.ascii) > wordSize:
-		return ofStrings(m, p.ascii, text, limit)
-	case len(p.ascii) == n && isASCII(text):
+	case n > wordSize && p.query != "":
+		return ofStrings(m, p.query, text, limit)
+	case p.ascii && isASCII(text):
 		if len(text)-n > limit {
 			return len(text) - n
 		}
