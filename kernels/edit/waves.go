@@ -158,7 +158,7 @@ func (w *waves[C]) spread(p *problem[C]) (arrived bool) {
 			if p.metric != ByIndel {
 				i++
 			}
-			i = max(min(max(i, int(previous[x]), int(previous[x+2])+1), last), 0, -k)
+			i = max(min(greater(i, greater(int(previous[x]), int(previous[x+2])+1)), last), 0, -k)
 			var difference uint64
 			if (last-i)*size >= 8 {
 				difference = load(a, i*size) ^ load(b, (i+k)*size)
@@ -188,6 +188,12 @@ func (w *waves[C]) arrival(p *problem[C]) int {
 	return k
 }
 
+const signBit = bits.UintSize - 1
+
+// greater is max without a branch. The compiler uses one for a result that
+// leads to an address, and these cannot be predicted.
+func greater(x, y int) int { return x - (x-y)&((x-y)>>signBit) }
+
 func furthest(rows []int32) int32 {
 	if vectors && len(rows) >= 8 {
 		return greatest(rows)
@@ -202,6 +208,7 @@ func furthest(rows []int32) int32 {
 func (w *waves[C]) trace(t *tracer[C]) {
 	// The most rows that an edit gains on its own diagonal.
 	gain := [...]int{ByLevenshtein: 1, ByOSA: 2, ByIndel: 0}[t.metric]
+	substitutes := min(gain, 1)
 	a, b, size := rawBytes(t.a), rawBytes(t.b), sizeOf[C]()
 	i, j, cost, runs := t.i, t.j, t.cost, t.runs
 	for ; cost > 0 && i > 0 && j > 0; cost-- {
@@ -209,7 +216,7 @@ func (w *waves[C]) trace(t *tracer[C]) {
 		left, straight, above := int(rows[0]), int(rows[1]), int(rows[2])
 		// Past where any edit can have led, the wave found only matches.
 		end, k := i, j-i
-		i = min(i, max(left, straight+gain, above+1, 0, -k))
+		i = max(-greater(-i, -greater(greater(left, above+1), straight+gain)), 0, -k)
 		var difference uint64
 		if min(i, i+k)*size >= 8 {
 			difference = load(a, i*size-8) ^ load(b, (i+k)*size-8)
@@ -222,18 +229,14 @@ func (w *waves[C]) trace(t *tracer[C]) {
 		if j, runs = i+k, extended(runs, Match, end-i); i == 0 || j == 0 {
 			break
 		}
-		op := uint(Delete)
-		if above >= i-1 {
-			op = uint(Insert)
-		}
-		if straight+min(gain, 1) >= i {
-			op = uint(Substitute)
-		}
+		// Each test gives all ones if it holds.
+		op := Delete ^ (Delete^Insert)&Op((i-2-above)>>signBit)
+		op ^= (op ^ Substitute) & Op((i-1-straight-substitutes)>>signBit)
 		if t.canSwap(i, j) && straight >= i-2 {
-			op = uint(Swap)
+			op = Swap
 		}
-		down, along := Op(op).size()
-		i, j, runs = i-down, j-along, extended(runs, Op(op), down|along)
+		down, along := op.size()
+		i, j, runs = i-down, j-along, extended(runs, op, down|along)
 	}
 	n := min(i, j) // nothing is left to pay for, or nothing to pass over
 	t.i, t.j, t.cost, t.runs = i-n, j-n, cost, extended(runs, Match, n)
