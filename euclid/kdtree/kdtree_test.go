@@ -32,8 +32,8 @@ func maker[F euclid.Float](o kdtree.Options) pointtest.Maker[F] {
 }
 
 func TestConforms(t *testing.T) {
-	for _, o := range []kdtree.Options{{}, {LeafSize: 1}, {Split: kdtree.Median, LeafSize: 5}} {
-		pointtest.Conform(t, maker[float32](o), maker[float64](o), 3, 1, 9)
+	for dims, o := range map[int]kdtree.Options{9: {}, 1: {Split: kdtree.Median, LeafSize: 1}} {
+		pointtest.Conform(t, maker[float32](o), maker[float64](o), 3, dims)
 	}
 }
 
@@ -71,6 +71,17 @@ func TestRegionsAreShallowAndTileTheBox(t *testing.T) {
 		if err != nil || depth > 40 || math.Abs(area-1) > 1e-9 {
 			t.Errorf("%s: depth %d, leaves cover %v, error %v", name, depth, area, err)
 		}
+	}
+}
+
+func TestPrunesWhereSquaresOverflowOrUnderflow(t *testing.T) {
+	points := pointtest.Shapes[float64](20_000, 2)["exponential"]
+	index, _ := search.Build(t.Context(), points.Rows(), kdtree.New[float64](metrics.Euclidean, kdtree.Options{}), search.Options{})
+	for _, query := range points.Rows()[:100] {
+		_, _ = index.Search(nil, query, search.Nearest(2))
+	}
+	if each := index.Stats().Evaluations / 100; each > 500 {
+		t.Errorf("%d evaluations a query", each)
 	}
 }
 

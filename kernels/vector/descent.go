@@ -52,6 +52,15 @@ func RankOf[F Float](bound float64, dims int) Rank {
 	return rank(Loosen(bound, dims), LeafSize-1)
 }
 
+// CanSquare reports whether ranks of sums of squares tell distances of this
+// size from others.
+func CanSquare[F Float](distance float64) bool {
+	if IsSingle[F]() {
+		return 0x1p-55 < distance && distance < 0x1p60
+	}
+	return 0x1p-440 < distance && distance < 0x1p500
+}
+
 // Loosen returns a float32 that is no less than any key of at most bound turns
 // out, when its dims coordinates are folded in float32.
 func Loosen(bound float64, dims int) float32 {

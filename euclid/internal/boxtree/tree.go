@@ -93,21 +93,37 @@ func (t *Tree[F]) check(link vector.Link, around []euclid.Box[F], height int64, 
 
 // NewWalker implements [search.Engine], for a tree that has points.
 func (t *Tree[F]) NewWalker() search.Walker[[]F] {
-	return &walker[F]{t, vector.NewDescent(&t.Tree, t.metric.Norm()), make([]F, t.Dims)}
+	return &walker[F]{Tree: t, descent: vector.NewDescent(&t.Tree, t.metric.Norm()), point: make([]F, t.Dims)}
 }
 
 type walker[F euclid.Float] struct {
 	*Tree[F]
 	descent *vector.Descent[F]
+	extreme *vector.Descent[F] // by the greatest difference, which is never squared
 	point   []F
 }
 
 func (w *walker[F]) Walk(query []F, c *search.Collector) error {
 	c.SetOrder(w.Order)
-	w.descent.Reset(query, c.Count() == 1)
-	for !w.descent.Done() {
-		bound := w.bound(c)
-		leaf, hits := w.descent.Next(bound)
+	if !w.descend(w.descent, w.metric.Norm(), query, c) {
+		if w.extreme == nil {
+			w.extreme = vector.NewDescent(&w.Tree.Tree, vector.Greatest)
+		}
+		w.descend(w.extreme, vector.Greatest, query, c)
+	}
+	return nil
+}
+
+// descend reports whether it finished. It gives up once it is clear that squares
+// overflow or underflow at this scale, and so prune nothing.
+func (w *walker[F]) descend(d *vector.Descent[F], norm vector.Norm, query []F, c *search.Collector) bool {
+	const patience = 8 * vector.LeafSize
+	for d.Reset(query, c.Count() == 1); !d.Done(); {
+		if d.Measured() > patience && norm == vector.Squares && c.Reach() < math.MaxFloat64 && !vector.CanSquare[F](c.Reach()) {
+			break
+		}
+		bound := w.bound(norm, c)
+		leaf, hits := d.Next(bound)
 		for _, hit := range hits {
 			if hit > bound {
 				break
@@ -115,7 +131,7 @@ func (w *walker[F]) Walk(query []F, c *search.Collector) error {
 			slot := leaf.First + hit.Lane()
 			switch distance := w.distance(query, slot); {
 			case distance > c.Limit():
-				bound = w.bound(c)
+				bound = w.bound(norm, c)
 			case leaf.Count <= vector.LeafSize:
 				c.Offer(slot, distance)
 			case hit.Lane() == 0:
@@ -123,12 +139,15 @@ func (w *walker[F]) Walk(query []F, c *search.Collector) error {
 			}
 		}
 	}
-	c.Spend(w.descent.Measured())
-	return nil
+	c.Spend(d.Measured())
+	return d.Done()
 }
 
-func (w *walker[F]) bound(c *search.Collector) vector.Rank {
-	return vector.RankOf[F](w.metric.Bound(c.Reach()), len(w.point))
+func (w *walker[F]) bound(norm vector.Norm, c *search.Collector) vector.Rank {
+	if norm == vector.Squares {
+		return vector.RankOf[F](w.metric.Bound(c.Reach()), len(w.point))
+	}
+	return vector.RankOf[F](w.metric.Radius(c.Reach()), len(w.point))
 }
 
 // distance is [space.Exact], without its calls in the commonest case.
