@@ -126,7 +126,7 @@ func (in *Input) badCoordinate(t *Table, column int, err error) error {
 	case err == nil:
 		return in.Errorf(t.Line(), "row %d, column %d: %s is not a finite number", t.Row(), column+1, cell)
 	case t.Header != nil && t.Row() == 1:
-		return fmt.Errorf("%w; name the columns that hold coordinates", err)
+		return fmt.Errorf("%w; if the column holds labels, name the others with --columns", err)
 	}
 	return err
 }

@@ -90,10 +90,11 @@ func TestColumnsOfPoints(t *testing.T) {
 func TestBadPointsNameTheCause(t *testing.T) {
 	le := binary.LittleEndian
 	for content, want := range map[string]string{
-		"x,y\n1,2\nnan,3\n": "row 2, column 1: nan is not a finite",
-		"inf 1\n2 3\n":      "row 1, column 1: inf is not a finite",
-		"1,2\n3,4\n5\n":     "row 3 has no number in column 2",
-		"name,x\nbob,1\n":   "name the columns",
+		"x,y\n1,2\nnan,3\n":        "row 2, column 1: nan is not a finite",
+		"inf 1\n2 3\n":             "row 1, column 1: inf is not a finite",
+		"1,2\n3,4\n5\n":            "row 3 has no number in column 2",
+		"name,x\nbob,1\n":          "--columns",
+		"1,2\n#DIV/0!,3\n#N/A,4\n": `row 2, column 1: "#DIV/0!" is not`,
 		npyFile("<f4", "False", "(2, 1)", binaryOf(le, []float32{1, float32(math.Inf(1))})): "row 2, column 1",
 		npyFile("<f8", "False", "(2000000000, 9999)", "12345678"):                           "cut short",
 		npyFile("<f8", "False", "(1,)", "123456789"):                                        "more data",

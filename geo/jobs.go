@@ -73,6 +73,7 @@ func overlap[F euclid.Float](ctx context.Context, a, b euclid.Boxes[F], laterOnl
 // Density returns the Gaussian kernel density of the points at each query, as
 // [density.Estimator] defines it.
 func Density[F euclid.Float](ctx context.Context, points, queries euclid.Points[F], bandwidth float64, options density.Options) ([]float64, error) {
+	options.Queries = max(1, queries.Len())
 	estimator, err := density.New(ctx, points, bandwidth, options)
 	if err != nil {
 		return nil, err

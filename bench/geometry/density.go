@@ -19,7 +19,7 @@ func kernelDensity(b *harness.B, all euclid.Points[float64], bandwidth float64) 
 		var logs []float64
 		var err error
 		built := b.BestFunc(2, func() {
-			estimator, err = density.New(context.Background(), points, bandwidth, density.Options{Error: tolerance})
+			estimator, err = density.New(context.Background(), points, bandwidth, density.Options{Error: tolerance, Queries: count})
 			b.Check(err)
 		})
 		took := b.BestFunc(2, func() {

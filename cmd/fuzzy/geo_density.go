@@ -56,7 +56,7 @@ func (o *geoDensityOptions) run(j *job, args []string) error {
 	if j.columns(o.column()); queries.Len() == 0 {
 		return nil
 	}
-	estimator, err := density.New(j.ctx, pointsOf[float64](points), o.bandwidth, density.Options{Error: o.tolerance, Threads: j.threads})
+	estimator, err := density.New(j.ctx, pointsOf[float64](points), o.bandwidth, density.Options{Error: o.tolerance, Queries: queries.Len(), Threads: j.threads})
 	if err != nil {
 		return points.blame(err)
 	}

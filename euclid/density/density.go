@@ -4,12 +4,11 @@
 // A query goes through a k-d tree nearest first, so that it soon has a good
 // lower bound on its sum, and with that a budget for error. A node is taken as a
 // whole if its share of the budget allows: by the kernel's value at the near end
-// of its box or, where points crowd within the bandwidth, by a Taylor series.
-// The rest are summed in vector lanes.
+// of its box or, where points crowd within the bandwidth, from a grid that they were
+// spread over. The rest are summed in vector lanes.
 //
 // Gray and Moore, "Nonparametric density estimation: toward computational
-// tractability", 2003; Yang, Duraiswami, Gumerov and Davis, "Improved fast Gauss
-// transform and efficient kernel density estimation", 2003.
+// tractability", 2003.
 package density
 
 import (
@@ -37,6 +36,9 @@ type Options struct {
 	// Error is the greatest relative error of each density, from [LeastError] to
 	// below 1. 0 means [DefaultError].
 	Error float64
+	// Queries is about how many densities will be asked for, which says how much
+	// preparing is worth. 0 means as many as there are points.
+	Queries int
 	// Threads is the most goroutines in use. 0 means one for each processor.
 	// Answers do not depend on it.
 	Threads int
@@ -52,7 +54,8 @@ type Estimator struct {
 	set       *columns.Set[float64]
 	nodes     []node
 	boxes     euclid.Boxes[float64]
-	series    series
+	lattice   lattice
+	queries   float64 // for each point
 	unit      float64 // a power of two near 1/h; all coordinates are multiplied by it
 	bandwidth float64 // and so is this
 	logScale  float64 // of the normal density, over n
@@ -63,8 +66,8 @@ type Estimator struct {
 // A node's left child follows it.
 type node struct {
 	search.Span
-	right   int32 // 0 in a leaf
-	moments *moments
+	right int32 // 0 in a leaf
+	grid  *grid
 }
 
 // widest is the most bandwidths from the origin whose square is safely finite.
@@ -87,9 +90,12 @@ func New[F euclid.Float](ctx context.Context, points euclid.Points[F], bandwidth
 	fraction, exponent := math.Frexp(bandwidth)
 	e := &Estimator{
 		set: columns.New[float64](points.Dims, points.Len()), boxes: euclid.Boxes[float64]{Dims: points.Dims},
-		series: newSeries(points.Dims), unit: math.Ldexp(1, -exponent), bandwidth: fraction,
-		logScale:  -math.Log(float64(points.Len())) - float64(points.Dims)*(math.Log(bandwidth)+math.Log(2*math.Pi)/2),
-		tolerance: 0.99*tolerance - LeastError/2, threads: parallel.Threads(options.Threads),
+		queries: float64(cmp.Or(options.Queries, points.Len())) / float64(points.Len()),
+		unit:    math.Ldexp(1, -exponent), bandwidth: fraction,
+		logScale: -math.Log(float64(points.Len())) - float64(points.Dims)*(math.Log(bandwidth)+math.Log(2*math.Pi)/2),
+		lattice:  newLattice(points.Dims, points.Len(), fraction, tolerance/4),
+		// The rest of the error is for grids and for rounding.
+		tolerance: tolerance / 2, threads: parallel.Threads(options.Threads),
 	}
 	point := make([]float64, points.Dims)
 	for i := range points.Len() {
@@ -102,7 +108,8 @@ func New[F euclid.Float](ctx context.Context, points euclid.Points[F], bandwidth
 	e.grow(ctx, e.set.NewCutter(points.Len()), e.set.All(), &crowded)
 	err := parallel.For(ctx, len(crowded), e.threads, func(run *parallel.Run) error {
 		for i := range run.All {
-			e.expand(crowded[i])
+			n := &e.nodes[crowded[i]]
+			n.grid = e.lattice.newGrid(ctx, e.set, n.Span)
 		}
 		return nil
 	})
@@ -124,14 +131,14 @@ func place[F euclid.Float](dst []float64, point []F, unit float64) error {
 // leafSize is large, since summing a point costs far less than judging a node.
 const leafSize = 128
 
-// grow adds the nodes over span, and lists the highest that merit a series.
+// grow adds the nodes over span, and lists the highest that merit a grid.
 func (e *Estimator) grow(ctx context.Context, c *columns.Cutter[float64], span search.Span, crowded *[]int32) {
 	at, box := int32(len(e.nodes)), c.Box(span)
 	e.nodes, e.boxes.Coords = append(e.nodes, node{Span: span}), append(e.boxes.Coords, box...)
 	if span.Len() <= leafSize || box.Side(box.Longest()) == 0 || span.Len() >= columns.SharedWork && ctx.Err() != nil {
 		return
 	}
-	if crowded != nil && e.series.merits(span.Len(), e.radius(box)) {
+	if crowded != nil && e.lattice.pays(box, span.Len(), e.queries) {
 		*crowded, crowded = append(*crowded, at), nil
 	}
 	low, high, _ := c.CutAt(span, box, columns.HalfOfRuns(span.Len(), 16, 1<<30))

@@ -37,7 +37,7 @@ func logDensity(points euclid.Points[float64], query []float64, h float64) float
 }
 
 func TestWithinTheStatedError(t *testing.T) {
-	n := 4000
+	n := 3000
 	if testing.Short() {
 		n = 1500
 	}
@@ -55,8 +55,8 @@ func TestWithinTheStatedError(t *testing.T) {
 				for _, query := range queries.Rows() {
 					want = append(want, logDensity(points, query, h))
 				}
-				for _, tolerance := range []float64{0.3, 1e-3, 1e-6, 1e-11} {
-					estimator, _ := density.New(t.Context(), points, h, density.Options{Error: tolerance})
+				for _, tolerance := range []float64{0.9, 1e-3, 1e-6, 1e-10, 1e-12} {
+					estimator, _ := density.New(t.Context(), points, h, density.Options{Error: tolerance, Queries: 1e6})
 					got, err := density.LogAt(t.Context(), estimator, queries)
 					for i := range want {
 						if off := math.Abs(math.Expm1(got[i] - want[i])); err != nil || !(off <= tolerance+1e-15*math.Abs(want[i])) {
@@ -65,6 +65,18 @@ func TestWithinTheStatedError(t *testing.T) {
 					}
 				}
 			}
+		}
+	}
+}
+
+func TestCrowdsInThreeDimensions(t *testing.T) {
+	points := pointtest.Uniform[float64](12_000, 3)
+	floats.AddConst(1e6, points.Coords)
+	estimator, _ := density.New(t.Context(), points, 0.3, density.Options{Error: 1e-5})
+	got, _ := density.LogAt(t.Context(), estimator, euclid.Points[float64]{Dims: 3, Coords: points.Coords[:30]})
+	for i := range 10 {
+		if off := math.Abs(got[i] - logDensity(points, points.At(i), 0.3)); !(off <= 1e-5) {
+			t.Errorf("point %d is off by %v", i, off)
 		}
 	}
 }

@@ -15,14 +15,14 @@ type summer struct {
 
 	sum, spent float64 // so far, and the most that this is off
 	remaining  float64 // points
-	offset     []float64
-	powers     []float64
+	point      []float64
+	window     window
 }
 
 func (e *Estimator) newSummer() *summer {
 	return &summer{
 		Estimator: e, query: make([]float64, e.set.Dims), scale: math.Log2E / (2 * e.bandwidth * e.bandwidth),
-		offset: make([]float64, e.set.Dims), powers: make([]float64, e.series.terms()),
+		point: make([]float64, e.set.Dims), window: e.lattice.newWindow(e.set.Dims),
 	}
 }
 
@@ -69,13 +69,11 @@ func atMost(power float64) float64 {
 func (s *summer) visit(at int32, gap float64) {
 	n := &s.nodes[at]
 	count := float64(n.Len())
-	// The share of the error that each remaining point may have.
-	share := (s.tolerance*(s.sum-s.spent) - s.spent) / s.remaining
 	greatest := atMost(s.shift - s.scale*gap)
 	switch {
-	case greatest <= 2*share || greatest == 0:
+	case greatest <= 2*s.share(0) || greatest == 0:
 		s.add(count, count*greatest/2, count*greatest/2)
-	case n.moments != nil && s.shift == 0 && s.addSeries(n, share):
+	case n.grid != nil && s.shift == 0 && s.addGrid(n):
 	case n.right != 0:
 		near, far := at+1, n.right
 		nearGap, farGap := s.gap(near), s.gap(far)
@@ -89,6 +87,25 @@ func (s *summer) visit(at int32, gap float64) {
 	default:
 		s.add(count, s.kernels(n.Start, n.Len()), 0)
 	}
+}
+
+// share returns the error that each remaining point may have, if the sum is
+// about to grow by more.
+func (s *summer) share(more float64) float64 {
+	return (s.tolerance*(s.sum+more-s.spent) - s.spent) / s.remaining
+}
+
+// addGrid adds a node from its grid, unless the sum is too faint for that.
+func (s *summer) addGrid(n *node) bool {
+	l, sum := &s.lattice, 0.0
+	if l.place(&s.window, n.grid, s.query) {
+		sum = l.factor * n.grid.gather(&s.window, 0, 0)
+	}
+	if l.loss > s.share(sum) {
+		return false
+	}
+	s.add(float64(n.Len()), sum, float64(n.Len())*l.loss)
+	return true
 }
 
 func (s *summer) kernels(first int32, n int) float64 {
@@ -113,8 +130,8 @@ func (s *summer) nearest(at int32, best float64) float64 {
 		return s.nearest(at+1, s.nearest(n.right, best))
 	}
 	for slot := range min(n.Len(), leafSize) {
-		s.set.Get(int(n.Start)+slot, s.offset)
-		best = min(best, vector.Key(vector.Squares, s.query, s.offset, best))
+		s.set.Get(int(n.Start)+slot, s.point)
+		best = min(best, vector.Key(vector.Squares, s.query, s.point, best))
 	}
 	return best
 }

@@ -120,3 +120,11 @@ func pageExtentAVX2[F Float](page, box []F) {
 }
 
 func sortPageAVX2(keys, order *[PageSize + 1]int32) { sortPage(keys, order) }
+
+func spreadPlaneAVX2(cells []float64, stride int, down, across []float64, scale float64) {
+	spreadPlane(&cells[0], stride, &down[0], len(down), &across[0], len(across), scale)
+}
+
+func gatherPlaneAVX2(cells []float64, stride int, down, across []float64) float64 {
+	return gatherPlane(&cells[0], stride, &down[0], len(down), &across[0], len(across))
+}

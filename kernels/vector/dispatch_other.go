@@ -27,3 +27,6 @@ func partialAVX2(Norm, []float32, []int32, []float32, float32, *[PanelSize]float
 func pageExtentAVX2[F Float]([]F, []F) { panic(noAVX2) }
 
 func sortPageAVX2(_, _ *[PageSize + 1]int32) { panic(noAVX2) }
+
+func spreadPlaneAVX2([]float64, int, []float64, []float64, float64) { panic(noAVX2) }
+func gatherPlaneAVX2([]float64, int, []float64, []float64) float64  { panic(noAVX2) }

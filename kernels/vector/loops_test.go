@@ -65,6 +65,25 @@ func TestGaussian(t *testing.T) {
 	eachTier(t, test)
 }
 
+func TestPlanes(t *testing.T) {
+	eachTier(t, func(t *testing.T) {
+		const stride = 15
+		r := rand.New(rand.NewPCG(9, 9))
+		for round := range 20 {
+			cells, down, across := whole[float64](r, 5*stride), whole[float64](r, 1+round%5), whole[float64](r, 4+4*(round%3))
+			spread, sum := slices.Clone(cells), 0.0
+			for at := range len(down) * len(across) {
+				i, j := at/len(across), at%len(across)
+				spread[i*stride+j] += 3 * down[i] * across[j]
+				sum += spread[i*stride+j] * down[i] * across[j]
+			}
+			if SpreadPlane(cells, stride, down, across, 3); !slices.Equal(cells, spread) || GatherPlane(cells, stride, down, across) != sum {
+				t.Fatalf("a plane of %d by %d is wrong", len(down), len(across))
+			}
+		}
+	})
+}
+
 func TestDescent(t *testing.T) { eachTier(t, testDescent[float32], testDescent[float64]) }
 
 func testDescent[F Float](t *testing.T) {

@@ -103,3 +103,9 @@ func sortPage(keys *[17]int32, order *[17]int32)
 
 //go:noescape
 func gaussian(columns *float64, stride int, dims int, n int, query *float64, scale float64, shift float64) float64
+
+//go:noescape
+func spreadPlane(cells *float64, stride int, down *float64, height int, across *float64, width int, scale float64)
+
+//go:noescape
+func gatherPlane(cells *float64, stride int, down *float64, height int, across *float64, width int) float64

@@ -4730,3 +4730,72 @@ full:
 	MOVSD       X0, ret+56(FP)
 	VZEROUPPER
 	RET
+
+// func spreadPlane(cells *float64, stride int, down *float64, height int, across *float64, width int, scale float64)
+// Requires: AVX, FMA3
+TEXT ·spreadPlane(SB), NOSPLIT, $0-56
+	VBROADCASTSD scale+48(FP), Y0
+	MOVQ         cells+0(FP), AX
+	MOVQ         stride+8(FP), CX
+	MOVQ         across+32(FP), DX
+	MOVQ         width+40(FP), BX
+	SHRQ         $0x02, BX
+
+columns:
+	MOVQ    AX, SI
+	MOVQ    down+16(FP), DI
+	VMOVUPD (DX), Y1
+	VMULPD  Y0, Y1, Y1
+	MOVQ    height+24(FP), R8
+
+rows:
+	VBROADCASTSD (DI), Y2
+	VFMADD213PD  (SI), Y1, Y2
+	VMOVUPD      Y2, (SI)
+	ADDQ         $0x08, DI
+	LEAQ         (SI)(CX*8), SI
+	DECQ         R8
+	JNE          rows
+	ADDQ         $0x20, AX
+	ADDQ         $0x20, DX
+	DECQ         BX
+	JNE          columns
+	VZEROUPPER
+	RET
+
+// func gatherPlane(cells *float64, stride int, down *float64, height int, across *float64, width int) float64
+// Requires: AVX, FMA3, SSE2
+TEXT ·gatherPlane(SB), NOSPLIT, $0-56
+	VXORPS Y0, Y0, Y0
+	MOVQ   cells+0(FP), AX
+	MOVQ   stride+8(FP), CX
+	MOVQ   across+32(FP), DX
+	MOVQ   width+40(FP), BX
+	SHRQ   $0x02, BX
+
+columns:
+	MOVQ    AX, SI
+	MOVQ    down+16(FP), DI
+	VMOVUPD (DX), Y2
+	VXORPD  Y1, Y1, Y1
+	MOVQ    height+24(FP), R8
+
+rows:
+	VBROADCASTSD (DI), Y3
+	VFMADD231PD  (SI), Y3, Y1
+	ADDQ         $0x08, DI
+	LEAQ         (SI)(CX*8), SI
+	DECQ         R8
+	JNE          rows
+	VFMADD231PD  Y2, Y1, Y0
+	ADDQ         $0x20, AX
+	ADDQ         $0x20, DX
+	DECQ         BX
+	JNE          columns
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VADDPD       Y1, Y0, Y0
+	VPERMILPS    $0x4e, Y0, Y1
+	VADDPD       Y1, Y0, Y0
+	MOVSD        X0, ret+48(FP)
+	VZEROUPPER
+	RET

@@ -90,3 +90,49 @@ func gaussian() {
 	Store(total.AsX(), ReturnIndex(0))
 	finish()
 }
+
+// planeLoop runs body on each four columns of a plane, over all its rows.
+func planeLoop(start func(weights reg.VecVirtual), body func(cell Mem, weight reg.VecVirtual), end func(weights reg.VecVirtual)) {
+	cells, stride, across, groups := load("cells"), load("stride"), load("across"), load("width")
+	SHRQ(Imm(2), groups)
+	repeat("columns", groups, func() {
+		weights, cell, down := YMM(), copyOf(cells), load("down")
+		VMOVUPD(at(across, 0), weights)
+		start(weights)
+		repeat("rows", parameter("height"), func() {
+			body(at(cell, 0), double.spread(at(down, 0)))
+			ADDQ(U8(8), down)
+			LEAQ(Mem{Base: cell, Index: stride, Scale: 8}, cell)
+		})
+		end(weights)
+		ADDQ(U8(32), cells)
+		ADDQ(U8(32), across)
+	})
+}
+
+const planeParameters = "cells *float64, stride int, down *float64, height int, across *float64, width int"
+
+// spreadPlane adds scale·down[i]·across[j] to each cell.
+func spreadPlane() {
+	TEXT("spreadPlane", NOSPLIT, "func("+planeParameters+", scale float64)")
+	Pragma("noescape")
+	scale, scaled := double.spread(parameter("scale")), YMM()
+	planeLoop(func(weights reg.VecVirtual) { VMULPD(scale, weights, scaled) }, func(cell Mem, weight reg.VecVirtual) {
+		VFMADD213PD(cell, scaled, weight)
+		VMOVUPD(weight, cell)
+	}, func(reg.VecVirtual) {})
+	finish()
+}
+
+// gatherPlane sums down[i]·across[j] times each cell.
+func gatherPlane() {
+	TEXT("gatherPlane", NOSPLIT, "func("+planeParameters+") float64")
+	Pragma("noescape")
+	total, sum := zeroed(), YMM()
+	planeLoop(func(reg.VecVirtual) { VXORPD(sum, sum, sum) }, func(cell Mem, weight reg.VecVirtual) {
+		VFMADD231PD(cell, weight, sum)
+	}, func(weights reg.VecVirtual) { VFMADD231PD(weights, sum, total) })
+	double.reduce(VADDPD, total)
+	Store(total.AsX(), ReturnIndex(0))
+	finish()
+}

@@ -35,6 +35,8 @@ func main() {
 	boxKeys()
 	sortPage()
 	gaussian()
+	spreadPlane()
+	gatherPlane()
 	Generate()
 }
 
