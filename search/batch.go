@@ -15,7 +15,7 @@ import (
 // not grow with the number of queries.
 func (x *Index[T]) Batch(ctx context.Context, queries []T, l Limits, emit func(query int, found []Neighbor) error) error {
 	done := 0
-	if planner, ok := x.current.Load().parts[0].engine.(Planner[T]); ok {
+	if planner, ok := x.current.Load().parts[0].engine.(Planner[T]); ok && !x.guard.Active() {
 		var err error
 		if done, err = x.plannedBatch(ctx, planner, queries, l, emit); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,13 +30,21 @@ func shuffled(points euclid.Points[float64]) euclid.Points[float64] {
 	return mixed
 }
 
-func building(b *harness.B) euclid.Points[float64] {
+// buildings returns so many copies of one laser scan, side by side.
+func buildings(b *harness.B, copies int) euclid.Points[float32] {
 	archive := b.PackageFile("libcgal-demo", "data.tar.gz")
 	in := open(b, b.Run(harness.Command("tar", "-xzOf", archive, "--wildcards", "*points_3/building.ply")).Output)
 	defer in.Close()
 	p, err := in.Points(corpora.PointOptions{})
 	b.Check(err)
-	return shuffled(euclid.Points[float64]{Dims: p.Dims, Coords: p.Float64})
+	const frontage = 20
+	street := euclid.Points[float64]{Dims: 3}
+	for i := range copies {
+		for point := range slices.Chunk(p.Float64, 3) {
+			street.Coords = append(street.Coords, point[0]+frontage*float64(i), point[1], point[2])
+		}
+	}
+	return euclid.Convert[float32](shuffled(street))
 }
 
 func cities(b *harness.B) euclid.Points[float64] {

@@ -8,6 +8,7 @@ import (
 	"github.com/fuzzy/fuzzy/bench/harness"
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/euclid/density"
+	"github.com/fuzzy/fuzzy/geo"
 )
 
 func kernelDensity(b *harness.B, all euclid.Points[float64], bandwidth float64) {
@@ -45,6 +46,17 @@ func kernelDensity(b *harness.B, all euclid.Points[float64], bandwidth float64) 
 			Ours: harness.Time(built+took, 1), Theirs: harness.Time(peer.Seconds("build")+peer.Seconds("estimate"), 1),
 			Note: fmt.Sprintf("building included; %v a query after it, and the peer %v", harness.Time(took, count), harness.Time(peer.Seconds("estimate"), count)),
 		})
+	}
+}
+
+func densityOfAll(b *harness.B) {
+	for _, n := range []int{million / 10, million} {
+		points := uniform[float64](n, 2)
+		took := b.BestFunc(1, func() {
+			_, err := geo.Density(context.Background(), points, points, 0.02, density.Options{})
+			b.Check(err)
+		})
+		b.Record(fmt.Sprintf("the density at each of %d points", n), harness.Time(took, n), "building included")
 	}
 }
 

@@ -31,7 +31,7 @@ func Suite() harness.Suite {
 	return harness.Suite{
 		Name: "geometry",
 		About: "Library calls on coordinates in memory. Uniform and clustered sets are generated. The real ones are a laser scan of a " +
-			"building from CGAL, GeoNames' cities, and Fashion-MNIST, whose 64 dimensions are its first principal components. " +
+			"building from CGAL (a street is twelve of it), GeoNames' cities, and Fashion-MNIST, whose 64 dimensions are its first principal components. " +
 			"Queries come from the same source as the points, in random order. Peers round differently, so neighbours agree if their " +
 			"true distances do.",
 		Needs: harness.Needs{
@@ -42,13 +42,16 @@ func Suite() harness.Suite {
 			{Name: "kd-uniform", Run: func(b *harness.B) { kdTree(b, uniform[float32](million+kdQueries, 3), kdQueries) }},
 			{Name: "kd-clustered", Run: func(b *harness.B) { kdTree(b, clustered[float32](million+kdQueries, 3), kdQueries) }},
 			{Name: "kd-float64", Run: func(b *harness.B) { kdTree(b, uniform[float64](million+kdQueries, 3), kdQueries) }},
-			{Name: "kd-building", Run: func(b *harness.B) { kdTree(b, euclid.Convert[float32](building(b)), 20_000) }},
+			{Name: "kd-building", Run: func(b *harness.B) { kdTree(b, buildings(b, 1), 20_000) }},
+			{Name: "kd-street", Run: func(b *harness.B) { kdTree(b, buildings(b, 12), kdQueries) }},
 			{Name: "rtree-uniform", Run: func(b *harness.B) { rTree(b, uniform[float32](million+windows, 2), windows, 0.002) }},
 			{Name: "rtree-clustered", Run: func(b *harness.B) { rTree(b, clustered[float64](million+windows, 2), windows, 0.0002) }},
 			{Name: "rtree-cities", Run: func(b *harness.B) { rTree(b, cities(b), 5000, 0.5) }},
 			{Name: "fashion-64", Run: fashion64},
 			{Name: "fashion-784", Run: fashion784},
 			{Name: "flat-uniform", Run: func(b *harness.B) { flat(b, uniform[float32](61_000, 64), 1000, 0, 0) }},
+			{Name: "density-million", Run: densityOfAll},
+			{Name: "wspd", Run: wellSeparated},
 			{Name: "density-uniform", Run: func(b *harness.B) { kernelDensity(b, uniform[float64](102_000, 2), 0.02) }},
 			{Name: "density-clustered", Run: func(b *harness.B) { kernelDensity(b, clustered[float64](102_000, 3), 0.02) }},
 			{Name: "density-cities", Run: func(b *harness.B) { kernelDensity(b, cities(b), 2) }},

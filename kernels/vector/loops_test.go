@@ -87,7 +87,7 @@ func TestPlanes(t *testing.T) {
 func TestDescent(t *testing.T) { eachTier(t, testDescent[float32], testDescent[float64]) }
 
 func testDescent[F Float](t *testing.T) {
-	if s := (descent[F]{}); unsafe.Sizeof(&s) == 8 && (unsafe.Offsetof(s.timid) != 88 || unsafe.Offsetof(s.hits) != 96 || unsafe.Sizeof(frame{}) != 64) {
+	if unsafe.Sizeof(t) == 8 && (unsafe.Offsetof(descent[F]{}.timid) != 88 || unsafe.Offsetof(descent[F]{}.hits) != 96 || unsafe.Sizeof(frame{}) != 64) {
 		t.Fatal("the state has moved from where the assembly expects it")
 	}
 	const dims, stride = 3, Fanout*LeafSize + Slack

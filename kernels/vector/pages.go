@@ -51,7 +51,7 @@ func LeastGrowth[F Float](page, box []F, pad F, growths *[PageSize]F) int {
 			volume *= high - low + pad
 			grown *= max(high, box[dims+dim]) - min(low, box[dim]) + pad
 		}
-		growth := F(grown) - F(volume)
+		growth := grown - volume
 		growths[lane] = growth
 		if best < 0 && growth >= 0 || best >= 0 && (growth < growths[best] || growth == growths[best] && volume < bestVolume) {
 			best, bestVolume = lane, volume

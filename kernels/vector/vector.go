@@ -36,7 +36,7 @@ func IsSingle[F Float]() bool { return unsafe.Sizeof(F(0)) == 4 }
 func fold[F Float](norm Norm, key, difference F) F {
 	switch norm {
 	case Squares:
-		return key + F(difference*difference)
+		return key + F(difference*difference) //nolint:unconvert // it rounds the product
 	case Absolutes:
 		return key + max(difference, -difference)
 	}

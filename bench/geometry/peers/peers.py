@@ -16,21 +16,21 @@ def timed(name, work, runs=2):
     return result
 
 
-def nearest(build):
+def nearest(build, runs):
     tree = timed("build", build)
     for k in (1, 10):
-        timed(f"nearest{k}", lambda: tree.query(queries, k))[1].astype("<i4").tofile(f"{out}.{k}")
+        timed(f"nearest{k}", lambda: tree.query(queries, k), runs)[1].astype("<i4").tofile(f"{out}.{k}")
 
 
 if peer == "pykdtree":
     from pykdtree.kdtree import KDTree
 
-    nearest(lambda: KDTree(points))
+    nearest(lambda: KDTree(points), 2)
 elif peer == "scipy":
     from scipy.spatial import cKDTree
 
     points, queries = points.astype("f8"), queries.astype("f8")
-    nearest(lambda: cKDTree(points, balanced_tree=False, compact_nodes=False))
+    nearest(lambda: cKDTree(points, balanced_tree=False, compact_nodes=False), 1)
 elif peer == "faiss":
     import faiss
 
