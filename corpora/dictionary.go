@@ -14,7 +14,7 @@ type Word struct {
 
 // Dictionary reads the whole input as a spelling dictionary: one word or phrase
 // a line, with an optional count after a tab, comma, semicolon or space. Counts
-// may instead lead every line, as uniq -c prints them. A header, a title above
+// may instead come first, as uniq -c prints them. A header, a title above
 // it, and lines that start with # are skipped. Repeated words are all returned.
 func (in *Input) Dictionary() ([]Word, error) {
 	list, err := in.List("")
@@ -57,12 +57,15 @@ type splitter func(line string) (text, count string)
 // file, so that in one with tabs "catch 22" stays a phrase.
 func countSplitter(lines []string) splitter {
 	for _, separator := range []byte{'\t', ';', ','} {
-		split := func(line string) (text, count string) { return cutCell(line, separator) }
-		if slices.ContainsFunc(lines, func(line string) bool {
-			text, count := split(line)
-			return isCount(count) && !isRemark(line) && (separator != ',' || !isCount(text[strings.LastIndexByte(text, ' ')+1:]))
-		}) {
-			return split
+		for _, reversed := range []bool{false, true} {
+			split := func(line string) (text, count string) { return twoCells(line, separator, reversed) }
+			if slices.ContainsFunc(lines, func(line string) bool {
+				text, count := split(line)
+				// The comma of "cat 1,200" is no separator.
+				return isCount(count) && text != "" && !isRemark(line) && (separator != ',' || !isCount(text[strings.LastIndexByte(text, ' ')+1:]))
+			}) {
+				return split
+			}
 		}
 	}
 	countFirst := func(line string) (text, count string) {
@@ -80,6 +83,17 @@ func countSplitter(lines []string) splitter {
 	}
 }
 
+// twoCells returns the first two cells of a line; any others are of no interest.
+func twoCells(line string, separator byte, reversed bool) (text, count string) {
+	if text, count = cutCell(line, separator); !isCount(count) {
+		count, _ = cutCell(count, separator)
+	}
+	if count = unquote(count); reversed && count != "" {
+		return count, unquote(text)
+	}
+	return text, count
+}
+
 // cutCell cuts a line after its first cell, which may be quoted.
 func cutCell(line string, separator byte) (first, rest string) {
 	start := 0
@@ -90,7 +104,7 @@ func cutCell(line string, separator byte) (first, rest string) {
 	if at < 0 {
 		return line, ""
 	}
-	return Trim(line[:start+at]), unquote(strings.Trim(line[start+at:], string(separator)+" "))
+	return Trim(line[:start+at]), strings.Trim(line[start+at:], string(separator)+" ")
 }
 
 // firstEntry returns the position after the header, or 0 if there is none.

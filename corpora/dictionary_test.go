@@ -16,6 +16,8 @@ func TestDictionary(t *testing.T) {
 		"My words\n\nword;count\ncat;5\nnew york;1.200\ndog;\n":      counted,
 		"\"word\",\"n\"\n\"cat\",5\n\"new york\",\"1,200\"\ndog,\n":  counted,
 		"# pets\nWord Frequency\ncat 5\nnew york 1.2e3\ndog 0\n":     counted,
+		"n,word,note\n5,cat,x\n1200,new york,\"a, b\"\n0,dog,\n":     counted,
+		"cat\t5\tnoun\nnew york\t1200\tname\ndog\n":                  counted,
 		"      5 cat\n   1200 new york\n      0 dog\n":               counted,
 		"catch 22\ncat\t0.5\nbig\t8589934592\n":                      "[{catch 22 0} {cat 0.5} {big 8.589934592e+09}]",
 		"personal_ws-1.1 en 2\nword\nword count\nWashington, D.C.\n": "[{word 0} {word count 0} {Washington, D.C. 0}]",

@@ -125,3 +125,14 @@ func TestFindingsDependOnTheTextAlone(t *testing.T) {
 		}
 	}
 }
+
+func FuzzFix(f *testing.F) {
+	f.Add("a.md", "We recieve `it` <b>teh</b>\n```\nx")
+	f.Add("a.rb", "a = <<E # recieve\nE\n%q{")
+	c := builtIn().NewChecker(spell.CheckOptions{})
+	f.Fuzz(func(t *testing.T, name, text string) {
+		if fixed, mended, _ := c.Fix(name, text); (fixed == text) != (mended == 0) || strings.Count(fixed, "\n") != strings.Count(text, "\n") {
+			t.Errorf("%d mended, giving %q", mended, fixed)
+		}
+	})
+}

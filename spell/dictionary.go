@@ -94,6 +94,10 @@ func isOffensive(word string) bool {
 	return ok && English().lexicon.Commonest(id).Is(lexicon.Offensive)
 }
 
+// Len returns the number of words, counting once those that differ only in
+// capitals, accents or apostrophes.
+func (d *Dictionary) Len() int { return d.lexicon.Len() }
+
 // Save writes the dictionary in a form that [OpenDictionary] uses in place.
 func (d *Dictionary) Save(w io.Writer) error { return d.lexicon.Save(w) }
 

@@ -183,12 +183,14 @@ func (h *hearing) isSure() bool {
 	}
 	// It is no identifier, and no abbreviation, if the mend goes with a neighbour.
 	suits := h.fit(h.left, c.First) > 0 || h.fit(c.Last, h.right) > 0
+	const smallWord = 7 // the cost of such words as "the" and "with"
+	plainSwap := c.Edits == 1 && c.Form.Cost() < smallWord && metrics.Levenshtein.Distance(key, c.Key) == 2
 	switch {
-	case odds < fixOdds, !c.Sure(), h.letters <= 3 && h.share < shortFixShare, c.Words > 1 && (h.around[1] != "" || h.capitals != lexicon.Lower):
+	case odds < fixOdds, !c.Sure(), c.Words > 1 && (h.around[1] != "" || h.capitals != lexicon.Lower):
 		return false
-	case !suits && h.isCode():
+	case !suits && h.isCode(), h.letters <= 3 && h.share < shortFixShare && !plainSwap:
 		return false
-	case !suits && !h.habitual && h.listing == rank.Unlisted && h.mayBeTerm(c):
+	case !suits && !h.habitual && h.listing == rank.Unlisted && !plainSwap && h.mayBeTerm(key, c):
 		return false
 	case h.capitals == lexicon.Upper:
 		return c.Slip < cheapSlip && h.letters > 5
@@ -204,12 +206,7 @@ func (h *hearing) isSure() bool {
 
 // mayBeTerm reports whether only its context could show the suspect to be no
 // term or name: it is far from the candidate, or short, or has a capital.
-func (h *hearing) mayBeTerm(c *rank.Candidate) bool {
-	const smallWord = 7 // the cost of such words as "the" and "with"
-	key := lexicon.Key(h.stem)
-	if swapped := c.Edits == 1 && metrics.Levenshtein.Distance(key, c.Key) == 2; swapped && c.Form.Cost() < smallWord {
-		return false
-	}
+func (h *hearing) mayBeTerm(key string, c *rank.Candidate) bool {
 	return c.Edits > 1 || c.Slip > cheapSlip && h.letters < 5 ||
 		h.capitals == lexicon.Title && h.Lexicons[0].English && (c.Slip > cheapSlip || c.Key[0] != key[0])
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/fuzzy/fuzzy/spell"
@@ -24,6 +26,8 @@ func (o *dictionaryFlags) speller(j *job) (*spell.Speller, error) {
 		dictionary = spell.English()
 	} else if dictionary, err = j.dictionary(o.dict); err != nil {
 		return nil, err
+	} else if dictionary.Len() == 0 {
+		return nil, fmt.Errorf("%s: the dictionary holds no words", o.dict)
 	}
 	return extend(j, spell.New(dictionary, spell.Options{}), o.added)
 }

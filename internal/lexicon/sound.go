@@ -50,7 +50,7 @@ func silentStart(key string) int {
 
 // IsVowel reports whether c is one of a, e, i, o, u and y.
 func IsVowel(c byte) bool {
-	const vowels = 1<<('a'-'a') | 1<<('e'-'a') | 1<<('i'-'a') | 1<<('o'-'a') | 1<<('u'-'a') | 1<<('y'-'a')
+	const vowels = 1 | 1<<('e'-'a') | 1<<('i'-'a') | 1<<('o'-'a') | 1<<('u'-'a') | 1<<('y'-'a')
 	return c-'a' < 26 && vowels>>(c-'a')&1 != 0
 }
 

@@ -56,3 +56,12 @@ func TestDiffJoinsNearChanges(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 }
+
+func FuzzPattern(f *testing.F) {
+	f.Add(`**/[!a]*\ /`, "a/b")
+	f.Fuzz(func(t *testing.T, line, path string) {
+		if p, ok := parsePattern("!" + line); ok && len(line)+len(path) < 60 && (rules{{p, 0}}).ignore(strings.Split(path, "/"), true) {
+			t.Error("a negated pattern ignored a path")
+		}
+	})
+}

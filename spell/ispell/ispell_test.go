@@ -56,3 +56,14 @@ func TestProtocol(t *testing.T) {
 		}
 	}
 }
+
+func FuzzServe(f *testing.F) {
+	f.Add("*a\n^b caf\xe9 don’t\n#\n!")
+	s := speller()
+	f.Fuzz(func(t *testing.T, in string) {
+		var out strings.Builder
+		if err := ispell.Serve(t.Context(), s, strings.NewReader(in+"\n^"), &out, ispell.Options{}); err != nil || !strings.HasSuffix(out.String(), "\n\n") {
+			t.Errorf("answered %q, error %v", out.String(), err)
+		}
+	})
+}
