@@ -53,13 +53,21 @@ type suspect struct {
 	kind           syntax.Kind
 }
 
-// mostTokens bounds a reader's memory.
-const mostTokens = 1 << 20
+// A reader forgets tokens while their table still fits in the processor's cache,
+// since most belong to one file. Doubts cost more to find again.
+const (
+	mostTokens = 30_000
+	mostDoubts = 1 << 19
+)
 
 // read lists the suspects in text, whose spans are known.
 func (r *reader) read(text string) {
 	if r.parts == nil || r.tokens.count > mostTokens {
-		r.tokens, r.parts, r.doubts = newTokenTable(), make([][]part, firstParts), [usages]map[string]*doubt{{}, {}}
+		r.tokens.reset()
+		r.parts = append(r.parts[:0], make([][]part, firstParts)...)
+		if r.doubts[asWord] == nil || len(r.doubts[asWord])+len(r.doubts[asIdentifier]) > mostDoubts {
+			r.doubts = [usages]map[string]*doubt{{}, {}}
+		}
 	}
 	r.tokens.startText()
 	r.text, r.suspects, r.doubtful, r.readQuoted = text, r.suspects[:0], sketch{}, false
@@ -149,7 +157,7 @@ func (r *reader) examineToken(token string, use usage) (parts []part) {
 // doubtfulParts looks inside snake_case and camelCase, unless the token is a
 // word as it stands, or looks like a hash.
 func (r *reader) doubtfulParts(parts []part, text string, offset int, use usage) []part {
-	if len(text) < r.shortest(use) || len(text) > rank.MaxRun || text[0]-'0' < 10 {
+	if len(text) < r.shortest(use) || len(text) > rank.MaxRun {
 		return parts
 	}
 	core := strings.TrimLeftFunc(text, isWrapping)
@@ -160,17 +168,18 @@ func (r *reader) doubtfulParts(parts []part, text string, offset int, use usage)
 			parts = append(parts, part{d, offset + start, offset + end, alone})
 		}
 	}
-	if !strings.ContainsFunc(core, func(r rune) bool { return r == '_' || '0' <= r && r <= '9' }) {
-		if lexicon.CaseOf(core) != lexicon.Mixed {
-			add(start, start+len(core), use, true)
-			return parts
-		}
+	if isOneWord(core) {
+		add(start, start+len(core), use, true)
+		return parts
 	}
 	before := len(parts)
 	for end := start + len(core); start < end; {
 		length, isWord := nextPart(text[start:end])
-		if isWord {
-			add(start, start+length, asIdentifier, false)
+		if word := text[start : start+length]; isWord && length >= r.shortest(asIdentifier) && !r.tokens.isFine(word) {
+			known := len(parts)
+			if add(start, start+length, asIdentifier, false); len(parts) == known && isOneWord(word) && !isWrapping(rune(word[length-1])) && lexicon.IsASCII(word) {
+				r.tokens.setFine(word)
+			}
 		}
 		start += length
 	}
@@ -180,6 +189,15 @@ func (r *reader) doubtfulParts(parts []part, text string, offset int, use usage)
 		}
 	}
 	return parts
+}
+
+func isOneWord(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c == '_' || c-'0' < 10 || i > 0 && c-'A' < 26 && text[i-1]-'a' < 26 {
+			return false
+		}
+	}
+	return lexicon.CaseOf(text) != lexicon.Mixed
 }
 
 func isWrapping(r rune) bool { return r == '_' || r == '\'' || r == '’' }

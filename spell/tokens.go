@@ -33,9 +33,14 @@ type tokenTable struct {
 	serial uint32
 }
 
-func newTokenTable() tokenTable {
-	const sizeBits = 10
-	return tokenTable{slots: make([]token, 1<<sizeBits), shift: 64 - sizeBits}
+// reset empties the table, and shrinks one that a huge text has grown.
+func (t *tokenTable) reset() {
+	const firstBits, mostSlots = 10, 1 << 16
+	if t.count = 0; t.slots == nil || len(t.slots) > mostSlots {
+		t.slots, t.shift = make([]token, 1<<firstBits), 64-firstBits
+	} else {
+		clear(t.slots)
+	}
 }
 
 func (t *tokenTable) startText() { t.serial++ }
@@ -79,6 +84,9 @@ func (t *tokenTable) meet(text string, edges []int, kinds uint16, use usage) []i
 	kept, serial := 0, t.serial
 	for i := 1; i < len(edges); i += 2 {
 		start, end := edges[i-1], edges[i]
+		if text[start]-'0' < 10 {
+			continue
+		}
 		var low, high uint64
 		if end-start <= 16 && start+16 <= len(text) {
 			low, high = shortKeyOf(text, start, end-start)
@@ -98,6 +106,20 @@ func (t *tokenTable) meet(text string, edges []int, kinds uint16, use usage) []i
 		}
 	}
 	return edges[:kept]
+}
+
+// isFine reports whether word, as an identifier, is known to hold no doubt.
+func (t *tokenTable) isFine(word string) bool {
+	return t.slot(keyOf(word, len(word))).parts[asIdentifier] == noParts
+}
+
+// setFine notes that for later, if there is room without moving the tokens.
+func (t *tokenTable) setFine(word string) {
+	low, high := keyOf(word, len(word))
+	if s := t.slot(low, high); s.key[0] == 0 && 8*t.count < 5*len(t.slots) {
+		s.key, s.parts[asIdentifier] = [2]uint64{low, high}, noParts
+		t.count++
+	}
 }
 
 func (t *tokenTable) grow() {

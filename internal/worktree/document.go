@@ -24,8 +24,8 @@ type Document struct {
 	compressed bool
 }
 
-// sniffed is how many bytes tell a binary file, as they do for git.
-const sniffed = 8000
+// sniffed is how many bytes are read before a binary file is given up.
+const sniffed = 64 << 10
 
 // Read replaces the document by what r holds, unless that is not text.
 // Compressed content counts as text only in a file that was named.
@@ -37,8 +37,9 @@ func (d *Document) Read(r io.Reader, f File, o corpora.Options) (isText bool, er
 	}
 	head := d.data.Bytes()
 	marked := len(head) >= 3 && (head[0] >= 0xfe || string(head[:3]) == "\ufeff" || string(head[:3]) == "\x00\x00\xfe")
-	plain := !marked && o.Encoding == "" && !(f.Named && isBinary(view(head)))
-	if plain && isBinary(view(head)) {
+	binary := isBinary(view(head))
+	plain := !marked && o.Encoding == "" && (!f.Named || !binary)
+	if plain && binary {
 		return false, nil
 	}
 	if len(head) == sniffed {
@@ -53,7 +54,7 @@ func (d *Document) Read(r io.Reader, f File, o corpora.Options) (isText bool, er
 			return false, err
 		}
 	}
-	return !isBinary(d.Text), nil
+	return plain && len(head) < sniffed || !isBinary(d.Text), nil
 }
 
 func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -35,6 +35,12 @@ const (
 
 // Lookup returns the best listing of a normalized word, with the form listed.
 func (l Lexicons) Lookup(word string) (best Listing, form lexicon.Form) {
+	// Most words are spelled just as their key is.
+	if id, ok := l[0].Find(word); ok {
+		if form := l[0].Commonest(id); form.Plain() && form.Case() == lexicon.Lower && !form.Is(lexicon.Rare) {
+			return Listed, form
+		}
+	}
 	var keyBuffer [64]byte
 	var formBuffer [4]lexicon.Form
 	key := View(lexicon.AppendKey(keyBuffer[:0], word))

@@ -6,6 +6,8 @@
 package syntax
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"path/filepath"
 	"strings"
 )
@@ -130,20 +132,19 @@ func looksLikeProse(text string) bool {
 
 // lineEnd returns the position of the line end at or after i.
 func lineEnd(text string, i int) int {
-	// A window keeps a file without one kind of line end from costing its square.
-	for ; i < len(text); i += 256 {
-		window := text[i:min(len(text), i+256)]
-		feed := strings.IndexByte(window, '\n')
-		if feed >= 0 {
-			window = window[:feed]
-		}
-		if at := strings.IndexByte(window, '\r'); at >= 0 {
-			return i + at
-		} else if feed >= 0 {
-			return i + feed
+	// Eight bytes at a time: lines are too short to pay for two library searches.
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
+		feeds, returns := word^'\n'*ones, word^'\r'*ones
+		if found := ((feeds-ones)&^feeds | (returns-ones)&^returns) & highs; found != 0 {
+			return i + bits.TrailingZeros64(found)/8
 		}
 	}
-	return len(text)
+	for i < len(text) && text[i] != '\n' && text[i] != '\r' {
+		i++
+	}
+	return i
 }
 
 // nextLine returns the start of the line after the one that holds i.
