@@ -35,7 +35,7 @@ func longPairs(b *harness.B, length int) {
 		var cigar []byte
 		for _, task := range []string{"distance", "cigar"} {
 			distances := make([]int, len(lines)/2)
-			ours := b.BestFunc(5, func() {
+			ours := fastest(func() {
 				for i := range distances {
 					query, text := sequences[2*i], sequences[2*i+1]
 					if task == "distance" {

@@ -3,8 +3,11 @@ package pairs
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
+	"runtime"
 	"strings"
+	"time"
 
 	"github.com/fuzzy/fuzzy/bench/harness"
 	"github.com/fuzzy/fuzzy/metrics"
@@ -64,6 +67,19 @@ func makePairs(alphabet string, length, count int, rate float64) [][2]string {
 		pairs[i] = [2]string{a.String(), b.String()}
 	}
 	return pairs
+}
+
+// fastest times five passes back to back, as the peers do. A collection between
+// passes this short would leave one side alone with cold caches.
+func fastest(pass func()) time.Duration {
+	runtime.GC()
+	best := time.Duration(math.MaxInt64)
+	for range 5 {
+		began := time.Now()
+		pass()
+		best = min(best, time.Since(began))
+	}
+	return best
 }
 
 // asLine writes distances as the peers do.

@@ -59,7 +59,7 @@ func onePair(b *harness.B, metric metrics.Edit) {
 		for job, answers := range b.ReadLines(peer.Output)[:len(jobs)] {
 			set, at := sets[job/len(limits)], job%len(limits)
 			pairs, limit := set.sample(length, limits[at], metric), limits[at]
-			ours, distances := timePairs(b, metric, pairs, limit)
+			ours, distances := timePairs(metric, pairs, limit)
 			same = same && asLine(distances) == answers
 			group := (at + 1) / 2
 			cell := harness.Comparison{
@@ -85,12 +85,12 @@ func onePair(b *harness.B, metric metrics.Edit) {
 }
 
 // timePairs gives, as rapidfuzz does, limit+1 for a distance beyond the limit.
-func timePairs(b *harness.B, metric metrics.Edit, pairs [][2]string, limit int) (each harness.Quantity, distances []int) {
+func timePairs(metric metrics.Edit, pairs [][2]string, limit int) (each harness.Quantity, distances []int) {
 	if limit == noLimit {
 		limit = metrics.Infinite
 	}
 	distances = make([]int, len(pairs))
-	total := b.BestFunc(5, func() {
+	total := fastest(func() {
 		for i, pair := range pairs {
 			distance, ok := metric.Within(pair[0], pair[1], limit)
 			if !ok {
