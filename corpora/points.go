@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/fuzzy/fuzzy/internal/pages"
-	"github.com/fuzzy/fuzzy/internal/space"
 )
 
 // MaxDims is the most coordinates that a point may have.
@@ -76,10 +75,12 @@ func (in *Input) checkFinite(p *Points) error {
 }
 
 func firstNotFinite[F float32 | float64](values []F) int {
-	if space.Finite(values) {
-		return -1
+	for at, x := range values {
+		if x*0 != 0 {
+			return at
+		}
 	}
-	return slices.IndexFunc(values, func(x F) bool { return !isFinite(float64(x)) })
+	return -1
 }
 
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

@@ -26,7 +26,7 @@ type GroupWalker[T any] interface {
 
 const (
 	groupSize     = 96
-	firstWindow   = 1 << 10
+	firstWindow   = 8 // while nothing says how many neighbours a query has
 	widestWindow  = 1 << 20
 	windowMatches = 1 << 21 // the neighbours that a window is sized to hold
 )
@@ -40,10 +40,10 @@ func (x *Index[T]) plannedBatch(ctx context.Context, planner Planner[T], queries
 	w := window[T]{index: x, limits: l, groups: make([]group[T], x.threads)}
 	size := firstWindow
 	if l.Count > 0 {
-		size = min(max(size, windowMatches/l.Count), widestWindow)
+		size = min(windowMatches/l.Count, widestWindow)
 	}
 	for done < len(queries) {
-		some := queries[done:min(done+size, len(queries))]
+		some := queries[done:min(done+max(size, x.threads), len(queries))]
 		if err := w.answer(ctx, some, planner.Plan(some)); err != nil {
 			return done, ctx.Err()
 		}
@@ -51,13 +51,13 @@ func (x *Index[T]) plannedBatch(ctx context.Context, planner Planner[T], queries
 			if err := emit(done+i, w.groups[at.worker].found[at.start:at.end:at.end]); err != nil {
 				return done, err
 			}
-			if i%firstWindow == 0 && ctx.Err() != nil {
+			if i%1024 == 0 && ctx.Err() != nil {
 				return done, ctx.Err()
 			}
 		}
 		done += len(some)
-		size = int(min(int64(size)*windowMatches/max(1, w.matches.Load()), 32*int64(size), widestWindow))
-		size = max(size, groupSize)
+		size = len(some) * int(min(windowMatches/max(1, w.matches.Load()), 32))
+		size = min(max(size, len(some)/2), widestWindow)
 	}
 	return done, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/fuzzy/fuzzy/search"
@@ -43,6 +44,24 @@ func TestPlannedBatchEmitsInOrder(t *testing.T) {
 		return nil
 	})
 	if !errors.Is(err, stop) || next != 4001 {
+		t.Errorf("after %d queries: %v", next, err)
+	}
+}
+
+func TestPlannedBatchStreamsOnceAnswersCrowd(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes millions of neighbours")
+	}
+	const items, lonely, crowded = 2500, 300, 3500
+	index, _ := search.Build(t.Context(), make([]float64, items), backwards{}, search.Options{})
+	queries, next := append(slices.Repeat([]float64{9}, lonely), make([]float64, crowded)...), 0
+	err := index.Batch(t.Context(), queries, search.Within(0), func(i int, found []search.Neighbor) error {
+		if next++; i != next-1 || len(found) != items*min(1, i/lonely) {
+			return fmt.Errorf("query %d has %d neighbours", i, len(found))
+		}
+		return nil
+	})
+	if err != nil || next != len(queries) {
 		t.Errorf("after %d queries: %v", next, err)
 	}
 }

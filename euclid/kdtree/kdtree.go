@@ -97,29 +97,17 @@ func cut[F euclid.Float](c *columns.Cutter[F], whole part, box euclid.Box[F]) (l
 // Regions returns the cells into which a tree with these options divides the
 // least box around the points.
 func Regions[F euclid.Float](points euclid.Points[F], options Options) ([]euclid.Region, error) {
-	leafSize, err := boxtree.LeafSize(options.LeafSize)
-	if err != nil {
-		return nil, err
+	type cell struct {
+		patience
+		box euclid.Box[F]
 	}
-	if err := points.Check(); err != nil || points.Len() == 0 {
-		return nil, err
+	type cellPart = boxtree.Part[cell]
+	divideCell := func(c *columns.Cutter[F], whole cellPart, box euclid.Box[F], parts []cellPart) []cellPart {
+		low, high, value := cut(c, part{Span: whole.Span, State: whole.State.patience}, box)
+		lowBox, highBox := slices.Clone(whole.State.box), slices.Clone(whole.State.box)
+		lowBox.Max()[box.Longest()], highBox.Min()[box.Longest()] = value, value
+		return append(parts, cellPart{Span: low.Span, State: cell{low.State, lowBox}}, cellPart{Span: high.Span, State: cell{high.State, highBox}})
 	}
-	c := columns.FromPoints(points).NewCutter(points.Len())
-	var regions []euclid.Region
-	var visit func(whole part, cell euclid.Box[F], depth int)
-	visit = func(whole part, cell euclid.Box[F], depth int) {
-		box := c.Box(whole.Span)
-		dim := box.Longest()
-		leaf := whole.Len() <= leafSize || box.Side(dim) == 0
-		if regions = append(regions, cell.Region(depth, leaf)); leaf {
-			return
-		}
-		low, high, value := cut(c, whole, box)
-		lowCell, highCell := slices.Clone(cell), slices.Clone(cell)
-		lowCell.Max()[dim], highCell.Min()[dim] = value, value
-		visit(low, lowCell, depth+1)
-		visit(high, highCell, depth+1)
-	}
-	visit(part{Span: c.All(), State: options.patience()}, c.Box(c.All()), 0)
-	return regions, nil
+	root := func(box euclid.Box[F]) cell { return cell{options.patience(), box} }
+	return boxtree.Regions(points, options.LeafSize, divideCell, root, func(c cell) euclid.Box[F] { return c.box })
 }

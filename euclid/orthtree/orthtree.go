@@ -122,26 +122,5 @@ func above[F euclid.Float](box euclid.Box[F], dim int, middle F) F {
 
 // Regions returns the cells that hold points in a tree with these options.
 func Regions[F euclid.Float](points euclid.Points[F], options Options) ([]euclid.Region, error) {
-	leafSize, err := boxtree.LeafSize(options.LeafSize)
-	if err != nil {
-		return nil, err
-	}
-	if err := points.Check(); err != nil || points.Len() == 0 {
-		return nil, err
-	}
-	c := columns.FromPoints(points).NewCutter(points.Len())
-	var regions []euclid.Region
-	var visit func(whole boxtree.Part[cell[F]], depth int)
-	visit = func(whole boxtree.Part[cell[F]], depth int) {
-		box := c.Box(whole.Span)
-		leaf := whole.Len() <= leafSize || slices.Equal(box.Min(), box.Max())
-		if regions = append(regions, whole.State.box.Region(depth, leaf)); leaf {
-			return
-		}
-		for _, part := range divide(c, whole, box, nil) {
-			visit(part, depth+1)
-		}
-	}
-	visit(boxtree.Part[cell[F]]{Span: c.All(), State: cubeAround(c.Box(c.All()))}, 0)
-	return regions, nil
+	return boxtree.Regions(points, options.LeafSize, divide[F], cubeAround[F], func(c cell[F]) euclid.Box[F] { return c.box })
 }

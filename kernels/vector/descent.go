@@ -46,6 +46,9 @@ func (r Rank) Lane() int32 { return int32(r % LeafSize) }
 // RankOf returns the greatest rank of a point or box whose key by [Key], over
 // dims coordinates, is at most bound.
 func RankOf[F Float](bound float64, dims int) Rank {
+	if bound <= 0 { // its sign bit would outrank everything
+		bound = 0
+	}
 	if !IsSingle[F]() {
 		return rank(bound*(1+float64(dims+4)*0x1p-51), LeafSize-1)
 	}

@@ -44,8 +44,8 @@ type Plan[F euclid.Float, S any] struct {
 	Threads  int
 }
 
-// LeafSize returns the most points in a leaf, when asked for so many.
-func LeafSize(asked int) (int, error) {
+// leafSizeFor returns the most points in a leaf, when asked for so many.
+func leafSizeFor(asked int) (int, error) {
 	if asked < 0 || asked > vector.LeafSize {
 		return 0, fmt.Errorf("a leaf holds from 1 to %d points, not %d", vector.LeafSize, asked)
 	}
@@ -58,7 +58,7 @@ func LeafSize(asked int) (int, error) {
 // Build divides a set, which the tree then keeps.
 func Build[F euclid.Float, S any](ctx context.Context, set *columns.Set[F], plan Plan[F, S]) (*Tree[F], error) {
 	var err error
-	if plan.LeafSize, err = LeafSize(plan.LeafSize); err != nil {
+	if plan.LeafSize, err = leafSizeFor(plan.LeafSize); err != nil {
 		return nil, err
 	}
 	t := &Tree[F]{metric: plan.Metric}

@@ -94,7 +94,7 @@ func Compare[F euclid.Float](t *testing.T, name string, method search.Method[[]F
 		t.Fatalf("%s: %v", name, err)
 	}
 	truth, _ := search.Build(t.Context(), items, search.Scan(metrics.Vectors[F](metric)), search.Options{})
-	limits := []search.Limits{search.Nearest(1), search.Nearest(7), search.Nearest(70), search.Within(0)}
+	limits := []search.Limits{search.Nearest(1), search.Nearest(7), search.Nearest(70), search.Within(0), search.Within(-1)}
 	if near, _ := truth.Search(nil, queries[0], search.Nearest(20)); len(near) > 0 {
 		limits = append(limits, search.Within(near[len(near)-1].Distance))
 	}
