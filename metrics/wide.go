@@ -63,7 +63,7 @@ const (
 	wideSpan = 64
 	// Byte lanes beat bit planes up to narrowLimit edits, where they fill only a
 	// band, and for queries of up to narrowQuery letters, whose limit soon falls.
-	narrowLimit, narrowQuery = 6, 16
+	narrowLimit, narrowQuery = lanes.BandLimit, 16
 	// lanePasses over all items in byte lanes cost what laying out planes does.
 	lanePasses = 4
 )

@@ -17,7 +17,7 @@ import (
 // another copy of the words, so it is built only after wideScans such queries.
 const (
 	wideQuery = 17 // letters
-	wideEdits = 7
+	wideEdits = lanes.BandLimit + 1
 	wideScans = 8
 )
 
