@@ -163,27 +163,32 @@ type grouping struct {
 	sizes []int
 }
 
-func (g *grouping) method() search.Method[string] {
+// method returns the index to use, and whether it is the sieve of seeds.
+func (g *grouping) method() (_ search.Method[string], bySeeds bool) {
 	letters := 0
 	for _, item := range g.items {
 		letters += len(item)
 	}
 	switch tags := (seqsieve.Tags{Rule: g.rule, Edits: g.edits}); {
 	case g.Engine.Structure != nil:
-		return search.Using(g.rule.Measure(), g.Engine.Structure)
+		return search.Using(g.rule.Measure(), g.Engine.Structure), false
 	case g.Engine.Scan:
-		return seqsieve.Scan{Rule: g.rule}
+		return seqsieve.Scan{Rule: g.rule}, false
 	case tags.Suits(len(g.items), letters):
-		return tags
+		return tags, false
 	}
-	return g.rule
+	return g.rule, true
 }
 
 // join returns each item's leader, and its edits from it.
 func (g *grouping) join(ctx context.Context) ([]search.Neighbor, error) {
 	options := cluster.Options{Distance: float64(g.edits), Threads: g.Threads, Progress: g.Progress}
+	if options.Progress == nil {
+		options.Progress = func(int) {}
+	}
 	if g.Linkage == cluster.GreedyLinkage {
-		return cluster.Greedy(ctx, g.items, g.method(), options)
+		method, _ := g.method()
+		return cluster.Greedy(ctx, g.items, method, options)
 	}
 	leaders, err := g.chain(ctx, options)
 	if err != nil {
@@ -203,15 +208,13 @@ func (g *grouping) join(ctx context.Context) ([]search.Neighbor, error) {
 }
 
 func (g *grouping) chain(ctx context.Context, options cluster.Options) ([]int, error) {
-	if g.Linkage == cluster.ConnectedLinkage && g.edits == 1 && g.rule == (seqsieve.Rule{Global: true}) && !g.Engine.Scan && g.Engine.Structure == nil {
+	method, bySeeds := g.method()
+	if bySeeds && g.Linkage == cluster.ConnectedLinkage {
 		components := cluster.NewComponents(len(g.items))
-		err := seqsieve.OneEditApart(ctx, g.items, g.Threads, components.Link)
-		if g.Progress != nil {
-			g.Progress(len(g.items))
-		}
+		err := g.rule.Link(ctx, g.items, g.edits, g.Threads, components, options.Progress)
 		return components.Leaders(), err
 	}
-	index, err := search.Build(ctx, g.items, g.method(), search.Options{Threads: g.Threads})
+	index, err := search.Build(ctx, g.items, method, search.Options{Threads: g.Threads})
 	if err != nil {
 		return nil, err
 	}

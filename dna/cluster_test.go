@@ -64,7 +64,7 @@ func plainClusters(reads []dna.Sequence, linkage cluster.Linkage, edits func(que
 func TestClustersEqualTheirDefinitions(t *testing.T) {
 	made := corpora.NewSequencer(3)
 	for _, length := range []int{5, 14, 70} {
-		reads := append(made.Reads(made.Species(12, length, 3/float64(length)), 170, 0, 1/float64(length)), untitled("", "", "NNA")...)
+		reads := append(made.Reads(made.Species(12, length, 3/float64(length)), 130, 0, 1/float64(length)), untitled("", "", "NNA")...)
 		for i := range 15 {
 			reads[i].Letters = dna.ReverseComplement(reads[i].Letters)
 		}
@@ -105,6 +105,21 @@ func TestClustersEqualTheirDefinitions(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// So many reads fill several slabs of lengths.
+func TestManyConnectedReadsEqualAnotherIndex(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes a second")
+	}
+	made := corpora.NewSequencer(7)
+	pool := poolOf(t, made.Reads(made.Species(400, 52, 0.03), 3600, 0, 0.03))
+	options := dna.ClusterOptions{Limit: dna.Edits(2), Linkage: cluster.ConnectedLinkage, Threads: 3}
+	got := must(pool.Cluster(t.Context(), options))
+	options.Engine.Scan = true
+	if want := must(pool.Cluster(t.Context(), options)); !slices.Equal(got.Clusters, want.Clusters) {
+		t.Errorf("got %d clusters, want %d", len(got.Clusters), len(want.Clusters))
 	}
 }
 

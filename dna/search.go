@@ -11,7 +11,7 @@ import (
 	"github.com/fuzzy/fuzzy/search"
 )
 
-// All, as a Count, asks for every hit within the limit.
+// All is the Count that asks for every hit within the limit.
 const All = -1
 
 // An Engine says how candidates are found. It changes the time taken, never the
@@ -66,7 +66,7 @@ type Searcher struct {
 	rule     seqsieve.Rule
 	edits    int
 	seeds    *seqsieve.Index
-	tree     *search.Index[string]
+	other    *search.Index[string] // if not nil, it finds the hits, and seeds only aligns them
 	scratch  sync.Pool
 	verified atomic.Int64
 }
@@ -97,9 +97,9 @@ func NewSearcher(ctx context.Context, db *Database, options SearchOptions) (*Sea
 		Global: options.Global, Hamming: options.Hamming, Overhang: options.Overhang,
 		BothStrands: !options.PlusOnly && db.alphabet == DNA,
 	}}
-	if structure := options.Engine.Structure; structure != nil {
+	if method := s.method(identity); method != nil {
 		s.seeds = seqsieve.Unindexed(&db.letters)
-		s.tree, err = search.Build(ctx, db.letters.All(), search.Using(s.rule.Measure(), structure), search.Options{Threads: options.Threads})
+		s.other, err = search.Build(ctx, db.letters.All(), method, search.Options{Threads: options.Threads})
 	} else if options.Engine.Scan {
 		s.seeds = seqsieve.Unindexed(&db.letters)
 	} else {
@@ -111,6 +111,28 @@ func NewSearcher(ctx context.Context, db *Database, options SearchOptions) (*Sea
 	s.rule.Identity = identity
 	s.scratch.New = func() any { return &searchScratch{finder: s.seeds.NewFinder(s.rule)} }
 	return s, nil
+}
+
+// method returns an index to use in place of the database's seeds, or nil.
+func (s *Searcher) method(identity float64) search.Method[string] {
+	if engine := s.options.Engine; engine.Structure != nil {
+		return search.Using(s.rule.Measure(), engine.Structure)
+	} else if engine.Scan || !s.rule.Global {
+		return nil
+	}
+	tags := seqsieve.Tags{Rule: s.rule, Edits: s.edits}
+	if identity > 0 {
+		longest := 0
+		for i := range s.db.Len() {
+			longest = max(longest, len(s.db.Letters(i)))
+		}
+		// A longer query than this has too many edits by its length alone.
+		tags.Edits = seqsieve.Rule{Identity: identity}.Budget(int(min(float64(longest)/identity, MaxLength)) + 1)
+	}
+	if tags.Suits(s.db.Len(), len(s.db.letters.Text())) {
+		return tags
+	}
+	return nil
 }
 
 // Search appends the hits of query to dst: by edits, and then in the order of
@@ -163,10 +185,10 @@ func (s *Searcher) wanted(w *searchScratch, query string) ([]seqsieve.Hit, error
 }
 
 func (s *Searcher) find(w *searchScratch, query string, limit, count int) (_ []seqsieve.Hit, err error) {
-	if s.tree == nil {
+	if s.other == nil {
 		return w.finder.Find(query, limit, count, nil), nil
 	}
-	w.neighbors, err = s.tree.Search(w.neighbors[:0], query, search.Within(float64(limit)).Best(count))
+	w.neighbors, err = s.other.Search(w.neighbors[:0], query, search.Within(float64(limit)).Best(count))
 	w.hits = w.hits[:0]
 	for _, n := range w.neighbors {
 		w.hits = append(w.hits, seqsieve.Found(n.ID, int(n.Distance)))
@@ -176,8 +198,8 @@ func (s *Searcher) find(w *searchScratch, query string, limit, count int) (_ []s
 
 // Evaluations returns how many distances all searches have measured.
 func (s *Searcher) Evaluations() int64 {
-	if s.tree != nil {
-		return s.tree.Stats().Evaluations
+	if s.other != nil {
+		return s.other.Stats().Evaluations
 	}
 	return s.verified.Load()
 }

@@ -111,6 +111,23 @@ func TestEnginesAndSavedDatabasesAgree(t *testing.T) {
 	}
 }
 
+func TestBarcodeSearchEqualsTheScan(t *testing.T) {
+	made := corpora.NewSequencer(6)
+	barcodes := made.Species(400, 16, 0.15)
+	db := must(dna.NewDatabase(barcodes, dna.DNA))
+	for _, limit := range []dna.Limit{dna.Edits(1), dna.Edits(3), dna.Identity(0.85), dna.Identity(0.3)} {
+		options := dna.SearchOptions{Limit: limit, Global: true, Count: 2}
+		fastest := must(dna.NewSearcher(t.Context(), db, options))
+		options.Engine.Scan = true
+		scan := must(dna.NewSearcher(t.Context(), db, options))
+		for _, read := range made.Reads(barcodes, 200, 0, 0.1) {
+			if got, want := must(fastest.Search(nil, read.Letters)), must(scan.Search(nil, read.Letters)); !reflect.DeepEqual(got, want) {
+				t.Fatalf("%+v: got %v, want %v", limit, got, want)
+			}
+		}
+	}
+}
+
 func TestBadOptionsAreRefused(t *testing.T) {
 	for _, options := range []dna.SearchOptions{
 		{Limit: dna.Identity(97)}, {Limit: dna.Identity(0)}, {Limit: dna.Edits(-1)}, {Overhang: -1}, {Count: -2},

@@ -216,12 +216,32 @@ func printSAM(b *rows.Buffer, db *dna.Database, query dna.Sequence, hits []dna.H
 		t := tabbed(b.Bytes).text(name).numbers(flags).text(db.ID(hit.Target)).numbers(hit.TargetStart+1, unknownQuality)
 		t = tabbed(hit.AppendCIGAR(t.softClip(hit.QueryStart))).softClip(len(query.Letters) - hit.QueryEnd)
 		t = t.text("\t*\t0\t0").samRead(query, hit.Minus)
-		b.Bytes = append(t, "NM:i:"...).numbers(hit.Distance).end()
+		b.Bytes = append(t, "NM:i:"...).numbers(hit.Distance + ambiguousMatches(hit, db.Letters(hit.Target))).end()
 	}
 	if printed == 0 {
 		b.Bytes = tabbed(b.Bytes).text(name).numbers(samUnmapped).text("*\t0\t0\t*\t*\t0\t0").samRead(query, false).end()
 	}
 	return nil
+}
+
+var isPlainBase = [256]bool{'A': true, 'C': true, 'G': true, 'T': true}
+
+// ambiguousMatches counts the matches of letters such as N, which SAM's NM takes
+// for differences.
+func ambiguousMatches(hit *dna.Hit, target string) (count int) {
+	target = target[hit.TargetStart:]
+	for _, run := range hit.Runs {
+		if run.Op == edit.Insert {
+			continue
+		}
+		for i := 0; run.Op == edit.Match && i < run.Len; i++ {
+			if !isPlainBase[target[i]] {
+				count++
+			}
+		}
+		target = target[run.Len:]
+	}
+	return count
 }
 
 func (t tabbed) softClip(letters int) tabbed {

@@ -16,6 +16,7 @@ type Finder struct {
 	strands strands
 	stocks  []*stock
 	ledger  ledger
+	fine    *Finder // of the finer index
 
 	queued   [2][]Hit // by strand; Edits is a lower bound
 	scanners [2]stripe.Scanner
@@ -44,6 +45,13 @@ func (x *Index) NewFinder(rule Rule) *Finder {
 // not nil, only the targets that it passes count. The hits are valid until the
 // next call.
 func (f *Finder) Find(query string, limit, count int, admits func(target int32) bool) []Hit {
+	if f.isPrimer(query) {
+		return f.findPrimer(query, limit, count, admits)
+	}
+	return f.find(query, limit, count, admits)
+}
+
+func (f *Finder) find(query string, limit, count int, admits func(target int32) bool) []Hit {
 	limit = min(limit, f.rule.Budget(len(query)))
 	if !f.rule.Global || f.rule.Hamming {
 		limit = min(limit, len(query))

@@ -22,6 +22,8 @@ type Index struct {
 	Targets Set
 	short   presence
 	long    positions
+	allLong bool // whatever their lengths
+	finer   finer
 }
 
 // A census describes the targets of one table.
@@ -34,11 +36,13 @@ type census struct {
 }
 
 // Unindexed returns an index with no tables, which verifies every target.
-func Unindexed(targets *Set) *Index {
-	x := &Index{Targets: *targets}
+func Unindexed(targets *Set) *Index { return unindexed(targets, false) }
+
+func unindexed(targets *Set, allLong bool) *Index {
+	x := &Index{Targets: *targets, allLong: allLong}
 	for i := range targets.Len() {
 		c, length := &x.short.census, len(targets.At(i))
-		if length >= longTarget {
+		if x.isLong(length) {
 			c, x.long.targets = &x.long.census, append(x.long.targets, int32(i))
 		}
 		c.Targets++
@@ -47,13 +51,19 @@ func Unindexed(targets *Set) *Index {
 	return x
 }
 
+func (x *Index) isLong(length int) bool { return length >= longTarget || x.allLong }
+
 // Build indexes targets, whose memory it shares.
 func Build(ctx context.Context, targets *Set, threads int) (*Index, error) {
 	if len(targets.text) > MaxLetters || targets.Len() > search.MaxItems {
 		return nil, fmt.Errorf("%d sequences of %d letters in all are beyond the %d sequences and %d letters that an index holds",
 			targets.Len(), len(targets.text), search.MaxItems, MaxLetters)
 	}
-	x := Unindexed(targets)
+	return build(ctx, unindexed(targets, false), threads)
+}
+
+func build(ctx context.Context, x *Index, threads int) (*Index, error) {
+	targets := &x.Targets
 	codes, width := chooseCodes(targets.text)
 	if c := &x.short.census; c.Targets > 16 {
 		// Short keys bound the edits most closely, until their lists grow long.
@@ -72,7 +82,7 @@ func Build(ctx context.Context, targets *Set, threads int) (*Index, error) {
 }
 
 // chooseCodes gives letters codes of two bits if four of them make up most of
-// the text, and else of four bits, so that each code is about as common.
+// the text, and else of five bits, so that each code is about as common.
 func chooseCodes(text []byte) (codes [256]uint8, width int) {
 	var counts [256]int
 	for at := 0; at < len(text); at += 1 + len(text)>>12 {
@@ -89,7 +99,7 @@ func chooseCodes(text []byte) (codes [256]uint8, width int) {
 	for _, letter := range letters[:min(4, len(letters))] {
 		common += counts[letter]
 	}
-	if width = 4; 10*common >= 8*total {
+	if width = 5; 10*common >= 8*total {
 		width = 2
 	}
 	loads := make([]int, 1<<width)

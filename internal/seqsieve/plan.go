@@ -40,10 +40,14 @@ type plan struct {
 
 // Costs, roughly in nanoseconds.
 const (
-	voteCost  = 6
+	voteCost  = 8
+	sortCost  = 40  // of a seed
 	blockCost = 0.7 // of 256 targets in a tally
 	rowCost   = 4   // of 32 columns in all lanes
 )
+
+// tallyPasses is how many seeds cost as much as clearing and reading a tally.
+const tallyPasses = 16
 
 // laneCost returns the cost of verifying one window among many.
 func (s *stock) laneCost(window int) float64 {
@@ -94,24 +98,26 @@ func (s *stock) draft(p *plan, length int) {
 		return
 	}
 	words := tally.Words(x.Targets.Len())
-	tallying := float64(len(p.seeds)) * (20 + float64(words/4)*blockCost)
+	tallying := 20*float64(len(p.seeds)) + float64((len(p.seeds)+tallyPasses)*words/4)*blockCost
 	for i := range p.seeds {
 		e := &p.seeds[i]
 		from, to := &x.short.heads[e.first], &x.short.heads[e.end]
 		e.holders, e.scattered = int(to.Holders-from.Holders), int(to.Listed-from.Listed)
 		if bitmaps := int(to.Bitmaps - from.Bitmaps); bitmaps > 1 || e.scattered > 0 {
-			e.scattered += bitmaps * words
+			e.scattered += bitmaps*words + words/16
 		}
 		tallying += float64(e.scattered)
 	}
 	// Votes pay only if enough seeds are rare to prove the limit.
-	rare, most := 0, int(tallying)/(2*voteCost*(needed+1))
+	rare, spare := 0, int(tallying)-sortCost*len(p.seeds)
+	most := spare / (2 * voteCost * (needed + 1))
 	for i := range p.seeds {
 		if p.seeds[i].holders <= most {
 			rare++
 		}
 	}
-	if p.way, p.counting = byTally, tallying; rare > s.finder.ledger.limit {
+	if p.way, p.counting = byTally, tallying; spare > 0 && rare > s.finder.ledger.limit {
+		p.seeds = slices.DeleteFunc(p.seeds, func(e seed) bool { return e.holders > 2*most })
 		p.keepRarest(needed, voteCost)
 	}
 }

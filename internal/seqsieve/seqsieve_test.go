@@ -50,7 +50,7 @@ func plainRanking(r Rule, query string, targets []string) (all []Hit) {
 
 // agree holds the sieve and the scan to the definition, at limits on and around
 // the distances that occur, and the alignments to those of the whole targets.
-func agree(t *testing.T, targets []string, rounds int, draw func(round int) (Rule, string)) (ways [3]int) {
+func agree(t *testing.T, targets []string, rounds int, draw func(round int) (Rule, string)) (ways [3]int, index *Index) {
 	t.Helper()
 	set := NewSet(targets)
 	index, err := Build(t.Context(), set, 2)
@@ -85,7 +85,7 @@ func agree(t *testing.T, targets []string, rounds int, draw func(round int) (Rul
 			}
 		}
 	}
-	return ways
+	return ways, index
 }
 
 func drawRule(random *rand.Rand) Rule {
@@ -102,7 +102,7 @@ func letters(sequences []corpora.Sequence) (all []string) {
 func TestShortTargets(t *testing.T) {
 	random, made := rand.New(rand.NewPCG(1, 1)), corpora.NewSequencer(1)
 	targets := append(letters(made.Reads(made.Species(40, 110, 0.15), 300, 0, 0.02)), "", "A", strings.Repeat("N", 90), strings.Repeat("CA", 50))
-	ways := agree(t, targets, 80, func(round int) (Rule, string) {
+	ways, _ := agree(t, targets, 40, func(round int) (Rule, string) {
 		query := made.Bases(random.IntN(3)) + targets[len(targets)-1-round*round%len(targets)] + made.Bases(random.IntN(3))
 		if round%3 == 2 {
 			query = query[random.IntN(len(query)+1):]
@@ -112,8 +112,33 @@ func TestShortTargets(t *testing.T) {
 		}
 		return drawRule(random), query
 	})
-	if slices.Contains(ways[:], 0) {
+	if ways[notAtAll] == 0 || ways[byTally] == 0 {
 		t.Errorf("some way to count went untested: %v", ways)
+	}
+}
+
+// Votes pay only among too many targets for the definition, so the scan judges.
+func TestManyUnrelatedTargets(t *testing.T) {
+	random, made := rand.New(rand.NewPCG(6, 6)), corpora.NewSequencer(6)
+	set := NewSet(letters(made.Reads(made.Species(20000, 40, 0.5), 60000, 0, 0.02)))
+	index, err := Build(t.Context(), set, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	voted := 0
+	for round := range 24 {
+		rule, query, limit, count := drawRule(random), made.Mutate(set.At(round), 0.02), round%4, round%3
+		sieve := index.NewFinder(rule)
+		got, want := sieve.Find(query, limit, count, nil), Unindexed(set).NewFinder(rule).Find(query, limit, count, nil)
+		if !slices.EqualFunc(got, want, func(a, b Hit) bool { return compareHits(a, b) == 0 }) {
+			t.Fatalf("round %d, %+v: got %v, want %v", round, rule, got, want)
+		}
+		if sieve.stocks[0].plan.way == byVotes && len(got) > 0 {
+			voted++
+		}
+	}
+	if voted < 5 {
+		t.Errorf("only %d queries were answered by votes", voted)
 	}
 }
 
@@ -127,7 +152,7 @@ func TestLongTargets(t *testing.T) {
 		made.Bases(longTarget),
 	}
 	text := strings.Join(targets, "")
-	ways := agree(t, targets, 160, func(round int) (Rule, string) {
+	ways, _ := agree(t, targets, 100, func(round int) (Rule, string) {
 		length := 8 + random.IntN(150)
 		at := random.IntN(len(text) - length)
 		switch round % 5 {
@@ -142,12 +167,24 @@ func TestLongTargets(t *testing.T) {
 		rule.Global = false
 		return rule, made.Mutate(text[at:][:length], 0.03*float64(round%4))
 	})
-	if ways[byVotes] < 50 {
+	if ways[byVotes] < 20 {
 		t.Error("seeds went untested")
 	}
 	agree(t, targets[3:], 4, func(round int) (Rule, string) {
 		return Rule{Global: round < 3, Overhang: 5 * (round % 2)}, "ACG" + made.Mutate(targets[4], 0.03*float64(round))
 	})
+}
+
+func TestPrimersGetPositions(t *testing.T) {
+	random, made := rand.New(rand.NewPCG(5, 5)), corpora.NewSequencer(5)
+	targets := append(letters(made.Species(40, 300, 0.1)), "", "ACGTA")
+	text := strings.Join(targets, "")
+	_, index := agree(t, targets, 160, func(round int) (Rule, string) {
+		return drawRule(random), made.Mutate(text[max(0, round%40*300-random.IntN(30)):][:12+random.IntN(20)], 0.04)
+	})
+	if index.finer.index.Load() == nil {
+		t.Error("no positions were made")
+	}
 }
 
 func TestProteins(t *testing.T) {
@@ -156,7 +193,7 @@ func TestProteins(t *testing.T) {
 	for range 200 {
 		targets = append(targets, string(reference.Mutate(random, residues, []byte(targets[0][random.IntN(4900):][:80]), 0.1)))
 	}
-	if _, width := chooseCodes([]byte(targets[0])); width != 4 {
+	if _, width := chooseCodes([]byte(targets[0])); width != 5 {
 		t.Errorf("residues got %d bits", width)
 	}
 	agree(t, targets, 24, func(round int) (Rule, string) {

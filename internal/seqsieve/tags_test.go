@@ -69,7 +69,7 @@ func TestTagsGiveWayToSeedsOnASharedAdapter(t *testing.T) {
 
 func TestOneEditApartFindsEveryPair(t *testing.T) {
 	items, linked := families(1), map[[2]int]bool{}
-	if err := OneEditApart(t.Context(), items, 1, func(a, b int) { linked[[2]int{min(a, b), max(a, b)}] = true }); err != nil {
+	if err := oneEditApart(t.Context(), items, 1, func(a, b int) { linked[[2]int{min(a, b), max(a, b)}] = true }); err != nil {
 		t.Fatal(err)
 	}
 	for b := range items {

@@ -8,7 +8,7 @@ import (
 
 // queueShort queues a target if it is a short one.
 func (f *Finder) queueShort(target, strand, bound int) bool {
-	if start, end := f.index.Targets.Bounds(target); end-start >= longTarget {
+	if start, end := f.index.Targets.Bounds(target); f.index.isLong(end - start) {
 		return false
 	}
 	return f.queue(Hit{target, bound, strand, everywhere})
@@ -24,7 +24,7 @@ func (f *Finder) queueAround(seeds band, strand, bound int) {
 		switch {
 		case start >= seeds.hi+length:
 			return
-		case end-start < longTarget:
+		case !f.index.isLong(end - start):
 		case !f.rule.Global:
 			f.queue(Hit{target, bound, strand, band{lo - start, hi - start}})
 		case lo <= start && start <= hi+min(f.rule.Overhang, length):
@@ -36,9 +36,12 @@ func (f *Finder) queueAround(seeds band, strand, bound int) {
 // queue takes a place to verify, whose Edits is a lower bound, unless it cannot
 // change the answer.
 func (f *Finder) queue(place Hit) bool {
+	if f.admits != nil && !f.admits(int32(place.Target)) {
+		return false
+	}
 	start, end := f.index.Targets.Bounds(place.Target)
 	place.Edits = max(place.Edits, f.rule.lengthEdits(len(f.strands.query[0]), end-start))
-	if place.Edits > f.ledger.limitFor(&place) || f.admits != nil && !f.admits(int32(place.Target)) {
+	if place.Edits > f.ledger.limitFor(&place) {
 		return false
 	}
 	if f.queued[place.strand] = append(f.queued[place.strand], place); len(f.queued[place.strand]) == stripe.Lanes {

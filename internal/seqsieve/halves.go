@@ -17,9 +17,9 @@ import (
 	"github.com/fuzzy/fuzzy/kernels/edit"
 )
 
-// OneEditApart calls link, perhaps more than once and on several goroutines, for
+// oneEditApart calls link, perhaps more than once and on several goroutines, for
 // each pair of items that one edit turns into each other. No two are equal.
-func OneEditApart(ctx context.Context, items []string, threads int, link func(a, b int)) error {
+func oneEditApart(ctx context.Context, items []string, threads int, link func(a, b int)) error {
 	byLength := map[int][]uint64{}
 	for i, item := range items {
 		byLength[len(item)] = append(byLength[len(item)], uint64(i))
