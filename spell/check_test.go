@@ -103,6 +103,14 @@ func TestFixKeepsCaseAndLeavesDoubt(t *testing.T) {
 	}
 }
 
+func TestFixInAnotherLanguage(t *testing.T) {
+	c := spellerOf(t, "wir\nmüssen\nMusen\nüber\ndie\nStraße").NewChecker(spell.CheckOptions{})
+	got, _, rest := c.Fix("a.txt", "Wir müsen uber die Strasse.")
+	if got != "Wir müsen über die Straße." || len(rest) != 1 || rest[0].Suggestions[0] != "müssen" {
+		t.Errorf("got %q, with %v left", got, rest)
+	}
+}
+
 func TestFindingsDependOnTheTextAlone(t *testing.T) {
 	pieces := strings.Fields("recieve teh the of lenghtOf_ Adress é \xff ' ’ \" ` ``` // /* */ # <!-- < > </ <<E E \\ $ { } ( ) [ ] ]( | :: .. -- q % r R @ = 0")
 	pieces = append(pieces, " ", " ", " ", " ", "\n", "\n", "\r", "\r\n", "    ")

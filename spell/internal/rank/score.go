@@ -11,11 +11,12 @@ import (
 
 // The costs of slips that keys do not show, in nats.
 const (
-	firstMarkCost = 2   // an accent or apostrophe left out or misplaced
-	nextMarkCost  = 0.6 // who leaves out one leaves out the rest
-	byEarCost     = 5
-	byEarEditCost = 2
-	commonPhrase  = 11 // the cost of a usual pair of words
+	firstMarkCost   = 2   // an accent or apostrophe left out or misplaced
+	strayAccentCost = 4   // typed in a word that has none, which takes an effort
+	nextMarkCost    = 0.6 // who leaves out one leaves out the rest
+	byEarCost       = 5
+	byEarEditCost   = 2
+	commonPhrase    = 11 // the cost of a usual pair of words
 )
 
 // unmeasured stands for the edits to a key that was found by its sound.
@@ -128,6 +129,9 @@ func (r *Ranker) markCost(form lexicon.Form, key string, edits int) float32 {
 	marks := edit.OSA(strings.ToLower(r.word), strings.ToLower(form.Text(key)), math.MaxInt) - edits
 	if marks <= 0 {
 		return 0
+	}
+	if form.Plain() && !strings.Contains(r.word, "'") {
+		return strayAccentCost
 	}
 	return firstMarkCost + min(nextMarkCost*float32(marks-1), firstMarkCost)
 }
