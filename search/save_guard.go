@@ -44,7 +44,7 @@ func (f *File) touch(part []byte) {
 	}
 }
 
-// Catch, when deferred, stops the unwinding of [Touch] and sets *err to the
+// Catch is deferred to stop the unwinding of [Touch], and sets *err to the
 // damage. A structure needs it only where it touches outside of an [Index].
 func Catch(err *error) {
 	switch fault := recover().(type) {
