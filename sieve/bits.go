@@ -27,7 +27,7 @@ import (
 
 // Bits is the method for bit codes under metrics.BitHamming. One index serves
 // every distance, and scans where that is faster. Equal codes are indexed once.
-// A million codes take about six times their own size.
+// A million codes take about five times their own size.
 func Bits() search.Method[[]uint64] { return bitMethod{} }
 
 type bitMethod struct{}
@@ -36,22 +36,25 @@ const (
 	bitBucketLog   = 4 // a bucket holds up to 2^4 random codes
 	bitCheckWidth  = 32
 	bitMostTables  = 64
+	bitHasCopies   = 1 << 31
 	bitFewestCodes = 256 // fewer are only scanned
 )
 
 type bitEngine struct {
-	words int64    // in a code
-	ring  int64    // the number of bits that the segments cover
-	codes []uint64 // distinct, in the order of their first copies
+	words int64 // in a code
+	ring  int64 // the number of bits that the segments cover
+	codes []uint64
 
-	// Code i stands for the items copies[firstCopy[i]:firstCopy[i+1]]. Both
-	// are empty if no two items are equal.
-	firstCopy, copies []int32
+	// Only the first of equal codes is in the tables. The others are listed in
+	// copies, from its laterCopies on, up to a -1. Both are empty if there are none.
+	laterCopies []uint32
+	copies      []int32
+	distinct    int64
 
 	tables  []bitTable
 	buckets []uint32 // where each bucket starts in checks and entries
 	checks  []uint32
-	entries []int32 // codes
+	entries []uint32 // a code's position, and perhaps bitHasCopies
 }
 
 // A bitTable files the codes under the first keyWidth bits of one segment.
@@ -66,7 +69,8 @@ func (e *bitEngine) Sections(s *search.Sections) {
 	search.Value(s, &e.words)
 	search.Value(s, &e.ring)
 	search.Section(s, &e.codes)
-	search.Section(s, &e.firstCopy)
+	search.Section(s, &e.laterCopies)
+	search.Value(s, &e.distinct)
 	search.Section(s, &e.copies)
 	search.Section(s, &e.tables)
 	search.Section(s, &e.buckets)
@@ -83,56 +87,76 @@ func (bitMethod) Build(ctx context.Context, codes [][]uint64, threads int) (sear
 	for _, code := range codes {
 		e.words = max(e.words, int64(len(code)))
 	}
-	e.packDistinct(codes)
+	firsts := e.pack(codes)
 	e.layOutTables()
 	return e, parallel.For(ctx, len(e.tables), threads, func(run *parallel.Run) error {
 		for table := range run.All {
-			e.fill(table)
+			e.fill(table, firsts)
 		}
 		return nil
 	})
 }
 
-// packDistinct stores each code once, and lists the items that it stands for.
-func (e *bitEngine) packDistinct(codes [][]uint64) {
-	words := int(e.words)
-	e.codes = pages.Make[uint64](len(codes) * words)
+// pack stores the codes, and returns the entries of the distinct ones.
+func (e *bitEngine) pack(codes [][]uint64) (firsts []uint32) {
+	e.codes = pages.Make[uint64](len(codes) * int(e.words))
 	slotBits := bits.Len(uint(len(codes))) + 1
-	known := pages.Make[int32](1 << slotBits) // a code's number, plus one
-	numbers := make([]int32, len(codes))
-	distinct := 0
-	for item, given := range codes {
-		code := e.code(distinct)
-		clear(code[copy(code, given):])
+	homes := make([]uint32, len(codes))
+	for item, code := range codes {
+		copy(e.code(item), code)
 		var hash uint64
-		for _, word := range code {
+		for _, word := range e.code(item) {
 			hash = (hash ^ hash>>32 ^ word) * setScatter
 		}
-		slot := int(hash >> (64 - slotBits))
-		for known[slot] != 0 && !slices.Equal(e.code(int(known[slot]-1)), code) {
-			slot = (slot + 1) & (len(known) - 1)
+		homes[item] = uint32(hash >> (64 - slotBits))
+	}
+	const ahead = 32
+	known, originals := pages.Make[uint32](1<<slotBits), homes
+	mask := uint32(len(known) - 1)
+	for item, slot := range homes {
+		if item%ahead == 0 {
+			bitcount.Prefetch(known, 1, homes[min(item+ahead, len(homes)):min(item+2*ahead, len(homes))])
+		}
+		for known[slot] != 0 && !slices.Equal(e.code(int(known[slot]-1)), e.code(item)) {
+			slot = (slot + 1) & mask
 		}
 		if known[slot] == 0 {
-			distinct++
-			known[slot] = int32(distinct)
+			known[slot] = uint32(item + 1)
+			e.distinct++
 		}
-		numbers[item] = known[slot] - 1
+		originals[item] = known[slot] - 1
 	}
-	if distinct == len(codes) {
-		return
+	if int(e.distinct) == len(codes) {
+		return originals
 	}
-	e.codes = slices.Clone(e.codes[:distinct*words])
-	e.firstCopy, e.copies = make([]int32, distinct+1), make([]int32, len(codes))
-	for _, number := range numbers {
-		e.firstCopy[number]++
+	return e.listCopies(originals)
+}
+
+// listCopies takes the position of the first code that equals each.
+func (e *bitEngine) listCopies(originals []uint32) (firsts []uint32) {
+	ends := make([]uint32, len(originals))
+	for _, original := range originals {
+		ends[original]++
 	}
-	for i := range distinct {
-		e.firstCopy[i+1] += e.firstCopy[i]
+	firsts = make([]uint32, 0, e.distinct)
+	end := uint32(0)
+	for item, count := range ends {
+		if count == 1 {
+			firsts = append(firsts, uint32(item))
+		} else if count > 1 {
+			firsts, end = append(firsts, uint32(item)|bitHasCopies), end+count
+		}
+		ends[item] = end - 1
 	}
-	for item, number := range slices.Backward(numbers) {
-		e.firstCopy[number]--
-		e.copies[e.firstCopy[number]] = int32(item)
+	e.copies = slices.Repeat([]int32{-1}, int(end))
+	for item, original := range slices.Backward(originals) {
+		if int(original) != item {
+			ends[original]--
+			e.copies[ends[original]] = int32(item)
+		}
 	}
+	e.laterCopies = ends
+	return firsts
 }
 
 // usedBits returns the width of the codes, without the zeros that pad them.
@@ -150,7 +174,7 @@ func (e *bitEngine) usedBits() int {
 }
 
 func (e *bitEngine) layOutTables() {
-	n := e.len()
+	n := int(e.distinct)
 	if n < bitFewestCodes {
 		return
 	}
@@ -176,7 +200,7 @@ func (e *bitEngine) layOutTables() {
 	}
 	e.buckets = pages.Make[uint32](buckets)
 	e.checks = pages.Make[uint32](count*n + bitcount.Padding)
-	e.entries = pages.Make[int32](count * n)
+	e.entries = pages.Make[uint32](count * n)
 }
 
 // split returns the key and the check of code in a table.
@@ -198,20 +222,28 @@ func bitsFrom(code []uint64, start uint) uint64 {
 }
 
 // fill sorts the codes into one table's buckets, by counting.
-func (e *bitEngine) fill(table int) {
-	t, n := &e.tables[table], e.len()
+func (e *bitEngine) fill(table int, firsts []uint32) {
+	t := &e.tables[table]
 	ends := e.buckets[t.firstBucket:][:1<<t.keyWidth+1]
-	ends[0] = uint32(table * n)
-	for i := range n {
-		key, _ := e.split(e.code(i), t)
+	ends[0] = uint32(table * len(firsts))
+	for _, entry := range firsts {
+		key, _ := e.split(e.code(int(entry&^bitHasCopies)), t)
 		ends[key]++
 	}
 	for key := range len(ends) - 1 {
 		ends[key+1] += ends[key]
 	}
-	for i := n - 1; i >= 0; i-- {
-		key, check := e.split(e.code(i), t)
-		ends[key]--
-		e.checks[ends[key]], e.entries[ends[key]] = check, int32(i)
+	var places, checks [64]uint32
+	for some := range slices.Chunk(firsts, len(places)) {
+		for i, entry := range some {
+			key, check := e.split(e.code(int(entry&^bitHasCopies)), t)
+			ends[key]--
+			places[i], checks[i] = ends[key], check
+		}
+		bitcount.Prefetch(e.checks, 1, places[:len(some)])
+		bitcount.Prefetch(e.entries, 1, places[:len(some)])
+		for i, entry := range some {
+			e.checks[places[i]], e.entries[places[i]] = checks[i], entry
+		}
 	}
 }

@@ -3,6 +3,7 @@ package sieve
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/fuzzy/fuzzy/kernels/bitcount"
 	"github.com/fuzzy/fuzzy/search"
@@ -14,8 +15,10 @@ const (
 	bitScanWordCost = 1
 )
 
-// bitBucketsAtOnce is how many buckets are fetched together.
-const bitBucketsAtOnce = 64
+const (
+	bitBucketsAtOnce = 64 // fetched together
+	bitFewBuckets    = 8  // whose entries are worth fetching before any has passed
+)
 
 type bitWalker struct {
 	*bitEngine
@@ -26,7 +29,8 @@ type bitWalker struct {
 	pending []bitcount.Bucket
 	passed  []uint32
 	seen    []uint64 // a bit for each code in met
-	met     []int32
+	met     []uint32
+	places  []uint32
 }
 
 // A bitProbe is a query's plan for one table.
@@ -65,7 +69,7 @@ func (w *bitWalker) Walk(query []uint64, c *search.Collector) error {
 		w.visit(c)
 	}
 	for _, code := range w.met {
-		w.seen[code/64] = 0
+		w.seen[code&^bitHasCopies/64] = 0
 	}
 	w.met = w.met[:0]
 	return nil
@@ -85,12 +89,15 @@ func (w *bitWalker) plan(radius int) bool {
 	if len(w.tables) == 0 {
 		return false
 	}
-	n := w.len()
+	n := int(w.distinct)
 	for i := range w.tables {
 		t := &w.tables[i]
 		key, check := w.split(w.query, t)
-		own := w.buckets[t.firstBucket+int64(key):]
-		w.probes[i] = bitProbe{key: key, check: check, crowd: int(own[1] - own[0]), bucketCost: bitBucketCost + n>>t.keyWidth, nextKeys: 1}
+		w.probes[i] = bitProbe{key: key, check: check, bucketCost: bitBucketCost + n>>t.keyWidth, nextKeys: 1}
+	}
+	for i := range w.probes {
+		own := w.buckets[w.tables[i].firstBucket+int64(w.probes[i].key):]
+		w.probes[i].crowd = int(own[1] - own[0])
 	}
 	budget := len(w.codes) * bitScanWordCost
 	for range radius + 1 {
@@ -145,28 +152,54 @@ func nextWithSameCount(mask uint32) uint32 {
 	return carried | (mask^carried)>>2>>(bits.TrailingZeros32(mask)&31)
 }
 
-// verify empties the pending buckets. Each step is a loop without branches, so
-// that its cache misses overlap.
+// verify empties the pending buckets. Each step first asks for all that it will
+// read, so that its cache misses overlap.
 func (w *bitWalker) verify(c *search.Collector) {
-	w.passed = bitcount.Sift(w.passed[:0], w.checks, w.pending)
-	w.pending = w.pending[:0]
-	fresh := 0
-	for _, at := range w.passed {
-		code := uint32(w.entries[at])
-		word := w.seen[code/64]
-		w.seen[code/64] = word | 1<<(code%64)
-		w.passed[fresh] = code
-		fresh += int(^word >> (code % 64) & 1)
+	if len(w.pending) <= bitFewBuckets {
+		w.places = w.places[:0]
+		for _, bucket := range w.pending {
+			w.places = append(w.places, bucket.Start, bucket.End)
+		}
+		bitcount.Prefetch(w.entries, 1, w.places)
 	}
-	c.Spend(fresh)
-	first := len(w.met)
-	distances := w.passed[:fresh]
-	for i, code := range distances {
-		w.met = append(w.met, int32(code))
-		distances[i] = uint32(bitcount.Distance(w.query, w.code(int(code))))
+	passed := bitcount.Sift(w.passed[:0], w.checks, w.pending)
+	w.passed, w.pending = passed, w.pending[:0]
+	bitcount.Prefetch(w.entries, 1, passed)
+	first, entries, seen := len(w.met), w.entries, w.seen
+	w.met = slices.Grow(w.met, len(passed))
+	fresh, count := w.met[first:first+len(passed)], 0
+	for _, at := range passed {
+		entry := entries[at]
+		code := entry &^ bitHasCopies
+		word := seen[code/64]
+		seen[code/64] = word | 1<<(code%64)
+		fresh[count], passed[count] = entry, code
+		count += int(^word >> (code % 64) & 1)
 	}
-	for i, code := range w.met[first:] {
-		w.offer(code, int(distances[i]), c)
+	w.met = w.met[:first+count]
+	c.Spend(count)
+	bitcount.Prefetch(w.codes, int(w.words), passed[:count])
+	for i, code := range passed[:count] {
+		distance := float64(w.beyond + bitcount.Distance(w.query, w.code(int(code))))
+		if c.Offer(int32(code), distance); fresh[i] >= bitHasCopies && distance <= c.Limit() {
+			w.offerCopies(code, distance, c)
+		}
+	}
+}
+
+// offerCopies proposes the later copies of a code, but no more than can be wanted.
+func (w *bitWalker) offerCopies(code uint32, distance float64, c *search.Collector) {
+	wanted := c.Count()
+	for _, item := range w.copies[w.laterCopies[code]:] {
+		if item < 0 {
+			return
+		}
+		c.Offer(item, distance)
+		if wanted > 0 && c.Admits(item) {
+			if wanted--; wanted == 0 {
+				return
+			}
+		}
 	}
 }
 
@@ -176,28 +209,7 @@ func (w *bitWalker) scan(c *search.Collector) {
 	for code := 0; code < n; code++ {
 		var distance int
 		if code, distance = bitcount.Next(w.codes, w.query, code, w.limit(c.Limit())); code < n {
-			w.offer(int32(code), distance, c)
-		}
-	}
-}
-
-// offer proposes the copies of a code, but no more than can be wanted.
-func (w *bitWalker) offer(code int32, storedDistance int, c *search.Collector) {
-	distance := float64(storedDistance + w.beyond)
-	if len(w.copies) == 0 {
-		c.Offer(code, distance)
-		return
-	}
-	if distance > c.Limit() {
-		return
-	}
-	wanted := c.Count()
-	for _, item := range w.copies[w.firstCopy[code]:w.firstCopy[code+1]] {
-		c.Offer(item, distance)
-		if wanted > 0 && c.Admits(item) {
-			if wanted--; wanted == 0 {
-				return
-			}
+			c.Offer(int32(code), float64(w.beyond+distance))
 		}
 	}
 }

@@ -6,7 +6,6 @@
 package rowmatch
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"math/bits"
@@ -19,9 +18,9 @@ import (
 )
 
 const (
-	entriesARow = 2000 // of the lists, read for one row
-	mostWords   = 40   // of one cell, that make keys
-	scatter     = 0x9E3779B97F4A7C15
+	leastEntries = 1500 // of the lists, read for one row; more in a small table
+	mostWords    = 40   // of one cell, that make keys
+	scatter      = 0x9E3779B97F4A7C15
 )
 
 // A keyIndex lists the rows that have each key. Keys are known only by a hash,
@@ -35,7 +34,8 @@ type keyIndex struct {
 
 func combine(a, b uint64) uint64 { return (bits.RotateLeft64(a, 29) ^ b) * scatter }
 
-// appendKeys appends the lists that a row belongs in, each once.
+// appendKeys appends the lists that a row belongs in. One that it is in twice
+// only counts double.
 func (x *keyIndex) appendKeys(keys []uint32, row int) []uint32 {
 	salt := uint64(x.blocks[row])
 	add := func(key uint64) { keys = append(keys, uint32(combine(key, salt)>>x.shift)) }
@@ -69,8 +69,7 @@ func (x *keyIndex) appendKeys(keys []uint32, row int) []uint32 {
 			}
 		}
 	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
+	return keys
 }
 
 // In a larger table, hardly a trigram is rare enough to be read.
@@ -118,7 +117,7 @@ func newKeyIndex(ctx context.Context, t *table) (*keyIndex, error) {
 type prospector struct {
 	*keyIndex
 	keys     []uint32
-	lists    [][]int32
+	lists    []uint64 // each list's length, then its key
 	evidence []uint16 // for each row; all 0 between uses
 	ranked   []uint64
 }
@@ -139,32 +138,41 @@ func (p *prospector) others(list []int32, row int) []int32 {
 	return list[:at]
 }
 
-// prospects appends at most n rows to dst, the likeliest matches of row first.
-func (p *prospector) prospects(dst []int32, row, n int) []int32 {
+// weigh gathers evidence from the shortest lists of a row, and returns the rows
+// that have any: more than n, if there are so many.
+func (p *prospector) weigh(row, n int) []uint64 {
 	p.keys, p.lists = p.appendKeys(p.keys[:0], row), p.lists[:0]
 	for _, key := range p.keys {
-		if start, end := p.starts[key], p.starts[key+1]; end-start > 1 {
-			p.lists = append(p.lists, p.others(p.rows[start:end], row))
-		}
+		p.lists = append(p.lists, uint64(p.starts[key+1]-p.starts[key])<<32|uint64(key))
 	}
-	slices.SortStableFunc(p.lists, func(a, b []int32) int { return cmp.Compare(len(a), len(b)) })
-	ranked, left := p.ranked[:0], max(entriesARow, 4*n)
-	for _, list := range p.lists {
-		weight := uint16(bits.Len(uint(p.table.rows / max(len(list), 1))))
+	lists := slices.DeleteFunc(p.lists, func(list uint64) bool { return list>>32 < 2 })
+	slices.Sort(lists)
+	left := max(leastEntries, min(20_000_000/p.table.rows, 2*leastEntries), 4*n)
+	p.ranked = slices.Grow(p.ranked[:0], left+1)
+	met, count, evidence := p.ranked[:left+1], 0, p.evidence
+	for _, packed := range slices.Compact(lists) {
+		list := p.others(p.rows[p.starts[uint32(packed)]:][:packed>>32], row)
+		weight := uint16(bits.Len(uint(p.table.rows/max(len(list), 1) | 1)))
 		if len(list) > left {
-			if len(ranked) > n {
+			if count > n {
 				break
 			}
 			list = list[:left]
 		}
 		left -= len(list)
 		for _, other := range list {
-			if p.evidence[other] == 0 {
-				ranked = append(ranked, uint64(other))
-			}
-			p.evidence[other] = min(p.evidence[other]+weight, 1<<15)
+			before := evidence[other]
+			met[count] = uint64(other)
+			count += int((uint32(before) - 1) >> 31) // if it is new
+			evidence[other] = min(before+weight, 1<<15)
 		}
 	}
+	return met[:count]
+}
+
+// prospects appends at most n rows to dst, the likeliest matches of row first.
+func (p *prospector) prospects(dst []int32, row, n int) []int32 {
+	ranked := p.weigh(row, n)
 	// Only the rows that reach the n-th greatest evidence need sorting.
 	var atLevel [256]int
 	for _, other := range ranked {
@@ -185,6 +193,5 @@ func (p *prospector) prospects(dst []int32, row, n int) []int32 {
 	for _, other := range best[:min(n, len(best))] {
 		dst = append(dst, int32(uint32(other)))
 	}
-	p.ranked = ranked
 	return dst
 }

@@ -62,7 +62,7 @@ func (m *model) chooseThreshold(order, forest []int32) (step int, linked []bool)
 // bestFirst returns the pairs that score above 0, by falling score.
 func (m *model) bestFirst() []int32 {
 	const levels = 10_000
-	level := func(p Edge) int { return levels - int(p.Score*levels+0.5) }
+	level := func(p Edge) int { return levels - int(max(p.Score, 0)*levels+0.5) }
 	starts := make([]int, levels+2)
 	for _, p := range m.pairs {
 		starts[level(p)+1]++

@@ -97,7 +97,7 @@ func (r *Result) Scorer() func(a, b int32) float64 {
 		if a == b {
 			return 1
 		}
-		return w.score(int(a), int(b))
+		return max(w.score(int(a), int(b)), 0)
 	}
 }
 
@@ -141,21 +141,25 @@ func (w *worker) score(a, b int) float64 {
 }
 
 // rate returns a score in four decimals, which is 1 only for rows with the same
-// words. Rounding also hides how processors differ in their last bits.
+// words. Rounding also hides how processors differ in their last bits. For two
+// people of one household, it returns minus the score.
 func (m *model) rate(a, b int, agreements []uint8) float64 {
 	if slices.Equal(m.row(a), m.row(b)) {
 		return 1
 	}
-	score := m.weights.score(m.table, a, b, agreements)
+	score := min(math.Round(m.weights.score(m.table, a, b, agreements)*1e4), 9999) / 1e4
 	if score > 0.25 && m.people.differ(m.table, a, b, agreements) {
-		return 0
+		return -score
 	}
-	return min(math.Round(score*1e4), 9999) / 1e4
+	return score
 }
 
 // prospectsARow returns how many of each row's likeliest matches are compared
 // at first: more in a small table, whose groups may be a large part of it.
 func (m *model) prospectsARow() int { return min(max(200_000/m.rows, 10), 100) }
+
+// mostProspects bounds the work on a row in a vast group of near-copies.
+const mostProspects = 2000
 
 // eachRow calls work for every row on all threads, and gathers its edges.
 func (m *model) eachRow(ctx context.Context, work func(w *worker, row int, edges []Edge) []Edge) ([]Edge, error) {
@@ -242,19 +246,23 @@ func (m *model) matches(ctx context.Context, threshold float64) ([]Edge, error) 
 		if p.Score >= threshold {
 			edges = append(edges, p)
 		}
-		if p.Score >= 0.9*threshold {
+		if math.Abs(p.Score) >= 0.9*threshold {
 			near[p.A]++
 			near[p.B]++
 		}
 	}
 	more, err := m.eachRow(ctx, func(w *worker, row int, edges []Edge) []Edge {
 		start, found := len(edges), int(near[row])
-		for n := m.prospectsARow(); 4*found > n; {
+		for n := m.prospectsARow(); 4*found > n && n < mostProspects; {
 			n *= 4
 			edges, found, w.others = edges[:start], 0, w.prospector.prospects(w.others[:0], row, n)
 			for _, other := range w.others {
-				if score := w.score(row, int(other)); score >= threshold {
-					edges, found = append(edges, edgeOf(int32(row), other, score)), found+1
+				score := w.score(row, int(other))
+				if score >= threshold {
+					edges = append(edges, edgeOf(int32(row), other, score))
+				}
+				if math.Abs(score) >= threshold {
+					found++
 				}
 			}
 		}

@@ -13,17 +13,18 @@ import (
 
 // A table holds the distinct rows, reduced to what is compared.
 type table struct {
-	width    int
-	rows     int
-	twoSided bool // rows before split are compared only with the others
-	split    int
-	blocks   []int32   // rows agree on their exact columns if these are equal
-	cells    []int32   // the value of each cell, row by row; 0 if it is empty
-	values   []value   // every distinct text of every column
-	grams    []int32   // of the values, end to end
-	gramInfo []uint32  // whole numbers, so that sums do not depend on their order
-	norms    []float32 // of whole rows
-	columns  []column
+	width       int
+	rows        int
+	twoSided    bool // rows before split are compared only with the others
+	split       int
+	blocks      []int32   // rows agree on their exact columns if these are equal
+	cells       []int32   // the value of each cell, row by row; 0 if it is empty
+	values      []value   // every distinct text of every column
+	grams       []int32   // of the values, end to end
+	gramInfo    []uint32  // whole numbers, so that sums do not depend on their order
+	norms       []float32 // of whole rows
+	columns     []column
+	identifying float64 // the information that singles out one row, in nats
 }
 
 // A value is one text in one column.
@@ -40,6 +41,7 @@ type value struct {
 
 type column struct {
 	information float64 // in a cell, in nats, on average
+	filled      float64 // the share of cells
 	numbered    bool    // mixes words and numbers, as a street address does
 }
 
@@ -246,7 +248,7 @@ func eachTrigram(word string, yield func(uint64)) {
 }
 
 func (t *table) describeColumns() {
-	t.columns = make([]column, t.width)
+	t.columns, t.identifying = make([]column, t.width), math.Log(float64(t.rows))
 	for c := range t.columns {
 		filled, mixed, numeric := 0, 0, 0
 		t.eachValue(c, func(v *value) {
@@ -261,7 +263,7 @@ func (t *table) describeColumns() {
 		mean := 0.0
 		t.eachValue(c, func(v *value) { mean += surprise(v) / float64(filled) })
 		t.eachValue(c, func(v *value) { v.rarity = float32(min(1, surprise(v)/mean)) })
-		t.columns[c] = column{information: mean, numbered: mixed > numeric}
+		t.columns[c] = column{information: mean, filled: float64(filled) / float64(t.rows), numbered: mixed > numeric}
 	}
 }
 

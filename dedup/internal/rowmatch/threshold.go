@@ -18,6 +18,7 @@ const (
 	// best of many chance scores tends to.
 	tailWeight = 0.05
 	leastGain  = 4   // in log likelihood, to believe in a second hump
+	leastLead  = 33  // steps from the start of the tail to the median match
 	leastOdds  = 1.5 // of a match at the threshold: a wrong one loses a row
 	strayMatch = 0.1 // expected even where there is no hump
 	fewEdges   = 20  // too few to show their own shape
@@ -141,14 +142,39 @@ func forestThreshold(scores *histogram) int {
 		if scores.sum(0, steps) < fewEdges {
 			from = steps * 4 / 10
 		}
-		m := fitTail(scores, from)
-		threshold = steps
-		for step := steps - 1; step >= from; step-- {
-			if byChance, matched := m.expected(step); matched > leastOdds*byChance {
-				threshold = step
-			} else if threshold < steps {
-				break
-			}
+		threshold = thresholdAbove(scores, from)
+	}
+	return threshold
+}
+
+// thresholdAbove fits the scores from one step on. Chance has humps of its own,
+// such as neighbours who also share a first name; but those lie close to the
+// rest of chance, so the fit starts again beyond any hump that does.
+func thresholdAbove(scores *histogram, from int) int {
+	credible := min(from+leastLead, steps-10)
+	if scores.sum(0, steps) < fewEdges {
+		credible = 0
+	}
+	for {
+		threshold := fitTail(scores, from).crossing(from)
+		accepted := *scores
+		clear(accepted[:threshold])
+		median := accepted.quantile(0.5, steps)
+		if accepted.sum(0, steps) == 0 || median >= credible {
+			return threshold
+		}
+		from = max(median, from+1)
+	}
+}
+
+// crossing returns the step from which matches are likelier than chance.
+func (m mixture) crossing(from int) int {
+	threshold := steps
+	for step := steps - 1; step >= from; step-- {
+		if byChance, matched := m.expected(step); matched > leastOdds*byChance {
+			threshold = step
+		} else if threshold < steps {
+			break
 		}
 	}
 	return threshold

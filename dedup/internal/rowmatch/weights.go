@@ -14,6 +14,7 @@ const (
 	wholeRowShare = 0.2  // of a score, that is the cosine of the whole rows
 	emptyShare    = 0.25 // of a column's weight, that counts against a pair with one cell empty
 	numbersShare  = 0.5  // of a column's first weight, that its numbers get on top
+	doubtfulNats  = 4    // short of singling out a row, at which all of it counts
 	mostTrust     = 0.8  // in learned weights, as the matches are only guesses
 	halfTrustAt   = 20   // matches
 )
@@ -47,20 +48,25 @@ func (t *table) firstWeights() weights {
 
 // score returns the similarity of two distinct rows.
 func (w weights) score(t *table, a, b int, agreements []uint8) float64 {
-	var agreed, total float64
+	var agreed, total, oneSided, absent, known float64
 	rowA, rowB := t.row(a), t.row(b)
 	for i, weight := range w {
-		if i < t.width && agreements[i] <= full {
-			weight = float64(weight * float64(max(t.values[rowA[i]].rarity, t.values[rowB[i]].rarity)))
-		}
-		switch agreements[i] {
-		case nothing:
-		case oneEmpty:
-			total += float64(weight * emptyShare)
-		default:
+		switch {
+		case agreements[i] == oneEmpty:
+			oneSided += weight
+		case agreements[i] == nothing && i < t.width:
+			absent += float64(weight * t.columns[i].filled)
+		case agreements[i] <= full:
+			if i < t.width {
+				rarity := float64(max(t.values[rowA[i]].rarity, t.values[rowB[i]].rarity))
+				weight, known = float64(weight*rarity), known+float64(rarity*t.columns[i].information)
+			}
 			agreed, total = agreed+float64(weight*float64(agreements[i])), total+weight
 		}
 	}
+	// Empty cells count for more if the others tell too little to single out a row.
+	doubt := float64(min(max((t.identifying-known)/doubtfulNats, 0), 1) * (1 - emptyShare))
+	total += float64(oneSided*(emptyShare+doubt)) + float64(absent*doubt)
 	whole := float64(agreements[len(w)])
 	return (float64((1-wholeRowShare)*agreed/max(total, 1e-9)) + float64(wholeRowShare*whole)) / full
 }

@@ -23,6 +23,7 @@ func main() {
 	}
 	sift(nibbles)
 	common(nibbles)
+	prefetch()
 	Generate()
 }
 
@@ -265,5 +266,24 @@ func common(nibbles Mem) {
 	CMPQ(run, last)
 	JBE(LabelRef("run"))
 	VZEROUPPER()
+	RET()
+}
+
+func prefetch() {
+	TEXT("prefetchEach", NOSPLIT, "func(base *byte, size int, places []uint32)")
+	Pragma("noescape")
+	base := Load(Param("base"), GP64())
+	size := Load(Param("size"), GP64())
+	places := Load(Param("places").Base(), GP64())
+	n := Load(Param("places").Len(), GP64())
+	LEAQ(Mem{Base: places, Index: n, Scale: 4}, n)
+	Label("place")
+	at := GP64()
+	MOVL(Mem{Base: places}, at.As32())
+	IMULQ(size, at)
+	PREFETCHT0(Mem{Base: base, Index: at, Scale: 1})
+	ADDQ(U8(4), places)
+	CMPQ(places, n)
+	JB(LabelRef("place"))
 	RET()
 }
