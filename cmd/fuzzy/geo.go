@@ -26,6 +26,12 @@ an .npy, .fvecs or .ply file. Numbers are printed so that they read back exactly
 		newGeoOverlapCommand(),
 		newGeoDensityCommand(),
 		newGeoReduceCommand(),
+		newGeoNbodyCommand(),
+		newGeoCastCommand(),
+		newGeoCollideCommand(),
+		newGeoRenderCommand(),
+		newGeoSampleCommand(),
+		newGeoDrawCommand(),
 	)
 	return cmd
 }
