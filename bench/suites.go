@@ -6,6 +6,7 @@ import (
 	"github.com/fuzzy/fuzzy/bench/geometry"
 	"github.com/fuzzy/fuzzy/bench/harness"
 	"github.com/fuzzy/fuzzy/bench/pairs"
+	"github.com/fuzzy/fuzzy/bench/scenes"
 	"github.com/fuzzy/fuzzy/bench/scores"
 	"github.com/fuzzy/fuzzy/bench/sequences"
 	"github.com/fuzzy/fuzzy/bench/spelling"
@@ -36,6 +37,7 @@ func suites() []harness.Suite {
 
 		// Geometry.
 		geometry.Suite(),
+		scenes.Suite(),
 
 		// Files.
 		files.Suite(),

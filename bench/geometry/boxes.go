@@ -37,7 +37,7 @@ func rTree[F euclid.Float](b *harness.B, all euclid.Points[F], count int, longes
 				hits += len(ids)
 			}
 		})
-		answers := harness.Agree(hits > 0 && slices.Equal(sums, load[int64](b, b.Temp("boost")+"."+name)))
+		answers := harness.Agree(hits > 0 && slices.Equal(sums, harness.Load[int64](b, b.Temp("boost")+"."+name)))
 		b.Compare(harness.Comparison{
 			What: "a window, " + name, Peer: "Boost.Geometry", Target: target, Note: fmt.Sprintf("%.0f boxes a window", float64(hits)/float64(count)),
 			Ours: harness.Time(took, count), Theirs: harness.Time(boost.Seconds(name), count), Answers: answers,

@@ -27,7 +27,7 @@ func kernelDensity(b *harness.B, all euclid.Points[float64], bandwidth float64) 
 			logs, err = density.LogAt(context.Background(), estimator, queries)
 			b.Check(err)
 		})
-		theirs, disputed, answers := load[float64](b, b.Temp("scikit-learn")), 0, harness.Same
+		theirs, disputed, answers := harness.Load[float64](b, b.Temp("scikit-learn")), 0, harness.Same
 		for i, log := range logs {
 			// The plain sum judges a sample, and wherever the two sides differ.
 			differ := !(math.Abs(math.Expm1(log-theirs[i])) <= 2.1*tolerance)

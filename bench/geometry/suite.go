@@ -3,10 +3,8 @@ package geometry
 
 import (
 	_ "embed"
-	"encoding/binary"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/fuzzy/fuzzy/bench/harness"
 	"github.com/fuzzy/fuzzy/corpora"
@@ -16,8 +14,6 @@ import (
 )
 
 var (
-	//go:embed peers/peer.h
-	peerHeader string
 	//go:embed peers/nanoflann.cpp
 	nanoflannSource string
 	//go:embed peers/boost.cpp
@@ -77,37 +73,23 @@ func holdOut[F euclid.Float](all euclid.Points[F], count int) (points, queries e
 
 func typeName[F euclid.Float]() string { return fmt.Sprintf("%T", F(0)) }
 
-func save[F euclid.Float](b *harness.B, name string, coords []F) string {
-	data, err := binary.Append(nil, binary.LittleEndian, coords)
-	b.Check(err)
-	return b.WriteFile(name, data)
-}
-
-func load[E int32 | int64 | float64](b *harness.B, path string) []E {
-	data := b.ReadFile(path)
-	values := make([]E, len(data)/binary.Size(E(0)))
-	_, err := binary.Decode(data, binary.LittleEndian, values)
-	b.Check(err)
-	return values
-}
-
 // runCpp runs a C++ peer, whose answers are at b.Temp(name).
 func runCpp[F euclid.Float](b *harness.B, name, source string, first, second []F, flags ...string) harness.Result {
 	element := map[string]string{"float32": "float", "float64": "double"}[typeName[F]()]
-	program := b.CompileCpp(name+"-"+element, strings.Replace(source, `#include "peer.h"`, peerHeader, 1), append(flags, "-DREAL="+element)...)
-	return b.Run(harness.Command(program, save(b, "first", first), save(b, "second", second), b.Temp(name)))
+	program := b.CompileCpp(name+"-"+element, source, append(flags, "-DREAL="+element)...)
+	return b.Run(harness.Command(program, harness.Save(b, "first", first), harness.Save(b, "second", second), b.Temp(name)))
 }
 
 // runPython runs a Python peer, whose answers are at b.Temp(name).
 func runPython[F euclid.Float](b *harness.B, name string, points, queries euclid.Points[F], settings ...string) harness.Result {
-	args := []string{name, typeName[F](), fmt.Sprint(points.Dims), save(b, "first", points.Coords), save(b, "second", queries.Coords), b.Temp(name)}
+	args := []string{name, typeName[F](), fmt.Sprint(points.Dims), harness.Save(b, "first", points.Coords), harness.Save(b, "second", queries.Coords), b.Temp(name)}
 	return b.Run(b.Python(pythonSource, append(args, settings...)...))
 }
 
 // sameNeighbours reports whether a peer's k neighbours of each query lie at the
 // distances of ours, within a relative tolerance.
 func sameNeighbours[F euclid.Float](b *harness.B, peer string, k int, points, queries euclid.Points[F], ours []search.Neighbor, tolerance float64) bool {
-	ids := load[int32](b, fmt.Sprint(b.Temp(peer), ".", k))
+	ids := harness.Load[int32](b, fmt.Sprint(b.Temp(peer), ".", k))
 	if len(ids) != len(ours) || len(ids) != k*queries.Len() {
 		return false
 	}

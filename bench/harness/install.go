@@ -146,6 +146,7 @@ func (b *B) unpack(pkg, folder string) {
 // CompileCpp compiles a peer for this processor, and returns the program. Flags
 // follow the source, so they may name libraries.
 func (b *B) CompileCpp(name, source string, flags ...string) string {
+	source = strings.Replace(source, `#include "peer.h"`, peerHeader, 1)
 	return b.Cached(name+"-"+digest(append([]string{source, processor()}, flags...)...), func(program string) {
 		file := b.WriteFile(name+".cpp", []byte(source))
 		b.Check(show(append([]string{"g++", "-std=c++17", "-O3", "-march=native", "-DNDEBUG", "-o", program, file}, flags...)...))
