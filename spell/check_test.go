@@ -62,6 +62,7 @@ func TestFixChangesOnlyProse(t *testing.T) {
 	c := builtIn().NewChecker(spell.CheckOptions{})
 	for _, test := range [][2]string{
 		{"a.txt", "Our GOOD, open 24/7.\r\nA \"KEEP\" or --KEEP or KEEP() or a.KEEP\xff\r\n"},
+		{"a.txt", "All of the matchers give the matches in the GOOD.\n"},
 		{"README", "It is in the GOOD of the town.\n"},
 		{"a.md", "---\ntitle: the KEEP here\n---\nThe GOOD and `the KEEP`.\n```\n# the KEEP\n```\n"},
 		{"a.go", "// the GOOD\nvar a = \"// the KEEP\" + `\n// the KEEP\n` + '\"' /* the GOOD */\n//go:embed KEEP\n"},

@@ -188,6 +188,8 @@ func (h *hearing) isSure() bool {
 	switch {
 	case odds < fixOdds, !c.Sure(), c.Words > 1 && (h.around[1] != "" || h.capitals != lexicon.Lower):
 		return false
+	case strings.HasSuffix(key, "ers") && c.Key == key[:len(key)-2]+"s":
+		return false // any verb makes such a noun, as "matchers" is
 	case !suits && h.isCode(), h.letters <= 3 && h.share < shortFixShare && !plainSwap:
 		return false
 	case !suits && !h.habitual && h.listing == rank.Unlisted && !plainSwap && h.mayBeTerm(key, c):
