@@ -49,12 +49,12 @@ func align(b *harness.B, length int) {
 }
 
 // fastestAligner tries each peer that can win: edlib cannot where there are few
-// edits, and WFA2 cannot keep all wavefronts where there are very many.
+// edits, and WFA2, whose time is their square, cannot where there are very many.
 func fastestAligner(b *harness.B, edits int, program string, args ...string) (name string, fastest harness.Result) {
 	for _, peer := range []struct {
 		name, tool string
 		fit        bool
-	}{{"edlib", "edlib", edits > 10}, {"WFA2", "wfa-high", edits <= 6000}, {"WFA2", "wfa-low", edits > 100}} {
+	}{{"edlib", "edlib", edits > 10}, {"WFA2", "wfa-high", edits <= 6000}, {"WFA2", "wfa-low", 100 < edits && edits <= 6000}} {
 		if !peer.fit {
 			continue
 		}

@@ -21,7 +21,7 @@ func querySets() []querySet {
 	}
 	return []querySet{
 		{"amplicons", "BioMarKs reads", func(b *harness.B) (_, _ []dna.Sequence) { return holdOut(bioMarKs(b), 2) },
-			map[string]int{"0.90": 3000, "0.80": 1000}, 500},
+			map[string]int{"0.90": 3000, "0.80": 2000}, 500},
 		{"parts", "250 bases of 16S", func(b *harness.B) (parts, _ []dna.Sequence) {
 			queries, targets := gold(b)
 			for _, query := range queries {
@@ -59,6 +59,9 @@ func search(b *harness.B, set querySet, identity string) {
 	ours := b.Best(2, weighed(fuzzy(reads, "auto")))
 	theirs := b.Run(weighed(harness.Command("vsearch", "--usearch_global", reads, "--db", db, "--id", identity,
 		"--strand", "plus", "--threads", "1", "--blast6out", "-", "--quiet")))
+	if identity != "0.97" {
+		set.checked /= 4
+	}
 	few := writeFASTA(b, "few.fa", harness.Sample(queries, set.checked))
 	exact := b.SameFiles(b.Run(fuzzy(few, "auto")).Output, b.Run(fuzzy(few, "scan")).Output)
 

@@ -66,8 +66,13 @@ func build(ctx context.Context, x *Index, threads int) (*Index, error) {
 	targets := &x.Targets
 	codes, width := chooseCodes(targets.text)
 	if c := &x.short.census; c.Targets > 16 {
-		// Short keys bound the edits most closely, until their lists grow long.
-		c.Codes, c.Bits, c.Key = codes, width, min(max(bits.Len(uint(c.Letters))-8, 16), 24)/width
+		// Short keys bound the edits most closely. Among very many targets, it
+		// matters more that few have a key by chance.
+		keyBits := 16
+		if c.Targets > 1<<16 {
+			keyBits = min(bits.Len(uint(c.Letters))-4, 22)
+		}
+		c.Codes, c.Bits, c.Key = codes, width, max(keyBits, 16)/width
 		if err := x.short.build(ctx, targets); err != nil {
 			return nil, err
 		}

@@ -120,7 +120,7 @@ func TestShortTargets(t *testing.T) {
 // Votes pay only among too many targets for the definition, so the scan judges.
 func TestManyUnrelatedTargets(t *testing.T) {
 	random, made := rand.New(rand.NewPCG(6, 6)), corpora.NewSequencer(6)
-	set := NewSet(letters(made.Reads(made.Species(20000, 40, 0.5), 60000, 0, 0.02)))
+	set := NewSet(letters(made.Reads(made.Species(20000, 40, 0.5), 70000, 0, 0.02)))
 	index, err := Build(t.Context(), set, 1)
 	if err != nil {
 		t.Fatal(err)
