@@ -95,6 +95,9 @@ func flood(order []int, linked func(a, b int) bool) []int {
 func TestChainsEqualTheirDefinitions(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for name, points := range layouts() {
+		if testing.Short() {
+			points = points[len(points)*2/3:]
+		}
 		index, err := search.Build(t.Context(), points, onLine(), search.Options{})
 		if err != nil {
 			t.Fatal(err)

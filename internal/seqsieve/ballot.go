@@ -56,7 +56,8 @@ func (b *ballot) vote(id uint32, voter, diagonal int32) {
 // most votes first.
 func (b *ballot) rank(voters, limit int) []cell {
 	limit = min(limit, voters)
-	b.starts = append(b.starts[:0], make([]int32, limit+2)...)
+	b.starts = slices.Grow(b.starts[:0], limit+2)[:limit+2]
+	clear(b.starts)
 	b.cells = slices.DeleteFunc(b.cells, func(c cell) bool { return voters-int(c.votes) > limit })
 	for _, c := range b.cells {
 		b.starts[voters-int(c.votes)+1]++
