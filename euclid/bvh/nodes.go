@@ -12,6 +12,7 @@ import (
 type grouping struct {
 	groups []group
 	boxes  []rays.Box
+	plans  []plan // by group
 }
 
 // A group is count boxes from first or, if count is 0, two groups from first.
@@ -20,35 +21,63 @@ type group struct {
 	first, count int32
 }
 
-func (t *Tree) collapse(g *grouping) {
-	leaves := (len(g.groups) + 1) / 2
-	t.tree.Leaves, t.tree.Nodes = pages.Make[rays.Leaf](leaves)[:0], pages.Make[rays.Node](leaves/3 + 1)[:0]
-	t.addNode(g, g.groups[0], 1)
+// A plan is the least surface of nodes with which a group can fill up to i+1 of
+// its parent's lanes, and how many of those its first half then gets.
+//
+// Ylitie, Karras and Laine, "Efficient incoherent ray traversal on GPUs through
+// compressed wide BVHs", 2017.
+type plan struct {
+	cost  [rays.Width]float32
+	share [rays.Width]uint8 // 0 if the group stays whole
+	own   uint8             // the share of the lanes of its own node
 }
 
-// addNode opens the largest part of a group until it has enough for a node.
-func (t *Tree) addNode(g *grouping, whole group, depth int) rays.Link {
-	parts := append(make([]group, 0, rays.Width), whole)
-	for len(parts) < rays.Width {
-		largest := -1
-		for i, part := range parts {
-			if part.count == 0 && (largest < 0 || part.area > parts[largest].area) {
-				largest = i
-			}
+func (t *Tree) collapse(g *grouping) {
+	g.plans = make([]plan, len(g.groups))
+	for i := len(g.groups) - 1; i >= 0; i-- { // children come after their parents
+		if whole := g.groups[i]; whole.count == 0 {
+			g.plans[i].combine(&g.plans[whole.first], &g.plans[whole.first+1], whole.area)
 		}
-		if largest < 0 {
-			break
-		}
-		first := parts[largest].first
-		parts[largest] = g.groups[first]
-		parts = append(parts, g.groups[first+1])
 	}
+	leaves := (len(g.groups) + 1) / 2
+	t.tree.Leaves, t.tree.Nodes = pages.Make[rays.Leaf](leaves)[:0], pages.Make[rays.Node](leaves/4 + 1)[:0]
+	t.addNode(g, g.spread(nil, 0, rays.Width, max(1, g.plans[0].own)), 1)
+}
+
+func (p *plan) combine(first, second *plan, area float32) {
+	for lanes := rays.Width; lanes > 1; lanes-- {
+		best := uint64(math.MaxUint64) // a cost, then its share
+		for share := 1; share < lanes; share++ {
+			best = min(best, uint64(math.Float32bits(first.cost[share-1]+second.cost[lanes-share-1]))<<32|uint64(share))
+		}
+		cost := math.Float32frombits(uint32(best >> 32))
+		if lanes == rays.Width {
+			p.cost[0], p.own = cost+area+1, uint8(best) // a node with no surface is not free
+		}
+		if p.cost[lanes-1] = p.cost[0]; cost < p.cost[0] {
+			p.cost[lanes-1], p.share[lanes-1] = cost, uint8(best)
+		}
+	}
+}
+
+// spread appends the groups that fill so many lanes for the i-th.
+func (g *grouping) spread(dst []int32, i int32, lanes, share uint8) []int32 {
+	if share == 0 || g.groups[i].count > 0 {
+		return append(dst, i)
+	}
+	first, rest := g.groups[i].first, lanes-share
+	dst = g.spread(dst, first, share, g.plans[first].share[share-1])
+	return g.spread(dst, first+1, rest, g.plans[first+1].share[rest-1])
+}
+
+func (t *Tree) addNode(g *grouping, parts []int32, depth int) rays.Link {
 	node := len(t.tree.Nodes)
 	t.tree.Nodes, t.tree.Depth = append(t.tree.Nodes, rays.Node{}), max(t.tree.Depth, depth)
-	for lane, part := range parts {
+	var lanes [rays.Width]int32
+	for lane, i := range parts {
 		var child rays.Link
-		if part.count == 0 {
-			child = t.addNode(g, part, depth+1)
+		if part := g.groups[i]; part.count == 0 {
+			child = t.addNode(g, g.spread(lanes[:0], i, rays.Width, g.plans[i].own), depth+1)
 		} else {
 			child = t.addLeaf(g.boxes[part.first:][:part.count])
 		}

@@ -30,7 +30,7 @@ const (
 )
 
 func divide(ctx context.Context, boxes []rays.Box, threads int) *grouping {
-	d := &divider{grouping: &grouping{make([]group, 2*len(boxes)), boxes}, ctx: ctx}
+	d := &divider{grouping: &grouping{groups: make([]group, 2*len(boxes)), boxes: boxes}, ctx: ctx}
 	d.used.Store(1)
 	d.grow(new(rays.Bins), &d.groups[0], 0, len(boxes), 0, threads)
 	d.groups = d.groups[:d.used.Load()]

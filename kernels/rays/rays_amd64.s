@@ -3,7 +3,7 @@
 #include "textflag.h"
 
 // func nearestAVX2(ray *float32, nodes *float32, leaves *float64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
+// Requires: AVX, AVX2, BMI, CMOV, FMA3, MMX+
 TEXT ·nearestAVX2(SB), $3664-24
 	MOVQ ray+0(FP), AX
 	MOVQ nodes+8(FP), CX
@@ -32,6 +32,7 @@ node:
 	MOVL        BX, R10
 	SHLQ        $0x06, R10
 	ADDQ        CX, R10
+	PREFETCHT0  192(R10)
 	VMOVDQU     (R10)(DI*1), Y11
 	VFMADD213PS Y1, Y0, Y11
 	VMOVDQU     (R10)(R8*1), Y12
@@ -70,49 +71,85 @@ node:
 	JMP         leaf
 
 two:
-	MOVL    (SP)(R12*4), R12
-	SHLQ    $0x20, R12
-	ORQ     R12, BX
-	TZCNTL  R11, R12
-	MOVL    192(R10)(R12*4), R13
-	MOVL    (SP)(R12*4), R12
-	SHLQ    $0x20, R12
-	ORQ     R12, R13
-	MOVQ    BX, R12
-	CMPQ    BX, R13
-	CMOVQHI R13, BX
-	CMOVQHI R12, R13
-	BLSRL   R11, R11
-	JNZ     three
-	ADDQ    $0x08, SI
-	MOVQ    R13, (SI)
-	TESTL   BX, BX
-	JNS     node
-	JMP     leaf
+	MOVL       (SP)(R12*4), R12
+	SHLQ       $0x20, R12
+	ORQ        R12, BX
+	TZCNTL     R11, R12
+	MOVL       192(R10)(R12*4), R13
+	MOVL       (SP)(R12*4), R12
+	SHLQ       $0x20, R12
+	ORQ        R12, R13
+	MOVQ       BX, R12
+	CMPQ       BX, R13
+	CMOVQHI    R13, BX
+	CMOVQHI    R12, R13
+	BLSRL      R11, R11
+	JNZ        three
+	ADDQ       $0x08, SI
+	MOVQ       R13, (SI)
+	MOVL       R13, R10
+	NOTL       R10
+	MOVQ       DX, R11
+	TESTL      R13, R13
+	CMOVLPL    R13, R10
+	CMOVQPL    CX, R11
+	SHLQ       $0x06, R10
+	PREFETCHT0 (R11)(R10*1)
+	PREFETCHT0 64(R11)(R10*1)
+	PREFETCHT0 128(R11)(R10*1)
+	PREFETCHT0 192(R11)(R10*1)
+	PREFETCHT0 256(R11)(R10*1)
+	TESTL      BX, BX
+	JNS        node
+	JMP        leaf
 
 three:
-	TZCNTL  R11, R12
-	MOVL    192(R10)(R12*4), R14
-	MOVL    (SP)(R12*4), R12
-	SHLQ    $0x20, R12
-	ORQ     R12, R14
-	MOVQ    R13, R12
-	CMPQ    R13, R14
-	CMOVQHI R14, R13
-	CMOVQHI R12, R14
-	MOVQ    BX, R12
-	CMPQ    BX, R13
-	CMOVQHI R13, BX
-	CMOVQHI R12, R13
-	ADDQ    $0x08, SI
-	MOVQ    R14, (SI)
-	BLSRL   R11, R11
-	JNZ     three
-	ADDQ    $0x08, SI
-	MOVQ    R13, (SI)
-	TESTL   BX, BX
-	JNS     node
-	JMP     leaf
+	TZCNTL     R11, R12
+	MOVL       192(R10)(R12*4), R14
+	MOVL       (SP)(R12*4), R12
+	SHLQ       $0x20, R12
+	ORQ        R12, R14
+	MOVQ       R13, R12
+	CMPQ       R13, R14
+	CMOVQHI    R14, R13
+	CMOVQHI    R12, R14
+	MOVQ       BX, R12
+	CMPQ       BX, R13
+	CMOVQHI    R13, BX
+	CMOVQHI    R12, R13
+	ADDQ       $0x08, SI
+	MOVQ       R14, (SI)
+	MOVL       R14, R12
+	NOTL       R12
+	MOVQ       DX, R15
+	TESTL      R14, R14
+	CMOVLPL    R14, R12
+	CMOVQPL    CX, R15
+	SHLQ       $0x06, R12
+	PREFETCHT0 (R15)(R12*1)
+	PREFETCHT0 64(R15)(R12*1)
+	PREFETCHT0 128(R15)(R12*1)
+	PREFETCHT0 192(R15)(R12*1)
+	PREFETCHT0 256(R15)(R12*1)
+	BLSRL      R11, R11
+	JNZ        three
+	ADDQ       $0x08, SI
+	MOVQ       R13, (SI)
+	MOVL       R13, R10
+	NOTL       R10
+	MOVQ       DX, R11
+	TESTL      R13, R13
+	CMOVLPL    R13, R10
+	CMOVQPL    CX, R11
+	SHLQ       $0x06, R10
+	PREFETCHT0 (R11)(R10*1)
+	PREFETCHT0 64(R11)(R10*1)
+	PREFETCHT0 128(R11)(R10*1)
+	PREFETCHT0 192(R11)(R10*1)
+	PREFETCHT0 256(R11)(R10*1)
+	TESTL      BX, BX
+	JNS        node
+	JMP        leaf
 
 missed:
 	MOVL  (SI), BX
@@ -129,6 +166,11 @@ leaf:
 	NOTL         BX
 	SHLQ         $0x06, BX
 	ADDQ         DX, BX
+	PREFETCHT0   (BX)
+	PREFETCHT0   64(BX)
+	PREFETCHT0   128(BX)
+	PREFETCHT0   192(BX)
+	PREFETCHT0   256(BX)
 	VBROADCASTSD 104(AX), Y0
 	MOVQ         80(AX), DI
 	VMOVDQU      (BX)(DI*1), Y1
@@ -257,7 +299,7 @@ done:
 	RET
 
 // func anyAVX2(ray *float32, nodes *float32, leaves *float64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
+// Requires: AVX, AVX2, BMI, CMOV, FMA3, MMX+
 TEXT ·anyAVX2(SB), $3664-24
 	MOVQ ray+0(FP), AX
 	MOVQ nodes+8(FP), CX
@@ -286,6 +328,7 @@ node:
 	MOVL        BX, R10
 	SHLQ        $0x06, R10
 	ADDQ        CX, R10
+	PREFETCHT0  192(R10)
 	VMOVDQU     (R10)(DI*1), Y11
 	VFMADD213PS Y1, Y0, Y11
 	VMOVDQU     (R10)(R8*1), Y12
@@ -324,49 +367,85 @@ node:
 	JMP         leaf
 
 two:
-	MOVL    (SP)(R12*4), R12
-	SHLQ    $0x20, R12
-	ORQ     R12, BX
-	TZCNTL  R11, R12
-	MOVL    192(R10)(R12*4), R13
-	MOVL    (SP)(R12*4), R12
-	SHLQ    $0x20, R12
-	ORQ     R12, R13
-	MOVQ    BX, R12
-	CMPQ    BX, R13
-	CMOVQHI R13, BX
-	CMOVQHI R12, R13
-	BLSRL   R11, R11
-	JNZ     three
-	ADDQ    $0x08, SI
-	MOVQ    R13, (SI)
-	TESTL   BX, BX
-	JNS     node
-	JMP     leaf
+	MOVL       (SP)(R12*4), R12
+	SHLQ       $0x20, R12
+	ORQ        R12, BX
+	TZCNTL     R11, R12
+	MOVL       192(R10)(R12*4), R13
+	MOVL       (SP)(R12*4), R12
+	SHLQ       $0x20, R12
+	ORQ        R12, R13
+	MOVQ       BX, R12
+	CMPQ       BX, R13
+	CMOVQHI    R13, BX
+	CMOVQHI    R12, R13
+	BLSRL      R11, R11
+	JNZ        three
+	ADDQ       $0x08, SI
+	MOVQ       R13, (SI)
+	MOVL       R13, R10
+	NOTL       R10
+	MOVQ       DX, R11
+	TESTL      R13, R13
+	CMOVLPL    R13, R10
+	CMOVQPL    CX, R11
+	SHLQ       $0x06, R10
+	PREFETCHT0 (R11)(R10*1)
+	PREFETCHT0 64(R11)(R10*1)
+	PREFETCHT0 128(R11)(R10*1)
+	PREFETCHT0 192(R11)(R10*1)
+	PREFETCHT0 256(R11)(R10*1)
+	TESTL      BX, BX
+	JNS        node
+	JMP        leaf
 
 three:
-	TZCNTL  R11, R12
-	MOVL    192(R10)(R12*4), R14
-	MOVL    (SP)(R12*4), R12
-	SHLQ    $0x20, R12
-	ORQ     R12, R14
-	MOVQ    R13, R12
-	CMPQ    R13, R14
-	CMOVQHI R14, R13
-	CMOVQHI R12, R14
-	MOVQ    BX, R12
-	CMPQ    BX, R13
-	CMOVQHI R13, BX
-	CMOVQHI R12, R13
-	ADDQ    $0x08, SI
-	MOVQ    R14, (SI)
-	BLSRL   R11, R11
-	JNZ     three
-	ADDQ    $0x08, SI
-	MOVQ    R13, (SI)
-	TESTL   BX, BX
-	JNS     node
-	JMP     leaf
+	TZCNTL     R11, R12
+	MOVL       192(R10)(R12*4), R14
+	MOVL       (SP)(R12*4), R12
+	SHLQ       $0x20, R12
+	ORQ        R12, R14
+	MOVQ       R13, R12
+	CMPQ       R13, R14
+	CMOVQHI    R14, R13
+	CMOVQHI    R12, R14
+	MOVQ       BX, R12
+	CMPQ       BX, R13
+	CMOVQHI    R13, BX
+	CMOVQHI    R12, R13
+	ADDQ       $0x08, SI
+	MOVQ       R14, (SI)
+	MOVL       R14, R12
+	NOTL       R12
+	MOVQ       DX, R15
+	TESTL      R14, R14
+	CMOVLPL    R14, R12
+	CMOVQPL    CX, R15
+	SHLQ       $0x06, R12
+	PREFETCHT0 (R15)(R12*1)
+	PREFETCHT0 64(R15)(R12*1)
+	PREFETCHT0 128(R15)(R12*1)
+	PREFETCHT0 192(R15)(R12*1)
+	PREFETCHT0 256(R15)(R12*1)
+	BLSRL      R11, R11
+	JNZ        three
+	ADDQ       $0x08, SI
+	MOVQ       R13, (SI)
+	MOVL       R13, R10
+	NOTL       R10
+	MOVQ       DX, R11
+	TESTL      R13, R13
+	CMOVLPL    R13, R10
+	CMOVQPL    CX, R11
+	SHLQ       $0x06, R10
+	PREFETCHT0 (R11)(R10*1)
+	PREFETCHT0 64(R11)(R10*1)
+	PREFETCHT0 128(R11)(R10*1)
+	PREFETCHT0 192(R11)(R10*1)
+	PREFETCHT0 256(R11)(R10*1)
+	TESTL      BX, BX
+	JNS        node
+	JMP        leaf
 
 missed:
 	MOVL  (SI), BX
@@ -383,6 +462,11 @@ leaf:
 	NOTL         BX
 	SHLQ         $0x06, BX
 	ADDQ         DX, BX
+	PREFETCHT0   (BX)
+	PREFETCHT0   64(BX)
+	PREFETCHT0   128(BX)
+	PREFETCHT0   192(BX)
+	PREFETCHT0   256(BX)
 	VBROADCASTSD 104(AX), Y0
 	MOVQ         80(AX), DI
 	VMOVDQU      (BX)(DI*1), Y1

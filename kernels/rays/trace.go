@@ -122,17 +122,21 @@ func magnitude(x float64) uint64 { return math.Float64bits(x) &^ signBit }
 // branches, which no processor predicts for scattered rays.
 func (r *ray) aim(t *Tree, origin, d *[3]float64, limit float64) bool {
 	x, y, z := magnitude(d[0]), magnitude(d[1]), magnitude(d[2])
-	kz := max(x&^3, y&^3|1, z&^3|2) & 3
-	kx, ky, length := (kz+1)%3, (kz+2)%3, math.Abs(d[kz])
+	kz := max(x&^3, y&^3|1, z&^3|2) & 3 // the longest axis; kx and ky follow it
+	kx, ky, length := uint64(0b00_10_01)>>(2*kz)&3, uint64(0b01_00_10)>>(2*kz)&3, math.Abs(d[kz])
 	if !(length > 0 && length <= math.MaxFloat64 && limit >= 0) {
 		return false
 	}
-	r.axes, r.origin = [3]int64{32 * int64(kx), 32 * int64(ky), 32 * int64(kz)}, [3]float64{origin[kx], origin[ky], origin[kz]}
-	r.shear, r.along = [2]float64{d[kx] / d[kz], d[ky] / d[kz]}, d[kz]
+	r.axes[0], r.axes[1], r.axes[2] = 32*int64(kx), 32*int64(ky), 32*int64(kz)
+	r.origin[0], r.origin[1], r.origin[2] = origin[kx], origin[ky], origin[kz]
+	r.shear[0], r.shear[1], r.along = d[kx]/d[kz], d[ky]/d[kz], d[kz]
 
-	from := [3]float64{(origin[0] - t.Centre[0]) * t.Scale, (origin[1] - t.Centre[1]) * t.Scale, (origin[2] - t.Centre[2]) * t.Scale}
+	var from [3]float64
+	for axis := range from {
+		from[axis] = (origin[axis] - t.Centre[axis]) * t.Scale
+	}
 	skipped := 0.0
-	if math.Abs(from[kz]) > 4 {
+	if math.Abs(from[kz]) > 16 {
 		// From far away, float32 would blur the scene: start beside it.
 		if from[kz]*math.Copysign(1, d[kz]) > 0 {
 			return false

@@ -65,9 +65,21 @@ func (t tracer) pop(again string) {
 	JS(LabelRef("done"))
 }
 
-func (t tracer) push(entry reg.Register) {
+func (t tracer) push(entry reg.GPVirtual) {
 	ADDQ(U8(8), t.top.Base)
 	MOVQ(entry, t.top)
+	// Its turn will probably come, so start loading it.
+	units, base := GP64(), GP64()
+	MOVL(entry.As32(), units.As32())
+	NOTL(units.As32())
+	MOVQ(t.leaves, base)
+	TESTL(entry.As32(), entry.As32())
+	CMOVLPL(entry.As32(), units.As32())
+	CMOVQPL(t.nodes, base)
+	SHLQ(U8(6), units)
+	for line := range 5 {
+		PREFETCHT0(Mem{Base: base, Index: units, Scale: 1, Disp: 64 * line})
+	}
 }
 
 func (t tracer) follow(node string) {
@@ -100,6 +112,7 @@ func (t tracer) boxes() {
 
 	Label("node")
 	node := target(t.nodes, t.link)
+	PREFETCHT0(node.Offset(nodeChildren))
 	// Floats that are not negative compare as integers, which is faster.
 	slabs := func(offsets [3]reg.VecVirtual, flip bool, combine func(...Op), bound reg.VecVirtual) reg.VecVirtual {
 		var at [3]reg.VecVirtual
@@ -179,6 +192,9 @@ func (t tracer) triangles() {
 	Label("leaf")
 	NOTL(t.link.As32())
 	leaf := target(t.leaves, t.link)
+	for line := range 5 {
+		PREFETCHT0(leaf.Offset(64 * line))
+	}
 	var corners [3][3]reg.VecVirtual // by axis, then corner
 	for _, axis := range []int{2, 0, 1} {
 		column, origin := GP64(), vector(VBROADCASTSD, t.ray.Offset(rayOrigin+8*axis))
