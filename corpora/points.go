@@ -38,6 +38,10 @@ type PointOptions struct {
 	// Boxes says that rows are two corners. If the columns' names are like xmin,
 	// xmax, ymin and ymax, all the least sides are then put first.
 	Boxes bool
+
+	// usual are sets of names, each parted by spaces. The first that the header
+	// has whole is taken, unless Columns says otherwise.
+	usual []string
 }
 
 // Points reads rows of numbers from a table or plain text, with or without a
@@ -145,6 +149,15 @@ func (p *Points) chooseColumns(t *Table, o PointOptions) (chosen []int, err erro
 	}
 	if place := []int{named("lat", "latitude"), named("lon", "lng", "long", "longitude")}; chosen == nil && o.Places && slices.Min(place) >= 0 {
 		chosen = place
+	}
+	for _, names := range o.usual {
+		var columns []int
+		for name := range strings.FieldsSeq(names) {
+			columns = append(columns, named(name))
+		}
+		if chosen == nil && slices.Min(columns) >= 0 {
+			chosen = columns
+		}
 	}
 	if chosen == nil {
 		for column := range t.Width {

@@ -14,6 +14,13 @@
 // All but the sampling scan are exact. They report the very distances of
 // [metrics.VectorDistance], and so break ties as a scan does. Package geo
 // chooses among them.
+//
+// The others answer questions of their own:
+//
+//	fmm       the forces among many bodies
+//	bvh       rays, collisions and culling among triangles
+//	bsp       the plane, cut along segments
+//	poisson   points scattered at random, but never close
 package euclid
 
 import (

@@ -1,6 +1,6 @@
 // Package geo does the common jobs on points and boxes: nearest neighbours,
 // overlaps, density and fewer dimensions. It picks the structures under package
-// euclid for the caller.
+// euclid for the caller. It also draws those structures, and renders meshes.
 package geo
 
 import (

@@ -34,11 +34,14 @@ func (s system) solve(b *harness.B, runs int, request float64) (accelerations []
 	return accelerations, took
 }
 
-// relativeError compares the bodies that got has with the first of want.
+// relativeError takes the bodies that got has, the first, as a sample of them all.
 func relativeError(got, want []float64) float64 {
 	var wrong, norm float64
 	for i, x := range got {
-		wrong, norm = wrong+(x-want[i])*(x-want[i]), norm+want[i]*want[i]
+		wrong += (x - want[i]) * (x - want[i]) / float64(len(got))
+	}
+	for _, x := range want {
+		norm += x * x / float64(len(want))
 	}
 	return math.Sqrt(wrong / norm)
 }
@@ -51,7 +54,7 @@ func (p *particle) Mass() float64  { return 1 }
 // barnesHut returns gonum's time for all bodies, from that for the first few, at
 // the widest opening angle that meets the request on those.
 func barnesHut(b *harness.B, s system, exact []float64, request float64) (took time.Duration, note string) {
-	const few = 4000
+	const few = 2000
 	var particles []barneshut.Particle3
 	for at := range slices.Chunk(s, 3) {
 		particles = append(particles, &particle{r3.Vec{X: at[0], Y: at[1], Z: at[2]}})
@@ -60,7 +63,7 @@ func barnesHut(b *harness.B, s system, exact []float64, request float64) (took t
 	var err error
 	build := b.BestFunc(1, func() { volume, err = barneshut.NewVolume(particles) })
 	b.Check(err)
-	for theta := 0.7; theta > 0.1; theta -= 0.05 {
+	for theta := 0.7; theta > 0.15; theta *= 0.95 {
 		var got []float64
 		took = b.BestFunc(1, func() {
 			got = got[:0]
@@ -79,9 +82,12 @@ func barnesHut(b *harness.B, s system, exact []float64, request float64) (took t
 
 func plummer(b *harness.B) {
 	s := system(corpora.PlummerPoints(100_000, 1))
+	// Two bodies at opposite corners make gonum's cells cubes, on which it does far better.
+	far := max(slices.Max(s), -slices.Min(s))
+	copy(s[len(s)-6:], []float64{-far, -far, -far, far, far, far})
 	exact, direct := s.solve(b, 1, 0)
 	compare := func(request, target float64, peer string, theirs time.Duration, note string) {
-		got, took := s.solve(b, 3, request)
+		got, took := s.solve(b, 2, request)
 		measured := relativeError(got, exact)
 		b.Compare(harness.Comparison{
 			What: fmt.Sprintf("100,000 bodies at %.0e", request), Peer: peer, Target: target,

@@ -27,6 +27,7 @@ func scatter(b *harness.B, n float64, runs int) (coords []float64, r, perSecond 
 	return coords, r, float64(len(coords)/2) / took.Seconds()
 }
 
+// judge allows the density some four times what chance makes it vary by.
 func judge(b *harness.B, coords []float64, r, tolerance float64) {
 	tooClose, gaps := bluenoise.Faults(coords, r, unitSquare)
 	of := fmt.Sprintf("among %d points", len(coords)/2)
@@ -47,7 +48,7 @@ func sample(b *harness.B) {
 		Answers: harness.Answers(fmt.Sprintf("peer stops at %d points, and leaves gaps with %d corners", len(theirs)/2, gaps)),
 	})
 	coords, r, _ := scatter(b, 100_000, 1)
-	judge(b, coords, r, 0.3)
+	judge(b, coords, r, 0.4)
 	b.AtMost("power at a fifth of 1/R", harness.Count(bluenoise.Power(coords, 0.2/r, 100), "x"), 0.1, "white noise has 1")
 	b.AtLeast("power at 1/R", harness.Rate(bluenoise.Power(coords, 1/r, 100), "x"), 1.5, "")
 	b.Record("power at 8/R", harness.Count(bluenoise.Power(coords, 8/r, 100), "x"), "")
@@ -60,5 +61,5 @@ func sampleLarge(b *harness.B) {
 		What: "ten million points", Peer: "itself on 100,000", Target: 0.25,
 		Ours: harness.Rate(large, "points/s"), Theirs: harness.Rate(small, "points/s"),
 	})
-	judge(b, coords, r, 0.03)
+	judge(b, coords, r, 0.04)
 }

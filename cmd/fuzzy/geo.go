@@ -13,8 +13,8 @@ import (
 func newGeoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "geo",
-		Short: "Search and measure points and boxes",
-		Long: `Search and measure points and boxes.
+		Short: "Search, measure and draw points, boxes and meshes",
+		Long: `Search, measure and draw points, boxes and meshes.
 
 POINTS are rows of numbers in a table or plain text, with or without a header, or
 an .npy, .fvecs or .ply file. Numbers are printed so that they read back exactly.`,

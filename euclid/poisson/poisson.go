@@ -18,6 +18,7 @@ import (
 
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/internal/pages"
+	"github.com/fuzzy/fuzzy/kernels/disks"
 	"github.com/fuzzy/fuzzy/kernels/prefetch"
 )
 
@@ -64,10 +65,10 @@ func Sample(ctx context.Context, distance float64, o Options) (euclid.Points[flo
 	}
 }
 
-type point struct{ x, y float64 }
+type point = disks.Point
 
 // reach is how many cells away a point can matter.
-const reach = 2
+const reach = disks.Side / 2
 
 // A board is a grid of cells, with a margin of empty ones all round.
 type board struct {
@@ -79,19 +80,17 @@ type board struct {
 	squares  squares
 	points   []float64
 	near     [32]point // the points whose disks may reach the square in hand
-	warm     bool      // the grid fits the cache
 }
 
 func newBoard(distance float64, size [2]float64, columns, rows int) *board {
 	b := &board{
 		cells: pages.Make[point]((columns + 2*reach) * (rows + 2*reach)), stride: uint32(columns + 2*reach),
-		size: point{size[0], size[1]}, cell: point{size[0] / float64(columns), size[1] / float64(rows)},
+		size: point{X: size[0], Y: size[1]}, cell: point{X: size[0] / float64(columns), Y: size[1] / float64(rows)},
 		distance: distance, points: pages.Make[float64](columns*rows*3/4 + columns + rows)[:0],
 	}
 	for i := range b.cells {
-		b.cells[i] = point{math.Inf(1), math.Inf(1)}
+		b.cells[i] = point{X: math.Inf(1), Y: math.Inf(1)}
 	}
-	b.warm = len(b.cells) < 1<<15
 	return b
 }
 
@@ -106,23 +105,26 @@ func squared(dx, dy float64) float64 { return float64(dx*dx) + float64(dy*dy) }
 // throw takes the next square of a level, and throws a dart at it.
 func (b *board) throw(level int) {
 	s := b.squares.take(level)
-	if soon, ok := b.squares.upcoming(level); ok && !b.warm {
+	if soon, ok := b.squares.upcoming(level); ok && len(b.cells) > cached {
 		for row, block := uint32(0), b.block(soon.cell); row <= 2*reach; row++ {
 			prefetch.Slice(block[row*b.stride:][:2*reach+1])
 		}
 	}
+	if b.own(s.cell).X < b.size.X {
+		return // the cell's own point covers it
+	}
 	share := math.Float64frombits(uint64(1023-level) << 52)
-	side, row := point{b.cell.x * share, b.cell.y * share}, s.cell/b.stride
+	side, row := point{X: b.cell.X * share, Y: b.cell.Y * share}, s.cell/b.stride
 	low := point{
-		float64(b.cell.x * (float64(s.cell-row*b.stride) + float64(float64(s.x)*share))),
-		float64(b.cell.y * (float64(row) + float64(float64(s.y)*share))),
+		X: float64(b.cell.X * (float64(s.cell-row*b.stride) + float64(float64(s.x)*share))),
+		Y: float64(b.cell.Y * (float64(row) + float64(float64(s.y)*share))),
 	}
 	near := b.gather(s.cell, low, side)
-	dart := point{low.x + float64(side.x*b.squares.uniform()), low.y + float64(side.y*b.squares.uniform())}
+	dart := point{X: low.X + float64(side.X*b.squares.uniform()), Y: low.Y + float64(side.Y*b.squares.uniform())}
 	// A square that a disk has come to cover misses, and leaves no quarter.
 	missed, covered := b.judge(near, dart, low, side)
-	if !missed && dart.x < b.size.x && dart.y < b.size.y && b.own(s.cell).x > b.size.x {
-		*b.own(s.cell), b.points = dart, append(b.points, dart.x, dart.y)
+	if !missed && dart.X < b.size.X && dart.Y < b.size.Y {
+		*b.own(s.cell), b.points = dart, append(b.points, dart.X, dart.Y)
 		return
 	}
 	for open := ^covered & 15; open != 0 && level+1 < levels; open &= open - 1 {
@@ -136,16 +138,12 @@ func below(a, b float64) uint32 { return uint32(math.Float64bits(a-b) >> 63) }
 
 // gather returns the points whose disks may reach a square.
 func (b *board) gather(cell uint32, low, side point) []point {
-	x, y := low.x+side.x/2, low.y+side.y/2
-	far := b.distance*(1+0x1p-20) + math.Sqrt(squared(side.x, side.y))/2
-	block, count, limit := b.block(cell), uint32(0), float64(far*far)
-	for row := range uint32(2*reach + 1) {
-		cells := (*[2*reach + 1]point)(block[row*b.stride:])
-		for i := range cells {
-			p := cells[i]
-			b.near[count%32] = p
-			count += below(squared(p.x-x, p.y-y), limit)
-		}
+	x, y := low.X+side.X/2, low.Y+side.Y/2
+	far := b.distance*(1+0x1p-20) + math.Sqrt(squared(side.X, side.Y))/2
+	block, count := b.block(cell), 0
+	for set := disks.Within(block, int(b.stride), point{X: x, Y: y}, float64(far*far)); set != 0; set &= set - 1 {
+		at := uint32(bits.TrailingZeros64(set))
+		b.near[count%32], count = block[at/8*b.stride+at%8], count+1
 	}
 	return b.near[:count]
 }
@@ -155,13 +153,13 @@ func (b *board) gather(cell uint32, low, side point) []point {
 func (b *board) judge(near []point, dart, low, side point) (missed bool, covered uint32) {
 	// The slack keeps points apart however a user rounds their distance.
 	limit, hits := float64(b.distance*b.distance*(1+0x1p-48)), uint32(0)
-	quarterX, quarterY := float64(side.x/4), float64(side.y/4)
-	left, bottom := low.x+quarterX, low.y+quarterY
-	right, top := left+side.x/2, bottom+side.y/2
+	quarterX, quarterY := float64(side.X/4), float64(side.Y/4)
+	left, bottom := low.X+quarterX, low.Y+quarterY
+	right, top := left+side.X/2, bottom+side.Y/2
 	for _, p := range near {
-		hits |= below(squared(p.x-dart.x, p.y-dart.y), limit)
-		x0, x1 := math.Abs(p.x-left)+quarterX, math.Abs(p.x-right)+quarterX
-		y0, y1 := math.Abs(p.y-bottom)+quarterY, math.Abs(p.y-top)+quarterY
+		hits |= below(squared(p.X-dart.X, p.Y-dart.Y), limit)
+		x0, x1 := math.Abs(p.X-left)+quarterX, math.Abs(p.X-right)+quarterX
+		y0, y1 := math.Abs(p.Y-bottom)+quarterY, math.Abs(p.Y-top)+quarterY
 		covered |= below(squared(x0, y0), limit) | below(squared(x1, y0), limit)<<1 |
 			below(squared(x0, y1), limit)<<2 | below(squared(x1, y1), limit)<<3
 	}

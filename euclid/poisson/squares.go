@@ -5,10 +5,14 @@ import (
 	"math/rand/v2"
 
 	"github.com/fuzzy/fuzzy/internal/pages"
+	"github.com/fuzzy/fuzzy/kernels/prefetch"
 )
 
 // levels is how many times a cell can be quartered, counting the cell itself.
 const levels = 32
+
+// cached is how many squares or cells stay near the processor by themselves.
+const cached = 1 << 15
 
 // A square is a part of a cell: the x-th across and the y-th up at its level.
 type square struct{ cell, x, y uint32 }
@@ -20,10 +24,18 @@ type squares struct {
 	random      rand.PCG
 	lists       [levels][]square
 	first, last int // no level outside these has a square
+	// places are drawn some additions ahead, in time to load those parts of a list.
+	places [levels][8]uint64
+	added  [levels]uint8
 }
 
 func (s *squares) start(seed uint64, columns, rows int) {
 	s.random.Seed(seed, 0x9e3779b97f4a7c15)
+	for level := range s.places {
+		for i := range s.places[level] {
+			s.places[level][i] = s.random.Uint64()
+		}
+	}
 	s.lists[0], s.lists[1] = pages.Make[square](columns * rows)[:0], pages.Make[square](columns * rows)[:0]
 	for row := range rows {
 		for column := range columns {
@@ -36,8 +48,13 @@ func (s *squares) uniform() float64 { return float64(int64(s.random.Uint64()>>11
 
 func (s *squares) add(level int, q square) {
 	list := append(s.lists[level], q)
-	at, _ := bits.Mul64(s.random.Uint64(), uint64(len(list)))
+	place := &s.places[level][s.added[level]%8]
+	at, _ := bits.Mul64(*place, uint64(len(list)))
 	list[len(list)-1], list[at] = list[at], q
+	*place, s.added[level] = s.random.Uint64(), s.added[level]+1
+	if later, _ := bits.Mul64(*place, uint64(len(list))); len(list) > cached {
+		prefetch.Slice(list[later:min(int(later)+6, len(list))])
+	}
 	s.lists[level], s.last = list, max(s.last, level)
 }
 
