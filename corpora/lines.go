@@ -170,10 +170,14 @@ func frozen(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b))
 func (c *charset) wholeLines(raw string) int {
 	unit := len(c.lf)
 	last := len(raw) / unit * unit
-	if unit == 1 && strings.IndexByte(raw, '\n') < 0 && strings.IndexByte(raw, '\r') < 0 {
-		return 0
+	end := last
+	// Searching forwards is far faster, so a long line is skipped in blocks.
+	for ; unit == 1 && end > 0; end -= min(end, 512) {
+		if block := raw[max(0, end-512):end]; strings.IndexByte(block, '\n') >= 0 || strings.IndexByte(block, '\r') >= 0 {
+			break
+		}
 	}
-	for end := last; end > 0; end -= unit {
+	for ; end > 0; end -= unit {
 		if s := raw[end-unit : end]; s == c.lf || s == c.cr && end < last {
 			return end
 		}
