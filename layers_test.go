@@ -19,8 +19,8 @@ var layers = [][]string{
 	{"sieve", "fst", "bktree", "vptree", "gnat", "mtree", "balltree", "covertree", "aesa", "euclid"},
 	{"metrics"},
 	{"search"},
-	{"kernels"},
 	{"corpora"},
+	{"kernels"},
 }
 
 func layerOf(pkg string) int {
