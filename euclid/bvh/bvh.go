@@ -169,7 +169,7 @@ type Hit struct {
 // Cast returns the hit with the least t up to limit, which may be infinite, and
 // on a tie the earliest triangle. Both faces count, with their edges and corners,
 // and no ray slips between triangles that share those. A triangle seen exactly
-// edge on is not hit.
+// edge on is not hit. One that the ray starts on, to within rounding, is hit at 0.
 func (t *Tree) Cast(ray Ray, limit float64) (hit Hit, ok bool) {
 	triangle, at := t.tree.Nearest(&ray.Origin, &ray.Direction, limit)
 	if triangle < 0 {

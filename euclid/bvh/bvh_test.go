@@ -155,6 +155,13 @@ func TestRaysAlongTheSidesOfABox(t *testing.T) {
 			t.Errorf("%v: got %v, want %v", ray, got, want)
 		}
 	}
+	random := rand.New(rand.NewPCG(1, 6))
+	for range 1000 {
+		ray := Ray{Vector{random.Float64(), 1, random.Float64()}, around(random, Vector{}, 1)}
+		if got, ok := tree.Cast(ray, never); !ok || got.T != 0 {
+			t.Fatalf("%v starts on a face, but got %v %v", ray, got, ok)
+		}
+	}
 	if allocations := testing.AllocsPerRun(5, func() { tree.Cast(Ray{Direction: Vector{1, 1, 1}}, never) }); allocations > 0 {
 		t.Errorf("a ray takes %v allocations", allocations)
 	}

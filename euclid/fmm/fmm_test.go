@@ -89,6 +89,13 @@ func TestErrorIsWithinTheRequest(t *testing.T) {
 	}
 }
 
+func TestAnErrorOutOfReachTakesADirectSum(t *testing.T) {
+	s := systems(2000)[0]
+	if got, err := Solve(t.Context(), s.positions, s.masses, Options{Error: 1e-15}); err != nil || got.Order != 0 {
+		t.Errorf("expansions were used, or: %v", err)
+	}
+}
+
 func TestThreadsDoNotChangeTheResult(t *testing.T) {
 	s := systems(5000)[0]
 	one, _ := Solve(t.Context(), s.positions, s.masses, Options{Error: 1e-3, Threads: 1})

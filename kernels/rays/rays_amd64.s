@@ -2,6 +2,9 @@
 
 #include "textflag.h"
 
+DATA rounding<>+0(SB)/8, $(0.000000000000007105427357601002)
+GLOBL rounding<>(SB), RODATA|NOPTR, $8
+
 // func nearestAVX2(ray *float32, nodes *float32, leaves *float64)
 // Requires: AVX, AVX2, BMI, CMOV, FMA3, MMX+
 TEXT ·nearestAVX2(SB), $3664-24
@@ -240,16 +243,27 @@ leaf:
 	VXORPS       Y6, Y7, Y6
 	VTESTPD      Y6, Y6
 	JZ           next
-	VSUBPD       Y1, Y2, Y2
-	VMULPD       Y3, Y2, Y2
-	VSUBPD       Y1, Y0, Y0
-	VFMADD231PD  Y4, Y0, Y2
-	VADDPD       Y9, Y3, Y0
-	VADDPD       Y4, Y0, Y0
-	VDIVPD       Y0, Y2, Y0
-	VADDPD       Y1, Y0, Y0
-	VBROADCASTSD 128(AX), Y1
-	VDIVPD       Y1, Y0, Y0
+	VSUBPD       Y1, Y2, Y7
+	VMULPD       Y3, Y7, Y7
+	VSUBPD       Y1, Y0, Y8
+	VFMADD231PD  Y4, Y8, Y7
+	VADDPD       Y9, Y3, Y3
+	VADDPD       Y4, Y3, Y3
+	VDIVPD       Y3, Y7, Y3
+	VADDPD       Y1, Y3, Y3
+	VMINPD       Y2, Y0, Y4
+	VMINPD       Y1, Y4, Y4
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y1, Y0, Y0
+	VSUBPD       Y4, Y0, Y0
+	VBROADCASTSD rounding<>+0(SB), Y1
+	VMULPD       Y1, Y0, Y0
+	VSUBPD       Y3, Y5, Y1
+	VMAXPD       Y3, Y1, Y1
+	VCMPPD       $0x01, Y1, Y0, Y0
+	VANDPD       Y0, Y3, Y3
+	VBROADCASTSD 128(AX), Y0
+	VDIVPD       Y0, Y3, Y0
 	VCMPPD       $0x02, Y0, Y5, Y1
 	VANDPD       Y1, Y6, Y6
 	VBROADCASTSD 152(AX), Y1
@@ -536,16 +550,27 @@ leaf:
 	VXORPS       Y6, Y7, Y6
 	VTESTPD      Y6, Y6
 	JZ           next
-	VSUBPD       Y1, Y2, Y2
-	VMULPD       Y3, Y2, Y2
-	VSUBPD       Y1, Y0, Y0
-	VFMADD231PD  Y4, Y0, Y2
-	VADDPD       Y9, Y3, Y0
-	VADDPD       Y4, Y0, Y0
-	VDIVPD       Y0, Y2, Y0
-	VADDPD       Y1, Y0, Y0
-	VBROADCASTSD 128(AX), Y1
-	VDIVPD       Y1, Y0, Y0
+	VSUBPD       Y1, Y2, Y7
+	VMULPD       Y3, Y7, Y7
+	VSUBPD       Y1, Y0, Y8
+	VFMADD231PD  Y4, Y8, Y7
+	VADDPD       Y9, Y3, Y3
+	VADDPD       Y4, Y3, Y3
+	VDIVPD       Y3, Y7, Y3
+	VADDPD       Y1, Y3, Y3
+	VMINPD       Y2, Y0, Y4
+	VMINPD       Y1, Y4, Y4
+	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y1, Y0, Y0
+	VSUBPD       Y4, Y0, Y0
+	VBROADCASTSD rounding<>+0(SB), Y1
+	VMULPD       Y1, Y0, Y0
+	VSUBPD       Y3, Y5, Y1
+	VMAXPD       Y3, Y1, Y1
+	VCMPPD       $0x01, Y1, Y0, Y0
+	VANDPD       Y0, Y3, Y3
+	VBROADCASTSD 128(AX), Y0
+	VDIVPD       Y0, Y3, Y0
 	VCMPPD       $0x02, Y0, Y5, Y1
 	VANDPD       Y1, Y6, Y6
 	VBROADCASTSD 152(AX), Y1

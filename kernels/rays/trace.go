@@ -233,7 +233,11 @@ func (r *ray) testLeaf(leaf *Leaf) {
 		if (u < 0 || v < 0 || w < 0) == (u > 0 || v > 0 || w > 0) {
 			continue
 		}
-		t := (z[0] + math.FMA(w, z[2]-z[0], v*(z[1]-z[0]))/(u+v+w)) / r.along
+		height := z[0] + math.FMA(w, z[2]-z[0], v*(z[1]-z[0]))/(u+v+w)
+		if math.Abs(height) <= 0x1p-47*(max(z[0], z[1], z[2])-min(z[0], z[1], z[2])) {
+			height = 0 // the ray starts on the triangle, whichever way it was rounded
+		}
+		t := height / r.along
 		if t >= 0 && (t < r.t || t == r.t && uint32(id) < uint32(r.triangle)) {
 			r.t, r.triangle = t, id
 			r.setLimit()

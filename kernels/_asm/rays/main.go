@@ -12,8 +12,9 @@ import (
 const vectorSize = 32
 
 func main() {
-	trace("nearestAVX2", true)
-	trace("anyAVX2", false)
+	rounding := ConstData("rounding", F64(0x1p-47))
+	trace("nearestAVX2", true, rounding)
+	trace("anyAVX2", false, rounding)
 	extent()
 	bin()
 	Generate()

@@ -37,12 +37,13 @@ type tracer struct {
 	nodes, leaves    reg.Register
 	link             reg.GPVirtual
 	distances, found Mem // scratch
+	rounding         Mem
 }
 
-func trace(name string, nearest bool) {
+func trace(name string, nearest bool, rounding Mem) {
 	function(name, "func(ray, nodes *float32, leaves *float64)")
 	t := tracer{nearest: nearest, ray: pointer("ray"), nodes: integer("nodes"), leaves: integer("leaves"), link: GP64(), top: Mem{Base: GP64()}}
-	t.distances, t.found = AllocLocal(vectorSize), AllocLocal(vectorSize)
+	t.distances, t.found, t.rounding = AllocLocal(vectorSize), AllocLocal(vectorSize), rounding
 	// The entry at the bottom, with its negative distance, passes every limit.
 	LEAQ(AllocLocal(8*(7*maxDepth+2)), t.top.Base)
 	MOVQ(I32(-1), t.top)
@@ -232,6 +233,9 @@ func (t tracer) triangles() {
 	rise := vector(VMULPD, v, vector(VSUBPD, z[0], z[1]))
 	VFMADD231PD(w, vector(VSUBPD, z[0], z[2]), rise)
 	height := vector(VADDPD, z[0], vector(VDIVPD, vector(VADDPD, w, vector(VADDPD, u, v)), rise))
+	depth := vector(VSUBPD, vector(VMINPD, z[0], vector(VMINPD, z[1], z[2])), vector(VMAXPD, z[0], vector(VMAXPD, z[1], z[2])))
+	VMULPD(vector(VBROADCASTSD, t.rounding), depth, depth)
+	VANDPD(vector(VCMPPD, less, vector(VMAXPD, height, vector(VSUBPD, height, none)), depth), height, height)
 	at := vector(VDIVPD, vector(VBROADCASTSD, t.ray.Offset(rayAlong)), height)
 	VANDPD(vector(VCMPPD, lessOrEqual, at, none), inside, inside)
 	VANDPD(vector(VCMPPD, lessOrEqual, vector(VBROADCASTSD, t.ray.Offset(rayT)), at), inside, inside)
