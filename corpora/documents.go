@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"io/fs"
 	"iter"
 
 	"github.com/fuzzy/fuzzy/internal/parallel"
@@ -35,6 +36,9 @@ type DocumentOptions struct {
 	// Warn, if not nil, is told of each file in a folder that is damaged and
 	// skipped, or that is not valid UTF-8 and is read as it is.
 	Warn func(error)
+	// Admit, if not nil, may refuse a file of a folder as it is opened. Any
+	// goroutine may call it.
+	Admit func(path string, info fs.FileInfo) error
 	// Threads is the most goroutines to use. 0 means one for each processor.
 	Threads int
 }
@@ -81,6 +85,17 @@ type documentReader struct {
 	buffers [][]byte // for whole files
 	// decode, if not nil, finishes a document of the batch, on any goroutine.
 	decode func(i int) error
+}
+
+func (r *documentReader) open(f *DocumentFile) (*Input, error) {
+	in, err := f.Open(r.Options)
+	if err == nil && f.InFolder && r.Admit != nil {
+		if err := r.Admit(f.Path, in.info); err != nil {
+			_ = in.Close()
+			return nil, err
+		}
+	}
+	return in, err
 }
 
 func (r *documentReader) add(d Document) error {
@@ -140,7 +155,7 @@ func (r *documentReader) readRows(file int) error {
 	if f.Format == NotADocument {
 		return nil
 	}
-	in, err := f.Open(r.Options)
+	in, err := r.open(f)
 	if err != nil {
 		if f.Format == TextLines {
 			return r.excuse(f, err)

@@ -18,10 +18,10 @@ func (r *documentReader) readWholeFiles(first, end int) error {
 	err := firstFault(r.ctx, len(texts), r.Threads, func(i int) error {
 		f := r.files[first+i]
 		var plain bool
-		if texts[i], plain = f.readPlain(&r.buffers[i], r.Options); plain {
+		if texts[i], plain = f.readPlain(&r.buffers[i], &r.DocumentOptions); plain {
 			return nil
 		}
-		in, err := f.Open(r.Options)
+		in, err := r.open(f)
 		if err == nil {
 			defer in.Close()
 			texts[i], err = in.document(f.byDefault && in.compression != "")
@@ -46,7 +46,7 @@ const mostReusedBytes = 1 << 20
 // readPlain is the short way to read a file of plain UTF-8 for the first time.
 // Most files of a folder are small, so it counts system calls and allocations.
 // It leaves any other file, and any fault, to the general way.
-func (f *DocumentFile) readPlain(buffer *[]byte, o Options) (text string, ok bool) {
+func (f *DocumentFile) readPlain(buffer *[]byte, o *DocumentOptions) (text string, ok bool) {
 	if !f.InFolder || f.first.known || o.Encoding != "" {
 		return "", false
 	}
@@ -64,6 +64,9 @@ func (f *DocumentFile) readPlain(buffer *[]byte, o Options) (text string, ok boo
 	text = frozen((*buffer)[:n])
 	if int64(n) != info.Size() || strings.HasPrefix(text, "\ufeff") || strings.HasPrefix(text, "BZh") ||
 		strings.IndexByte(text, 0) >= 0 || strings.IndexByte(text, '\r') >= 0 || !utf8.ValidString(text) {
+		return "", false
+	}
+	if o.Admit != nil && o.Admit(f.Path, info) != nil {
 		return "", false
 	}
 	f.first = versionOf(info)

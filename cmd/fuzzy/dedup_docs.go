@@ -73,7 +73,7 @@ type documentRun struct {
 
 func documentReading(j *job, field, id string) corpora.DocumentOptions {
 	return corpora.DocumentOptions{
-		Options: j.reading, Field: field, ID: id, Parquet: parquet.Documents, Threads: j.threads,
+		Options: j.reading, Field: field, ID: id, Parquet: parquet.Documents, Threads: j.threads, Admit: j.readsFile,
 		Warn: func(err error) { j.note("fuzzy: warning: %v", err) },
 	}
 }
@@ -138,6 +138,9 @@ func (r *documentRun) list(paths []string) error {
 	}
 	r.files, r.referenceFiles = append(reference, inputs...), len(reference)
 	for i, f := range r.files {
+		if f.InFolder { // it is checked against the outputs as it is opened
+			continue
+		}
 		if err := r.job.reads(f.Path); err != nil {
 			return err
 		}
@@ -281,7 +284,7 @@ func (r *documentRun) show(groups [][]report.Member, documents [][]int) error {
 	}
 	slices.Sort(files)
 	reading := r.reading
-	reading.Warn = nil
+	reading.Warn, reading.Admit = nil, nil
 	for _, file := range slices.Compact(files) {
 		err := corpora.ReadDocuments(r.job.ctx, r.files[file:file+1], reading, func(batch []corpora.Document) error {
 			for _, d := range batch {

@@ -12,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/fuzzy/fuzzy/corpora"
 )
@@ -148,7 +150,7 @@ func readColumns(in *corpora.Input, names []string, yield func(row int, cells [2
 // one Parquet file. It takes the schema, metadata and compression of the first.
 type Copier struct {
 	out    io.Writer
-	writer *parquet.Writer
+	writer *parquet.GenericWriter[any]
 	first  string
 }
 
@@ -162,7 +164,7 @@ func (c *Copier) Copy(in *corpora.Input, keep func(row int) bool) error {
 		return err
 	}
 	if c.writer == nil {
-		c.writer, c.first = parquet.NewWriter(c.out, optionsLike(file)...), in.Name
+		c.writer, c.first = parquet.NewGenericWriter[any](c.out, optionsLike(file)...), in.Name
 	} else if !parquet.EqualNodes(c.writer.Schema(), file.Schema()) {
 		return in.Errorf(0, "%w from %s", corpora.ErrMixedRows, c.first)
 	}
@@ -175,8 +177,34 @@ func (c *Copier) Copy(in *corpora.Input, keep func(row int) bool) error {
 	return nil
 }
 
+// A plainNode is a part of a file's schema, to be written with a dictionary or
+// plainly. The encoding that the schema names may be only that of its nulls.
+type plainNode struct{ parquet.Node }
+
+func (n plainNode) Encoding() encoding.Encoding {
+	switch e := n.Node.Encoding(); {
+	case !n.Leaf():
+		return nil
+	case e != nil && (e.Encoding() == format.RLEDictionary || e.Encoding() == format.PlainDictionary):
+		return &parquet.RLEDictionary
+	}
+	return &parquet.Plain
+}
+
+func (n plainNode) Fields() (fields []parquet.Field) {
+	for _, field := range n.Node.Fields() {
+		fields = append(fields, plainField{field})
+	}
+	return fields
+}
+
+type plainField struct{ parquet.Field }
+
+func (f plainField) Encoding() encoding.Encoding { return plainNode{f.Field}.Encoding() }
+func (f plainField) Fields() []parquet.Field     { return plainNode{f.Field}.Fields() }
+
 func optionsLike(file *parquet.File) []parquet.WriterOption {
-	options := []parquet.WriterOption{file.Schema()}
+	options := []parquet.WriterOption{parquet.NewSchema(file.Schema().Name(), plainNode{file.Schema()})}
 	metadata := file.Metadata()
 	for _, entry := range metadata.KeyValueMetadata {
 		options = append(options, parquet.KeyValueMetadata(entry.Key, entry.Value))

@@ -181,7 +181,9 @@ func (p *people) poll(t *table, a, b int, agreements []uint8) (votes ballot) {
 				votes.birth = vote
 			}
 		case someDate:
-			votes.birth = max(min(voteOnNumbers(x, y), 0), doubts)
+			if voteOnNumbers(x, y) <= 0 {
+				votes.birth = doubts
+			}
 		case personalNumber:
 			votes.others += voteOnNumbers(x, y)
 		case email: // a person may have several, and a household may share one

@@ -137,8 +137,11 @@ const firstThreshold = steps * 6 / 10
 // are matches. It is steps if none is.
 func forestThreshold(scores *histogram) int {
 	threshold := max(firstThreshold, min(scores.quantile(0.03, steps)+steps/10, steps))
+	// Were the tail's start to follow the threshold all the way up, each could
+	// push the other into the matches.
+	highest := min(threshold+steps/10, steps)
 	for range 3 {
-		from := min(scores.quantile(tailStart, threshold), steps-3)
+		from := min(scores.quantile(tailStart, min(threshold, highest)), steps-3)
 		if scores.sum(0, steps) < fewEdges {
 			from = steps * 4 / 10
 		}
@@ -151,7 +154,7 @@ func forestThreshold(scores *histogram) int {
 // such as neighbours who also share a first name; but those lie close to the
 // rest of chance, so the fit starts again beyond any hump that does.
 func thresholdAbove(scores *histogram, from int) int {
-	credible := min(from+leastLead, steps-10)
+	credible := min(from+leastLead, max(from+leastLead/2, steps*8/10), steps-3)
 	if scores.sum(0, steps) < fewEdges {
 		credible = 0
 	}
