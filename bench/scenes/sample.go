@@ -34,7 +34,7 @@ func judge(b *harness.B, coords []float64, r, tolerance float64) {
 	b.AtMost("pairs closer than R", harness.Count(float64(tooClose), "pairs"), 0, of)
 	b.AtMost("corners of gaps with room for a point", harness.Count(float64(gaps), "corners"), 0, of)
 	density := bluenoise.Density(coords, r)
-	b.AtMost("bias in the density", harness.Count(100*math.Abs(density/bluenoise.Jammed-1), "%"), tolerance, fmt.Sprintf("%.5f, where endless darts give %.5f", density, bluenoise.Jammed))
+	b.AtMost("bias in the density", harness.Count(1e6*math.Abs(density/bluenoise.Jammed-1), "ppm"), tolerance, fmt.Sprintf("%.5f, where endless darts give %.5f", density, bluenoise.Jammed))
 }
 
 func sample(b *harness.B) {
@@ -48,7 +48,7 @@ func sample(b *harness.B) {
 		Answers: harness.Answers(fmt.Sprintf("peer stops at %d points, and leaves gaps with %d corners", len(theirs)/2, gaps)),
 	})
 	coords, r, _ := scatter(b, 100_000, 1)
-	judge(b, coords, r, 0.4)
+	judge(b, coords, r, 4000)
 	b.AtMost("power at a fifth of 1/R", harness.Count(bluenoise.Power(coords, 0.2/r, 100), "x"), 0.1, "white noise has 1")
 	b.AtLeast("power at 1/R", harness.Rate(bluenoise.Power(coords, 1/r, 100), "x"), 1.5, "")
 	b.Record("power at 8/R", harness.Count(bluenoise.Power(coords, 8/r, 100), "x"), "")
@@ -61,5 +61,5 @@ func sampleLarge(b *harness.B) {
 		What: "ten million points", Peer: "itself on 100,000", Target: 0.25,
 		Ours: harness.Rate(large, "points/s"), Theirs: harness.Rate(small, "points/s"),
 	})
-	judge(b, coords, r, 0.04)
+	judge(b, coords, r, 400)
 }
