@@ -13,7 +13,6 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding"
-	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/fuzzy/fuzzy/corpora"
 )
@@ -185,7 +184,7 @@ func (n plainNode) Encoding() encoding.Encoding {
 	switch e := n.Node.Encoding(); {
 	case !n.Leaf():
 		return nil
-	case e != nil && (e.Encoding() == format.RLEDictionary || e.Encoding() == format.PlainDictionary):
+	case e != nil && (e.Encoding() == parquet.RLEDictionary.Encoding() || e.Encoding() == parquet.PlainDictionary.Encoding()):
 		return &parquet.RLEDictionary
 	}
 	return &parquet.Plain
