@@ -46,7 +46,9 @@ func (e *engine) NewWalker() search.Walker[string] {
 
 // tableIsExact reports whether the table holds the metric itself. For the
 // others it only picks candidates.
-func (e *engine) tableIsExact() bool { return e.Metric == metrics.Levenshtein || e.Metric == metrics.OSA }
+func (e *engine) tableIsExact() bool {
+	return e.Metric == metrics.Levenshtein || e.Metric == metrics.OSA
+}
 
 // radius returns the distance in the table that covers so many of the metric's edits.
 func (e *engine) radius(edits int) int {
