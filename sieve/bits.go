@@ -22,6 +22,7 @@ import (
 	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/parallel"
 	"github.com/fuzzy/fuzzy/kernels/bitcount"
+	"github.com/fuzzy/fuzzy/kernels/prefetch"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -115,7 +116,7 @@ func (e *bitEngine) pack(codes [][]uint64) (firsts []uint32) {
 	mask := uint32(len(known) - 1)
 	for item, slot := range homes {
 		if item%ahead == 0 {
-			bitcount.Prefetch(known, 1, homes[min(item+ahead, len(homes)):min(item+2*ahead, len(homes))])
+			prefetch.Each(known, 1, homes[min(item+ahead, len(homes)):min(item+2*ahead, len(homes))])
 		}
 		for known[slot] != 0 && !slices.Equal(e.code(int(known[slot]-1)), e.code(item)) {
 			slot = (slot + 1) & mask
@@ -240,8 +241,8 @@ func (e *bitEngine) fill(table int, firsts []uint32) {
 			ends[key]--
 			places[i], checks[i] = ends[key], check
 		}
-		bitcount.Prefetch(e.checks, 1, places[:len(some)])
-		bitcount.Prefetch(e.entries, 1, places[:len(some)])
+		prefetch.Each(e.checks, 1, places[:len(some)])
+		prefetch.Each(e.entries, 1, places[:len(some)])
 		for i, entry := range some {
 			e.checks[places[i]], e.entries[places[i]] = checks[i], entry
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fuzzy/fuzzy/kernels/bitcount"
+	"github.com/fuzzy/fuzzy/kernels/prefetch"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -160,11 +161,11 @@ func (w *bitWalker) verify(c *search.Collector) {
 		for _, bucket := range w.pending {
 			w.places = append(w.places, bucket.Start, bucket.End)
 		}
-		bitcount.Prefetch(w.entries, 1, w.places)
+		prefetch.Each(w.entries, 1, w.places)
 	}
 	passed := bitcount.Sift(w.passed[:0], w.checks, w.pending)
 	w.passed, w.pending = passed, w.pending[:0]
-	bitcount.Prefetch(w.entries, 1, passed)
+	prefetch.Each(w.entries, 1, passed)
 	first, entries, seen := len(w.met), w.entries, w.seen
 	w.met = slices.Grow(w.met, len(passed))
 	fresh, count := w.met[first:first+len(passed)], 0
@@ -178,7 +179,7 @@ func (w *bitWalker) verify(c *search.Collector) {
 	}
 	w.met = w.met[:first+count]
 	c.Spend(count)
-	bitcount.Prefetch(w.codes, int(w.words), passed[:count])
+	prefetch.Each(w.codes, int(w.words), passed[:count])
 	for i, code := range passed[:count] {
 		distance := float64(w.beyond + bitcount.Distance(w.query, w.code(int(code))))
 		if c.Offer(int32(code), distance); fresh[i] >= bitHasCopies && distance <= c.Limit() {

@@ -3,7 +3,6 @@ package bitcount
 
 import (
 	"math/bits"
-	"unsafe"
 
 	"github.com/fuzzy/fuzzy/kernels"
 )
@@ -83,14 +82,6 @@ func sift(tier kernels.Tier, passed, checks []uint32, buckets []Bucket) []uint32
 		}
 	}
 	return passed
-}
-
-// Prefetch asks for the elements at places*stride of a list, so that the cache
-// misses of reading them overlap. It changes nothing, and may do nothing.
-func Prefetch[E any](list []E, stride int, places []uint32) {
-	if len(places) > 0 && len(list) > 0 {
-		prefetchEach((*byte)(unsafe.Pointer(&list[0])), stride*int(unsafe.Sizeof(list[0])), places)
-	}
 }
 
 // A Run is one sparse bit set: the bits masks[i] of the word number blocks[i],

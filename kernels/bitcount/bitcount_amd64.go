@@ -26,6 +26,3 @@ func commonAVX2(dense []uint64, blocks []uint32, masks []uint64, runs []struct {
 	Common uint32
 	Owner  int32
 })
-
-//go:noescape
-func prefetchEach(base *byte, size int, places []uint32)

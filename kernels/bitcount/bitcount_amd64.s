@@ -460,21 +460,3 @@ after1:
 	JBE  run
 	VZEROUPPER
 	RET
-
-// func prefetchEach(base *byte, size int, places []uint32)
-// Requires: MMX+
-TEXT ·prefetchEach(SB), NOSPLIT, $0-40
-	MOVQ base+0(FP), AX
-	MOVQ size+8(FP), CX
-	MOVQ places_base+16(FP), DX
-	MOVQ places_len+24(FP), BX
-	LEAQ (DX)(BX*4), BX
-
-place:
-	MOVL       (DX), SI
-	IMULQ      CX, SI
-	PREFETCHT0 (AX)(SI*1)
-	ADDQ       $0x04, DX
-	CMPQ       DX, BX
-	JB         place
-	RET

@@ -14,3 +14,19 @@ next:
 	CMP  R1, R0
 	BLT  next
 	RET
+
+// func each(start unsafe.Pointer, size uintptr, places []uint32)
+TEXT ·each(SB), NOSPLIT, $0-40
+	MOVD start+0(FP), R0
+	MOVD size+8(FP), R1
+	MOVD places_base+16(FP), R2
+	MOVD places_len+24(FP), R3
+
+next:
+	MOVWU.P 4(R2), R4
+	MUL     R1, R4
+	ADD     R0, R4
+	PRFM    (R4), PLDL1KEEP
+	SUB     $1, R3
+	CBNZ    R3, next
+	RET

@@ -6,3 +6,6 @@ import "unsafe"
 
 //go:noescape
 func lines(start unsafe.Pointer, bytes uintptr)
+
+//go:noescape
+func each(start unsafe.Pointer, size uintptr, places []uint32)

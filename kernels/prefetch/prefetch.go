@@ -12,3 +12,10 @@ func Slice[E any](s []E) {
 
 // String starts loading the beginning of s.
 func String(s string) { lines(unsafe.Pointer(unsafe.StringData(s)), 1) }
+
+// Each starts loading the element at stride times each of the places.
+func Each[E any](list []E, stride int, places []uint32) {
+	if len(places) > 0 {
+		each(unsafe.Pointer(unsafe.SliceData(list)), uintptr(stride)*unsafe.Sizeof(list[0]), places)
+	}
+}

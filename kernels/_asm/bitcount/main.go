@@ -12,6 +12,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/fuzzy/fuzzy/kernels/_asm/internal/spread"
 )
 
 func main() {
@@ -23,22 +25,15 @@ func main() {
 	}
 	sift(nibbles)
 	common(nibbles)
-	prefetch()
 	Generate()
 }
 
-func broadcast(value uint32) VecVirtual {
-	scalar, vector := GP32(), YMM()
-	MOVL(U32(value), scalar)
-	VMOVD(scalar, vector.AsX())
-	VPBROADCASTD(vector.AsX(), vector)
-	return vector
-}
+func constant(value uint32) VecVirtual { return spread.Words(spread.Number(value)) }
 
 // byteCounter returns a function that counts the bits of each byte of a and
 // b, once combine has joined them.
 func byteCounter(nibbles Mem, combine func(a, b, result Op)) func(a Mem, b VecVirtual) VecVirtual {
-	table, lowHalves := YMM(), broadcast(0x0f0f0f0f)
+	table, lowHalves := YMM(), constant(0x0f0f0f0f)
 	VBROADCASTI128(nibbles, table)
 	return func(a Mem, b VecVirtual) VecVirtual {
 		low, high := YMM(), YMM()
@@ -117,7 +112,7 @@ func sift(nibbles Mem) {
 	SHLQ(U8(4), last)
 	ADDQ(bucket, last)
 	count := byteCounter(nibbles, VPXOR)
-	byteOnes, wordOnes := broadcast(0x01010101), broadcast(0x00010001)
+	byteOnes, wordOnes := constant(0x01010101), constant(0x00010001)
 	found, at, left, ahead := GP64(), GP64(), GP64(), GP64()
 	XORQ(found, found)
 
@@ -266,24 +261,5 @@ func common(nibbles Mem) {
 	CMPQ(run, last)
 	JBE(LabelRef("run"))
 	VZEROUPPER()
-	RET()
-}
-
-func prefetch() {
-	TEXT("prefetchEach", NOSPLIT, "func(base *byte, size int, places []uint32)")
-	Pragma("noescape")
-	base := Load(Param("base"), GP64())
-	size := Load(Param("size"), GP64())
-	places := Load(Param("places").Base(), GP64())
-	n := Load(Param("places").Len(), GP64())
-	LEAQ(Mem{Base: places, Index: n, Scale: 4}, n)
-	Label("place")
-	at := GP64()
-	MOVL(Mem{Base: places}, at.As32())
-	IMULQ(size, at)
-	PREFETCHT0(Mem{Base: base, Index: at, Scale: 1})
-	ADDQ(U8(4), places)
-	CMPQ(places, n)
-	JB(LabelRef("place"))
 	RET()
 }

@@ -8,6 +8,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/fuzzy/fuzzy/kernels/_asm/internal/spread"
 )
 
 func main() {
@@ -16,18 +18,7 @@ func main() {
 	Generate()
 }
 
-func broadcast(scalar Register) VecVirtual {
-	v := YMM()
-	VMOVD(scalar, v.AsX())
-	VPBROADCASTB(v.AsX(), v)
-	return v
-}
-
-func constant(value uint32) VecVirtual {
-	scalar := GP32()
-	MOVL(U32(value), scalar)
-	return broadcast(scalar)
-}
+func constant(value uint32) VecVirtual { return spread.Bytes(spread.Number(value)) }
 
 // eachVector runs body on the offset of each vector of the string s.
 func eachVector(body func(s Mem, at GPVirtual)) {
@@ -46,8 +37,8 @@ func eachVector(body func(s Mem, at GPVirtual)) {
 func between() {
 	TEXT("betweenAVX2", NOSPLIT, "func(s string, set, low, span byte) bool")
 	Pragma("noescape")
-	set, low := broadcast(Load(Param("set"), GP32())), broadcast(Load(Param("low"), GP32()))
-	span, most := broadcast(Load(Param("span"), GP32())), YMM()
+	set, low := spread.Bytes(Load(Param("set"), GP32())), spread.Bytes(Load(Param("low"), GP32()))
+	span, most := spread.Bytes(Load(Param("span"), GP32())), YMM()
 	VPXOR(most, most, most)
 	eachVector(func(s Mem, _ GPVirtual) {
 		v := YMM()
@@ -67,7 +58,7 @@ func between() {
 func upper() {
 	TEXT("upperAVX2", NOSPLIT, "func(dst *byte, s string, lowerU byte)")
 	Pragma("noescape")
-	dst, lowerU := Load(Param("dst"), GP64()), broadcast(Load(Param("lowerU"), GP32()))
+	dst, lowerU := Load(Param("dst"), GP64()), spread.Bytes(Load(Param("lowerU"), GP32()))
 	toTop, belowTop, caseBit, u := constant(0x7f-'z'), constant(0x7f-26), constant(0x20), constant('U')
 	eachVector(func(s Mem, at GPVirtual) {
 		v, mask := YMM(), YMM()

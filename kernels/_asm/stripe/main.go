@@ -8,6 +8,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/fuzzy/fuzzy/kernels/_asm/internal/spread"
 )
 
 const (
@@ -50,18 +52,7 @@ func allOnes() VecVirtual {
 	return v
 }
 
-func broadcast(scalar Register) VecVirtual {
-	v := YMM()
-	VMOVD(scalar, v.AsX())
-	VPBROADCASTD(v.AsX(), v)
-	return v
-}
-
-func constant(value uint32) VecVirtual {
-	scalar := GP32()
-	MOVL(U32(value), scalar)
-	return broadcast(scalar)
-}
+func constant(value uint32) VecVirtual { return spread.Words(spread.Number(value)) }
 
 // down returns the steps down into a row. It keeps the complement of Ph, which
 // saves two negations.
@@ -156,7 +147,7 @@ func sweep() {
 	Pragma("noescape")
 	edge, masks := Load(Param("edge"), GP64()), Load(Param("masks"), GP64())
 	symbol, left := Load(Param("symbols").Base(), GP64()), Load(Param("symbols").Len(), GP64())
-	slope, ones := broadcast(Load(Param("slope"), GP32())), allOnes()
+	slope, ones := spread.Words(Load(Param("slope"), GP32())), allOnes()
 	var pv, mv, before, after [2]VecVirtual
 	for h := range 2 {
 		pv[h], mv[h], before[h], after[h] = YMM(), YMM(), load(cell(edge, 0, h)), YMM()
@@ -221,9 +212,9 @@ func alive() {
 	Pragma("noescape")
 	edge, goal := Load(Param("edge"), GP64()), Load(Param("goals"), GP64())
 	rows, step := Load(Param("rows"), GP64()), Load(Param("step"), GP64())
-	column, reach := broadcast(Load(Param("column"), GP32())), broadcast(Load(Param("rest"), GP32()))
+	column, reach := spread.Words(Load(Param("column"), GP32())), spread.Words(Load(Param("rest"), GP32()))
 	VPADDD(column, reach, reach) // where the row's diagonal ends
-	steps, zero := broadcast(step.(GPVirtual).As32()), YMM()
+	steps, zero := spread.Words(step.(GPVirtual).As32()), YMM()
 	VPXOR(zero, zero, zero)
 	SHLQ(U8(6), step)
 	var limits [2]VecVirtual
@@ -271,7 +262,7 @@ func lowest() {
 	TEXT("lowestAVX2", NOSPLIT, "func(corner *[16]int32, deltas *[2][16]int32, column int32, "+goals+")")
 	Pragma("noescape")
 	corner, deltas, goal := Load(Param("corner"), GP64()), Load(Param("deltas"), GP64()), Load(Param("goals"), GP64())
-	ones, column := allOnes(), broadcast(Load(Param("column"), GP32()))
+	ones, column := allOnes(), spread.Words(Load(Param("column"), GP32()))
 	for h := range 2 {
 		Comment("Mark the columns, counted from the right, where no alignment may end.")
 		early, barred, zero := load(cell(goal, firstEnd, h)), YMM(), YMM()

@@ -4,6 +4,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/fuzzy/fuzzy/kernels/_asm/internal/spread"
 )
 
 // single is sweep for the only stripe of a table, whose left edge always rises.
@@ -15,7 +17,7 @@ func single() {
 	Pragma("noescape")
 	masks := Load(Param("masks"), GP64())
 	symbol, left := Load(Param("symbols").Base(), GP64()), Load(Param("symbols").Len(), GP64())
-	slope := broadcast(Load(Param("slope"), GP32()))
+	slope := spread.Words(Load(Param("slope"), GP32()))
 	var pv, mv [2]VecVirtual
 	for h := range 2 {
 		pv[h], mv[h] = YMM(), YMM()
@@ -42,7 +44,7 @@ func single() {
 	JNZ(LabelRef("row"))
 
 	Label("sum")
-	unused, table, low := broadcast(Load(Param("unused"), GP32())), YMM(), constant(0x0f0f0f0f)
+	unused, table, low := spread.Words(Load(Param("unused"), GP32())), YMM(), constant(0x0f0f0f0f)
 	VBROADCASTI128(nibbles, table)
 	var score, least [2]VecVirtual
 	for h := range 2 {
@@ -75,7 +77,7 @@ func single() {
 	DECL(ends)
 	JG(LabelRef("end"))
 
-	slack, far := broadcast(Load(Param("slack"), GP32())), [2]GPVirtual{GP32(), GP32()}
+	slack, far := spread.Words(Load(Param("slack"), GP32())), [2]GPVirtual{GP32(), GP32()}
 	for h := range 2 {
 		VPCMPGTD(slack, least[h], least[h])
 		VMOVMSKPS(least[h], far[h])

@@ -10,6 +10,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/fuzzy/fuzzy/kernels/_asm/internal/spread"
 )
 
 func main() {
@@ -18,13 +20,7 @@ func main() {
 	Generate()
 }
 
-func everyByte(b byte) VecVirtual {
-	scalar, vector := GP32(), YMM()
-	MOVL(U32(b), scalar)
-	VMOVD(scalar, vector.AsX())
-	VPBROADCASTB(vector.AsX(), vector)
-	return vector
-}
+func everyByte(b byte) VecVirtual { return spread.Bytes(spread.Number(uint32(b))) }
 
 // rangeTest returns a function that marks the bytes from first to last, by
 // moving them to the bottom of the signed range.
