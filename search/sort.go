@@ -3,6 +3,9 @@ package search
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/fuzzy/fuzzy/kernels"
+	"github.com/fuzzy/fuzzy/kernels/ranks"
 )
 
 func (n Neighbor) before(other Neighbor) bool {
@@ -11,15 +14,21 @@ func (n Neighbor) before(other Neighbor) bool {
 
 // A sorter orders neighbours by distance, then id. With hundreds of matches a
 // query, a comparison sort would cost more than the search, so whole distances
-// are packed with their ids and sorted by radix.
-type sorter struct{ keys, spare []uint64 }
+// are packed with their ids and ranked in vectors, or sorted by radix.
+type sorter struct {
+	keys, spare        []uint64
+	few, ranks, sorted [ranks.Most]int32
+}
 
-const tinySort, shortSort = 6, 24
+const tinySort = 3
 
 // sortUnique sorts found in place and drops repeated items.
 func (s *sorter) sortUnique(found []Neighbor) []Neighbor {
 	if len(found) <= tinySort {
 		return insertUnique(found)
+	}
+	if len(found) <= ranks.Worth(kernels.Active()) && s.packFew(found) {
+		return s.unpackFew(found)
 	}
 	if idBits, keyBits, ok := s.pack(found); ok {
 		return s.unpack(found[:0], idBits, keyBits)
@@ -46,6 +55,38 @@ func insertUnique(found []Neighbor) []Neighbor {
 	return slices.Compact(found)
 }
 
+// A few neighbours are packed in 31 bits, of which so many are the id's.
+const fewIDBits = 25
+
+func (s *sorter) packFew(found []Neighbor) (ok bool) {
+	overflow := 0
+	for i, n := range found {
+		whole := int(int32(n.Distance))
+		if float64(whole) != n.Distance {
+			return false
+		}
+		overflow |= n.ID>>fewIDBits | whole>>(31-fewIDBits)
+		s.few[uint8(i)] = int32(whole<<fewIDBits | n.ID)
+	}
+	return overflow == 0
+}
+
+// unpackFew puts each key at its rank, where repeats fall together and leave gaps.
+func (s *sorter) unpackFew(found []Neighbor) []Neighbor {
+	ranks.Count(kernels.Active(), &s.ranks, &s.few, len(found))
+	sorted := s.sorted[:len(found)]
+	clear(sorted)
+	for i, key := range s.few[:len(found)] {
+		s.sorted[uint8(s.ranks[i])] = ^key
+	}
+	n := 0
+	for _, key := range sorted {
+		found[n] = Neighbor{int(^key & (1<<fewIDBits - 1)), float64(^key >> fewIDBits)}
+		n += int(uint32(key) >> 31)
+	}
+	return found[:n]
+}
+
 func (s *sorter) pack(found []Neighbor) (idBits, keyBits int, ok bool) {
 	var ids, distances uint64
 	for _, n := range found {
@@ -66,11 +107,7 @@ func (s *sorter) pack(found []Neighbor) (idBits, keyBits int, ok bool) {
 }
 
 func (s *sorter) unpack(dst []Neighbor, idBits, keyBits int) []Neighbor {
-	if len(s.keys) <= shortSort {
-		insertionSort(s.keys)
-	} else {
-		s.radixSort(keyBits)
-	}
+	s.radixSort(keyBits)
 	previous := ^uint64(0)
 	for _, key := range s.keys {
 		if key != previous {
@@ -79,15 +116,6 @@ func (s *sorter) unpack(dst []Neighbor, idBits, keyBits int) []Neighbor {
 		previous = key
 	}
 	return dst
-}
-
-func insertionSort(keys []uint64) {
-	for i, key := range keys {
-		for ; i > 0 && keys[i-1] > key; i-- {
-			keys[i] = keys[i-1]
-		}
-		keys[i] = key
-	}
 }
 
 // radixSort sorts by the least digit first, with digits no wider than the
