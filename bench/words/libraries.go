@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,21 +28,22 @@ type library func(b *harness.B, words, queries []string, edits int) (time.Durati
 
 func againstLibraries(b *harness.B) {
 	words := small.words(b)
-	queries := harness.Sample(queriesAt(b, 1), 1500)
 	for edits := 1; edits <= 2; edits++ {
-		ours := newJob(b, words, queries, "-d", strconv.Itoa(edits))
-		inTurns(b, 5, ours)
-		var want []string
-		for _, row := range b.ReadLines(ours.output) {
-			want = append(want, strings.Join(strings.Split(row, "\t")[:2], "\t"))
-		}
-		slices.Sort(want)
 		for _, peer := range []struct {
-			name  string
-			run   library
-			exact bool
-		}{{"vellum", runVellum, true}, {"sajari/fuzzy", runSajari, false}, {"rapidfuzz cdist", runRapidfuzz, true}} {
+			name    string
+			run     library
+			exact   bool
+			queries int // the slow ones get a sample
+		}{{"vellum", runVellum, true, 3000}, {"sajari/fuzzy", runSajari, false, math.MaxInt}, {"rapidfuzz cdist", runRapidfuzz, true, 1500}} {
+			queries := harness.Sample(queriesAt(b, edits), peer.queries)
+			ours := newJob(b, words, queries, "-d", strconv.Itoa(edits))
+			inTurns(b, 3, ours)
+			var want []string
+			for _, row := range b.ReadLines(ours.output) {
+				want = append(want, strings.Join(strings.Split(row, "\t")[:2], "\t"))
+			}
 			took, got := peer.run(b, words, queries, edits)
+			slices.Sort(want)
 			slices.Sort(got)
 			answers := harness.Agree(slices.Equal(got, want))
 			if answers == harness.Different && !peer.exact {
@@ -49,7 +51,7 @@ func againstLibraries(b *harness.B) {
 			}
 			b.Compare(harness.Comparison{
 				What: fmt.Sprintf("%s, d=%d", small.name, edits), Peer: peer.name, Target: 10, Answers: answers,
-				Ours: ours.perQuery(), Theirs: harness.Time(took, len(queries)), Note: "1,500 queries",
+				Ours: ours.perQuery(), Theirs: harness.Time(took, len(queries)), Note: fmt.Sprintf("%d queries", len(queries)),
 			})
 		}
 	}
