@@ -3,6 +3,7 @@ package parquet_test
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"log"
 	"reflect"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	format "github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
 
 	"github.com/fuzzy/fuzzy/corpora"
 	"github.com/fuzzy/fuzzy/corpora/parquet"
@@ -76,6 +78,51 @@ func TestEveryRowIsReadAndKeptRowsStayWhole(t *testing.T) {
 	if read != len(rows) || err != nil || !reflect.DeepEqual(got, slices.Concat(rows[150:], rows[:9])) {
 		t.Errorf("read %d rows, and copied %d with error %v", read, len(got), err)
 	}
+}
+
+// Arrow lists the encoding of a column's nulls before that of its values, and
+// without a dictionary the decoder takes the first for the column's own.
+func TestRowsAreCopiedWhenTheEncodingOfNullsIsListedFirst(t *testing.T) {
+	type plainRow struct {
+		ID   *int64  `parquet:"id,optional,plain"`
+		Text *string `parquet:"text,optional,plain"`
+		Meta struct {
+			URL *string `parquet:"url,optional,plain"`
+		} `parquet:"meta"`
+	}
+	rows := []plainRow{{ID: new(int64(1)), Text: new("dropped")}, {ID: new(int64(1) << 40)}, {Text: new("kept")}}
+	rows[2].Meta.URL = new("u")
+	var data, out bytes.Buffer
+	if err := format.Write(&data, rows); err != nil {
+		t.Fatal(err)
+	}
+	copier := parquet.NewCopier(&out)
+	if err := cmp.Or(copier.Copy(input(reverseEncodings(t, data.Bytes())), func(row int) bool { return row > 1 }), copier.Close()); err != nil {
+		t.Fatal(err)
+	}
+	got, err := format.Read[plainRow](bytes.NewReader(out.Bytes()), int64(out.Len()))
+	if err != nil || !reflect.DeepEqual(got, rows[1:]) {
+		t.Errorf("got %v and error %v, want %v", got, err, rows[1:])
+	}
+}
+
+// reverseEncodings returns a file whose footer lists each column's encodings backwards.
+func reverseEncodings(t *testing.T, data []byte) []byte {
+	t.Helper()
+	file, err := format.OpenFile(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, column := range file.Metadata().RowGroups[0].Columns {
+		slices.Reverse(column.MetaData.Encoding)
+	}
+	footer, err := thrift.Marshal(new(thrift.CompactProtocol), file.Metadata())
+	if err != nil {
+		t.Fatal(err)
+	}
+	end := len(data) - 8 // the footer's length and the magic number follow
+	start := end - int(binary.LittleEndian.Uint32(data[end:]))
+	return slices.Concat(data[:start], binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), data[end+4:])
 }
 
 func TestFaultsAreNamed(t *testing.T) {
