@@ -7,7 +7,9 @@ package sieve
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/fuzzy/fuzzy/internal/pages"
@@ -40,6 +42,53 @@ func (b *SetBatch) Close(ctx context.Context, minScore float64) (*ClosedSets, er
 		return nil, fmt.Errorf("the least similarity is %v; it must be above 0 and at most 1", minScore)
 	}
 	defer func() { *b = SetBatch{} }()
+	sifted, err := b.sift(ctx, minScore)
+	if err != nil {
+		return nil, err
+	}
+	closed := &ClosedSets{minScore: minScore, candidates: sifted.candidates}
+	coder := newSetCoder(&b.stock, len(b.sizes), sifted.distinct())
+	for number, size := range b.sizes {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		kept := int(sifted.sizes[number])
+		for piece := range sifted.members.pieces(kept) {
+			if err := coder.add(piece); err != nil {
+				return nil, err
+			}
+		}
+		sifted.members.drop(kept)
+		coder.endSet(int(size))
+	}
+	if closed.table, err = coder.table(coder.rank(2)); err != nil {
+		return nil, err
+	}
+	closed.narrow()
+	return closed, nil
+}
+
+// siftedSets are the sets that may be in a pair, without most of the members
+// that occur once.
+type siftedSets struct {
+	candidates []int
+	members    setTape
+	sizes      []uint32 // of every set; 0 if it is no candidate
+	sample     []uint64 // every occurrence of one member in setSampleStep
+}
+
+const setSampleStep = 256
+
+// distinct estimates the number of distinct members, so that the coder's table
+// need not grow: moving a table that fits no cache costs as much as filling it.
+func (s *siftedSets) distinct() int {
+	slices.Sort(s.sample)
+	s.sample = slices.Compact(s.sample)
+	return min(len(s.sample)*setSampleStep, s.members.end)
+}
+
+// sift consumes the batch's members.
+func (b *SetBatch) sift(ctx context.Context, minScore float64) (*siftedSets, error) {
 	b.members.stock = &b.stock
 	filter := repeats.Filter(pages.Make[uint64](b.members.end/setMembersPerWord + 1))
 	for piece := range b.members.pieces(b.members.end) {
@@ -48,8 +97,7 @@ func (b *SetBatch) Close(ctx context.Context, minScore float64) (*ClosedSets, er
 		}
 		filter.Count(piece)
 	}
-	closed := &ClosedSets{minScore: minScore}
-	coder := newSetCoder(&b.stock, len(b.sizes), filter.Repeated()/2)
+	sifted := &siftedSets{members: setTape{stock: &b.stock}, sizes: make([]uint32, len(b.sizes))}
 	var shared []uint64
 	for number, size := range b.sizes {
 		if err := ctx.Err(); err != nil {
@@ -57,21 +105,18 @@ func (b *SetBatch) Close(ctx context.Context, minScore float64) (*ClosedSets, er
 		}
 		var enough bool
 		shared, enough = siftRepeated(filter, shared, &b.members, int(size), minScore)
-		b.members.drop(int(size))
-		if enough {
-			if err := coder.add(shared); err != nil {
-				return nil, err
-			}
-			closed.candidates = append(closed.candidates, number)
+		if b.members.drop(int(size)); !enough {
+			continue
 		}
-		coder.endSet(int(size))
+		sifted.candidates, sifted.sizes[number] = append(sifted.candidates, number), uint32(len(shared))
+		sifted.members.write(shared)
+		for _, member := range shared {
+			if member*setScatter <= math.MaxUint64/setSampleStep {
+				sifted.sample = append(sifted.sample, member)
+			}
+		}
 	}
-	var err error
-	if closed.table, err = coder.table(coder.rank(2)); err != nil {
-		return nil, err
-	}
-	closed.narrow()
-	return closed, nil
+	return sifted, nil
 }
 
 // setMembersPerWord sizes the filter: about one member in twenty passes by chance.

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/fuzzy/fuzzy/internal/pages"
+	"github.com/fuzzy/fuzzy/kernels/prefetch"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -59,20 +60,27 @@ func (t *setTable) set(i int) codedSet {
 // A setSlots is a hash table of members' numbers. A slot holds a number plus
 // one in its low bits, and in the others more bits of the hash, so that a probe
 // seldom looks at the wrong member.
-type setSlots []uint32
+type setSlots struct {
+	slots    []uint32
+	tagShift uint8 // a tag is cut from the hash shifted right so far
+}
+
+// newSetSlots returns 2^n slots whose tags are the bits of the hash that follow
+// those of the slot. Bits that chose the slot would tell no neighbours apart.
+func newSetSlots(n int) setSlots { return setSlots{pages.Make[uint32](1 << n), uint8(32 - n)} }
 
 // locate returns where the search for a member starts, and its tag.
 func (s setSlots) locate(member uint64) (slot, tag uint32) {
-	mask := uint32(len(s) - 1)
+	mask := uint32(len(s.slots) - 1)
 	rotated := uint32(bits.RotateLeft64(member*setScatter, bits.Len32(mask)))
-	return rotated & mask, uint32(member*setScatter>>16) &^ mask
+	return rotated & mask, uint32(member*setScatter>>(s.tagShift&63)) &^ mask
 }
 
 // find returns the number of a member plus one, or 0 and the slot for it.
 func (s setSlots) find(member uint64, memberAt func(uint32) uint64) (numberPlusOne, slot, tag uint32) {
-	mask := uint32(len(s) - 1)
-	for slot, tag = s.locate(member); s[slot] != 0; slot = (slot + 1) & mask {
-		if n := s[slot] ^ tag; n <= mask && memberAt(n-1) == member {
+	mask := uint32(len(s.slots) - 1)
+	for slot, tag = s.locate(member); s.slots[slot] != 0; slot = (slot + 1) & mask {
+		if n := s.slots[slot] ^ tag; n <= mask && memberAt(n-1) == member {
 			return n, slot, tag
 		}
 	}
@@ -82,17 +90,43 @@ func (s setSlots) find(member uint64, memberAt func(uint32) uint64) (numberPlusO
 // insert adds a member that is not there.
 func (s setSlots) insert(member uint64, number uint32) {
 	slot, tag := s.locate(member)
-	for s[slot] != 0 {
-		slot = (slot + 1) & uint32(len(s)-1)
+	for s.slots[slot] != 0 {
+		slot = (slot + 1) & uint32(len(s.slots)-1)
 	}
-	s[slot] = tag | (number + 1)
+	s.slots[slot] = tag | (number + 1)
+}
+
+// setFetchLen is how many members' slots are loaded together. A large table is
+// in no cache, and one probe at a time would wait for memory at each.
+const setFetchLen = 32
+
+// fetch starts loading the slots of the first few members, and returns how many.
+func (s setSlots) fetch(members []uint64) int {
+	var slots [setFetchLen]uint32
+	members = members[:min(len(members), len(slots))]
+	for i, member := range members {
+		slots[i], _ = s.locate(member)
+	}
+	prefetch.Each(s.slots, 1, slots[:len(members)])
+	return len(members)
+}
+
+// insertAll adds members that are not there, with consecutive numbers.
+func (s setSlots) insertAll(members []uint64, first uint32) {
+	fetched := 0
+	for i, member := range members {
+		if fetched < min(i+setFetchLen, len(members)) {
+			fetched += s.fetch(members[fetched:])
+		}
+		s.insert(member, first+uint32(i))
+	}
 }
 
 // A setCoder numbers the members of sets as they come, and then codes the sets.
 type setCoder struct {
 	members setTape // by first meeting
 	counts  []uint16
-	slots   setSlots
+	numbers setSlots
 	runs    setTape // of consecutive numbers: the first in the high half, the length in the low
 	heads   []setHead
 }
@@ -105,10 +139,12 @@ func newSetCoder(stock *setStock, sets, likelyMembers int) *setCoder {
 
 // resize makes room for so many members, at most three quarters full.
 func (c *setCoder) resize(members int) {
-	c.slots = pages.Make[uint32](1 << min(bits.Len(uint(members+members/3+4)), 32))
-	c.counts = append(make([]uint16, 0, len(c.slots)/4*3), c.counts...)
-	for number := range uint32(c.members.end) {
-		c.slots.insert(c.members.at(number), number)
+	c.numbers = newSetSlots(min(bits.Len(uint(members+members/3+4)), 32))
+	c.counts = append(make([]uint16, 0, len(c.numbers.slots)/4*3), c.counts...)
+	var number uint32
+	for piece := range c.members.pieces(c.members.end) {
+		c.numbers.insertAll(piece, number)
+		number += uint32(len(piece))
 	}
 }
 
@@ -120,9 +156,16 @@ func (c *setCoder) add(members []uint64) error {
 		c.resize(needed)
 	}
 	var first, next uint32
-	for _, member := range members {
+	fetched := 0
+	for i, member := range members {
+		// After a new member, more are likely, and each needs its slot.
+		afterNew := int(next) >= len(c.counts)
+		if afterNew && fetched < min(i+setFetchLen, len(members)) {
+			fetched = max(fetched, i)
+			fetched += c.numbers.fetch(members[fetched:])
+		}
 		// In a near-copy, the next member is mostly the next number.
-		if int(next) >= len(c.counts) || c.members.at(next) != member {
+		if afterNew || c.members.at(next) != member {
 			if number := c.number(member); number != next {
 				c.endRun(first, next)
 				first, next = number, number
@@ -144,12 +187,12 @@ func (c *setCoder) endRun(first, end uint32) {
 }
 
 func (c *setCoder) number(member uint64) uint32 {
-	n, slot, tag := c.slots.find(member, func(number uint32) uint64 { return c.members.at(number) })
+	n, slot, tag := c.numbers.find(member, func(number uint32) uint64 { return c.members.at(number) })
 	if n == 0 {
 		c.members.push(member)
 		c.counts = append(c.counts, 0)
 		n = uint32(len(c.counts))
-		c.slots[slot] = tag | n
+		c.numbers.slots[slot] = tag | n
 	}
 	return n - 1
 }
@@ -175,7 +218,7 @@ func (c *setCoder) rank(fewest uint16) (ranks []uint32, ranked int) {
 	for class := range len(starts) - 1 {
 		starts[class+1] += starts[class]
 	}
-	ranks, c.slots = c.slots[:len(c.counts)], nil
+	ranks, c.numbers = c.numbers.slots[:len(c.counts)], setSlots{}
 	for number, count := range c.counts {
 		ranks[number] = setUnranked
 		if count >= fewest {

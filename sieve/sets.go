@@ -28,6 +28,11 @@ type setEngine struct {
 	index   setIndex
 }
 
+// setSavedTagShift is part of the saved layout.
+const setSavedTagShift = 16
+
+func (e *setEngine) ranks() setSlots { return setSlots{e.slots, setSavedTagShift} }
+
 func (m setMethod) Build(ctx context.Context, sets [][]uint64, _ int) (search.Engine[[]uint64], error) {
 	total := 0
 	for _, set := range sets {
@@ -43,7 +48,7 @@ func (m setMethod) Build(ctx context.Context, sets [][]uint64, _ int) (search.En
 		}
 		coder.endSet(len(set))
 	}
-	e := &setEngine{slots: coder.slots}
+	e := &setEngine{slots: coder.numbers.slots}
 	ranks, ranked := coder.rank(1)
 	e.members = pages.Make[uint64](ranked)
 	for number, rank := range ranks {
@@ -54,9 +59,7 @@ func (m setMethod) Build(ctx context.Context, sets [][]uint64, _ int) (search.En
 		return nil, err
 	}
 	clear(e.slots)
-	for rank, member := range e.members {
-		setSlots(e.slots).insert(member, uint32(rank))
-	}
+	e.ranks().insertAll(e.members, 0)
 	e.index = indexSets(setChoice{table: &e.table, all: true}, m.MinScore)
 	return e, nil
 }
@@ -90,7 +93,7 @@ func (w *openSetWalker) Walk(members []uint64, c *search.Collector) error {
 	w.ranks = w.ranks[:0]
 	strangers, allowed := 0, (1+c.Limit()*setSlack)*float64(len(members))
 	for _, member := range members {
-		if n, _, _ := setSlots(e.slots).find(member, memberAt); n > 0 {
+		if n, _, _ := e.ranks().find(member, memberAt); n > 0 {
 			w.ranks = append(w.ranks, n-1)
 		} else if strangers++; float64(strangers) > allowed {
 			return nil

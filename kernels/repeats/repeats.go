@@ -54,13 +54,3 @@ func (f Filter) keep(tier kernels.Tier, dst, values []uint64) (kept int) {
 	}
 	return kept
 }
-
-// Repeated estimates how many distinct values were seen again.
-func (f Filter) Repeated() int {
-	const step, bitsOfValue = 16, 3
-	set := 0
-	for i := 0; i < len(f); i += step {
-		set += bits.OnesCount64(f[i] >> 32)
-	}
-	return set * min(step, len(f)) / bitsOfValue
-}
