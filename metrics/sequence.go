@@ -9,7 +9,7 @@ import (
 )
 
 // Tokens is an [Edit] that counts edits of whole elements: the words of a
-// sentence, the lines of a file, the events of a session. It is a
+// sentence, the lines of a file, the events of a log. It is a
 // [search.Measure] of slices.
 //
 //	metrics.Tokens[string](metrics.Levenshtein).Distance(heard, said)

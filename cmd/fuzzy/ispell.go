@@ -116,7 +116,7 @@ func (o *ispellOptions) wordLists() ([]string, error) {
 	return lists, err
 }
 
-// savePersonal adds to the file as it is now, since other sessions share it.
+// savePersonal adds to the file as it is now, since other editors share it.
 func savePersonal(j *job, path string, words []string) error {
 	if path == "" {
 		return errors.New("cannot save personal words: there is no home folder; name a file with -p")

@@ -8,7 +8,7 @@
 //
 //	*WORD  add it to the personal words    #  save the personal words
 //	&WORD  the same, in small letters      !  stop answering "*"
-//	@WORD  accept it in this session       %  answer "*" again
+//	@WORD  accept it in this dialogue       %  answer "*" again
 //	+ - ~  modes of markup, ignored        ^  the rest is text, and is answered
 package ispell
 
@@ -34,10 +34,10 @@ import (
 // Banner is the line by which an editor recognises the protocol.
 const Banner = "@(#) International Ispell Version 3.1.20 (but really fuzzy)"
 
-// Options configure a session. The zero value is the right default.
+// Options configure a dialogue. The zero value is the right default.
 type Options struct {
 	// Save is given the personal words added since it was last called, when the
-	// editor asks to save them. If it is nil, they last only for the session.
+	// editor asks to save them. If it is nil, they last only for the dialogue.
 	Save func(words []string) error
 	// Encoding is that of both directions. If it is nil, a line is read as UTF-8
 	// where it can be and else as Latin-1, and answers follow the last line that
@@ -49,7 +49,7 @@ type Options struct {
 
 const mostSuggestions = 10
 
-type session struct {
+type dialogue struct {
 	Options
 	base, speller *spell.Speller
 	accepted      []corpora.Word
@@ -60,14 +60,14 @@ type session struct {
 
 // Serve answers the lines of r on w, each as it arrives, until r ends.
 func Serve(ctx context.Context, speller *spell.Speller, r io.Reader, w io.Writer, options Options) error {
-	s := &session{Options: options, base: speller, speller: speller, out: bufio.NewWriter(w)}
+	s := &dialogue{Options: options, base: speller, speller: speller, out: bufio.NewWriter(w)}
 	s.say(Banner)
 	return s.eachLine(ctx, r, func(line string) error { return s.obey(ctx, line) })
 }
 
 // List writes the unknown words in r to w, one a line, as "ispell -l" does.
 func List(ctx context.Context, speller *spell.Speller, r io.Reader, w io.Writer, options Options) error {
-	s := &session{Options: options, speller: speller, out: bufio.NewWriter(w)}
+	s := &dialogue{Options: options, speller: speller, out: bufio.NewWriter(w)}
 	return s.eachLine(ctx, r, func(line string) error {
 		for _, word := range words(line) {
 			if !speller.Correct(word) {
@@ -78,7 +78,7 @@ func List(ctx context.Context, speller *spell.Speller, r io.Reader, w io.Writer,
 	})
 }
 
-func (s *session) eachLine(ctx context.Context, r io.Reader, answer func(line string) error) error {
+func (s *dialogue) eachLine(ctx context.Context, r io.Reader, answer func(line string) error) error {
 	for in := bufio.NewReader(r); ctx.Err() == nil; {
 		if waiting, _ := in.Peek(in.Buffered()); !slices.Contains(waiting, '\n') {
 			if err := s.out.Flush(); err != nil {
@@ -101,14 +101,14 @@ func (s *session) eachLine(ctx context.Context, r io.Reader, answer func(line st
 }
 
 // charset returns nil for UTF-8.
-func (s *session) charset() encoding.Encoding {
+func (s *dialogue) charset() encoding.Encoding {
 	if s.Encoding == nil && s.Latin1 {
 		return charmap.ISO8859_1
 	}
 	return s.Encoding
 }
 
-func (s *session) decode(line string) string {
+func (s *dialogue) decode(line string) string {
 	if valid := utf8.ValidString(line); !valid || utf8.RuneCountInString(line) < len(line) {
 		s.Latin1 = !valid
 	}
@@ -118,7 +118,7 @@ func (s *session) decode(line string) string {
 	return line
 }
 
-func (s *session) encode(text string) (encoded string, err error) {
+func (s *dialogue) encode(text string) (encoded string, err error) {
 	if charset := s.charset(); charset != nil {
 		return charset.NewEncoder().String(text)
 	}
@@ -126,7 +126,7 @@ func (s *session) encode(text string) (encoded string, err error) {
 }
 
 // say leaves a failed write for the next flush to report.
-func (s *session) say(line string) {
+func (s *dialogue) say(line string) {
 	if encoded, err := s.encode(line); err == nil {
 		line = encoded
 	}
@@ -134,7 +134,7 @@ func (s *session) say(line string) {
 	_ = s.out.WriteByte('\n')
 }
 
-func (s *session) obey(ctx context.Context, line string) error {
+func (s *dialogue) obey(ctx context.Context, line string) error {
 	switch command, word := line[:min(1, len(line))], strings.TrimSpace(line[min(1, len(line)):]); {
 	case command == "*":
 		return s.accept(ctx, word, true)
@@ -156,7 +156,7 @@ func (s *session) obey(ctx context.Context, line string) error {
 	return nil
 }
 
-func (s *session) accept(ctx context.Context, word string, personal bool) error {
+func (s *dialogue) accept(ctx context.Context, word string, personal bool) error {
 	if word == "" {
 		return nil
 	}
@@ -171,7 +171,7 @@ func (s *session) accept(ctx context.Context, word string, personal bool) error 
 	return err
 }
 
-func (s *session) answer(line string) {
+func (s *dialogue) answer(line string) {
 	for offset, word := range words(line) {
 		suggestions := s.speller.Suggest(word, mostSuggestions)
 		// Latin-1 lacks the curly apostrophe, so Emacs sends "doesn t".
