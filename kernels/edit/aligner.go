@@ -158,11 +158,7 @@ func (al *Aligner[C]) Align(query, target []C, limit int, o Options) (Alignment,
 func (al *Aligner[C]) solve(limit int, keep bool) (f finish, byStrips bool) {
 	p := &al.problem
 	whole := !keep && p.isGlobal()
-	switch {
-	case whole && p.metric == ByIndel && len(p.a) <= 2*wordSize && limit > max(widestBand, p.least()):
-		al.strips.prepare(p)
-		return finish{cost: al.strips.shortIndel()}, false
-	case whole && len(p.b) <= shortBand:
+	if whole && len(p.b) <= shortBand {
 		// A longer pair goes to the waves, which pass over common ends as fast.
 		p.a, p.b = dropCommonEnds(p.a, p.b)
 	}
@@ -170,11 +166,16 @@ func (al *Aligner[C]) solve(limit int, keep bool) (f finish, byStrips bool) {
 		return finish{least, min(p.end.hi, max(p.start.lo, p.end.lo))}, false
 	}
 	limit = min(limit, p.most())
+	chained := whole && p.suitsChain(limit) && al.only == eitherEngine
+	if chained && len(p.a) <= chainHeight {
+		d, _ := al.strips.slide(p, limit)
+		return finish{cost: d}, false
+	}
 	if vectors {
 		p.a, p.b = readable(p.a, &al.spareA), readable(p.b, &al.spareB)
 	}
 	guess, done := 0, false
-	banded := !keep && p.suitsBand() && al.only == eitherEngine
+	banded := !keep && !chained && p.suitsBand() && al.only == eitherEngine
 	if al.only != stripsEngine && (!banded || !p.bandFirst(limit)) {
 		if f, guess, done = al.waves.search(p, limit, keep, al.only); done {
 			return f, false
@@ -185,9 +186,15 @@ func (al *Aligner[C]) solve(limit int, keep bool) (f finish, byStrips bool) {
 			}
 		}
 	}
-	if banded && min(limit, max(f.cost, guess-guess/4)) <= widestBand {
-		try := p.bandLimit(limit)
-		d, column := band(p.metric, p.a, p.b, try)
+	if likely := min(limit, max(f.cost, guess-guess/4)); banded && likely <= widestBand || chained && likely <= widestChain {
+		var try, d, column int
+		if chained {
+			try = min(limit, widestChain)
+			d, column = al.strips.slide(p, try)
+		} else {
+			try = p.bandLimit(limit)
+			d, column = band(p.metric, p.a, p.b, try)
+		}
 		if d <= try || try == limit {
 			return finish{cost: d}, false
 		}

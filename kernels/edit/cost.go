@@ -29,6 +29,11 @@ func (p *problem[C]) suitsBand() bool {
 	return vectors && p.isGlobal() && p.least() <= widestBand
 }
 
+// suitsChain reports whether a chain can serve, where a band of one word may not.
+func (p *problem[C]) suitsChain(limit int) bool {
+	return p.metric == ByIndel && limit > widestBand && p.least() <= widestChain
+}
+
 // shortBand is a length over which a band takes about as long as a dozen waves.
 const shortBand = 320
 
@@ -91,7 +96,7 @@ func (p *problem[C]) wavesPay(s, guess, limit, spent int, keep bool) bool {
 	strips := p.stripsCost(last, rows)
 	if keep {
 		strips += 20 * len(p.a)
-	} else if last+last/8 <= widestBand && p.suitsBand() {
+	} else if last+last/8 <= widestBand && p.suitsBand() || vectors && last <= widestChain && p.suitsChain(limit) {
 		strips = 7 * rows
 	}
 	return spent < strips && last-s < strips/p.waveCost(width)

@@ -140,6 +140,17 @@ func fillNarrowIndel(l *[8]uint64, masks *[8]uint64, first *uint32, steps int) i
 //go:noescape
 func recordIndel(l *[8]uint64, masks *[8]uint64, first *uint32, steps int, record *[8]uint64)
 
+// asciiMasks writes four words to each of 128 rows of masks, from four words of
+// letters and four that say which of those are present.
+//
+//go:noescape
+func asciiMasks(masks *uint64, letters *[64]byte, present *uint64)
+
+// advanceChain is the loop of advance. The caller owes at least one letter.
+//
+//go:noescape
+func advanceChain(c *uint64, masks *uint64, text *byte, count int, size int, half bool)
+
 // greatest returns the maximum of at least eight rows.
 //
 //go:noescape

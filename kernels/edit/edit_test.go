@@ -99,6 +99,38 @@ func TestRandomStrings(t *testing.T) {
 	})
 }
 
+// One aligner takes them all, so that each way to set masks follows the other.
+func TestIndelAtTheEdgesOfAChain(t *testing.T) {
+	widen := func(s []byte) (codes []rune) {
+		for _, c := range s {
+			codes = append(codes, rune(c)<<4)
+		}
+		return codes
+	}
+	onEveryTier(t, func(t *testing.T, rng *rand.Rand) {
+		var al Aligner[byte]
+		for range rounds(300) {
+			alphabet := [][]byte{[]byte("ab"), []byte("\x00 09AZaz\x7f"), []byte("abcd\xe1")}[rng.IntN(3)]
+			a := reference.Random(rng, alphabet, wordSize*(2+rng.IntN(12))+rng.IntN(3)*rng.IntN(32)-1)
+			b := reference.Mutate(rng, alphabet, a, []float64{0, 0.02, 0.15}[rng.IntN(3)])
+			// Gaps at both ends put the best path on the last diagonal of the band.
+			gaps := 62 + rng.IntN(135)
+			before := rng.IntN(gaps + 1)
+			a, b = append(slices.Repeat([]byte("<"), before), a...), append(b, slices.Repeat([]byte(">"), gaps-before)...)
+			if rng.IntN(2) == 0 {
+				a, b = b, a
+			}
+			want := reference.Indel(a, b)
+			for _, limit := range []int{want - 1, want, widestChain, math.MaxInt} {
+				got, wide := al.Distance(a, b, limit, Options{Metric: ByIndel}), IndelCodes(widen(a), widen(b), limit)
+				if !agrees(got, want, limit) || !agrees(wide, want, limit) {
+					t.Fatalf("limit %d: %q, %q: got %d and %d, want %d", limit, a, b, got, wide, want)
+				}
+			}
+		}
+	})
+}
+
 // Long strings are judged by their starts, so edits crowd there.
 func TestLongStringsWithEarlyEdits(t *testing.T) {
 	alphabets := [][]string{{"a", "b", "c", "d"}, {"я", "ж", " ", "щ"}, {"🦄", "🐴", "a", "漢", "\x80"}}

@@ -37,10 +37,15 @@ type lanes struct {
 	first          int       // words above this are all padding, and are left out
 	// narrow puts the last four words in the even lanes, so that one vector does.
 	narrow bool
+	// inOrder puts the words side by side, for a chain.
+	inOrder bool
 }
 
 // slotOfWord returns where one of the strip's words is in a laneWords.
 func (l *lanes) slotOfWord(word int) int {
+	if l.inOrder {
+		return word
+	}
 	if l.narrow {
 		return word % (laneCount / 2)
 	}

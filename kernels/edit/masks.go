@@ -2,7 +2,7 @@ package edit
 
 import (
 	"iter"
-	"math/bits"
+	"unicode/utf8"
 )
 
 func (s *strips[C]) prepare(p *problem[C]) {
@@ -97,6 +97,14 @@ func (s *strips[C]) fill(from, to int, np uint32) {
 }
 
 func (s *strips[C]) setMasks(l *lanes, rows []C) {
+	if vectors && !isWide[C]() && len(rows) >= wordSize && isASCII(rawBytes(rows)) {
+		s.overwriteMasks(l, same[byte](rows))
+		return
+	}
+	if s.overwritten {
+		clear(s.masks[firstCode:][:utf8.RuneSelf])
+		s.overwritten = false
+	}
 	for slot, letters := range byWord(l, rows) {
 		masks, bit := s.masks[firstCode:], uint64(1)<<(wordSize-len(letters))
 		for _, c := range letters {
@@ -106,7 +114,32 @@ func (s *strips[C]) setMasks(l *lanes, rows []C) {
 	}
 }
 
+// overwriteMasks writes the masks of every ASCII code, which with vectors is
+// faster than setting a bit for each row and clearing it again.
+func (s *strips[C]) overwriteMasks(l *lanes, rows []byte) {
+	const half = laneCount / 2
+	var present laneWords
+	for slot, letters := range byWord(l, rows) {
+		if len(letters) == wordSize {
+			s.staged[slot] = [wordSize]byte(letters)
+		} else {
+			copy(s.staged[slot][wordSize-len(letters):], letters)
+		}
+		present[slot] = ^uint64(0) << (wordSize - len(letters))
+	}
+	if !l.inOrder || len(rows) > chainHeight {
+		asciiMasks(&s.masks[firstCode][0], &s.staged[0], &present[0])
+	}
+	if !l.narrow {
+		asciiMasks(&s.masks[firstCode][half], &s.staged[half], &present[half])
+	}
+	s.overwritten = true
+}
+
 func (s *strips[C]) clearMasks(l *lanes, rows []C) {
+	if s.overwritten {
+		return
+	}
 	for slot, letters := range byWord(l, rows) {
 		masks := s.masks[firstCode:]
 		for _, c := range letters {
@@ -126,35 +159,4 @@ func byWord[C Code](l *lanes, letters []C) iter.Seq2[uint, []C] {
 			letters = letters[:above]
 		}
 	}
-}
-
-// shortIndel measures a query of at most four words in scalar registers, where
-// an addition carries from word to word by itself.
-func (s *strips[C]) shortIndel() int {
-	l := lanes{narrow: true}
-	s.setMasks(&l, s.a)
-	masks := s.masks[firstCode:]
-	v0, v1, v2, v3 := ^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)
-	if len(s.a) <= 2*wordSize {
-		for _, c := range s.b {
-			eq := &masks[c]
-			u2, u3 := v2&eq[2], v3&eq[3]
-			s2, carry := bits.Add64(v2, u2, 0)
-			s3, _ := bits.Add64(v3, u3, carry)
-			v2, v3 = s2|(v2^u2), s3|(v3^u3)
-		}
-	} else {
-		for _, c := range s.b {
-			eq := &masks[c]
-			u0, u1, u2, u3 := v0&eq[0], v1&eq[1], v2&eq[2], v3&eq[3]
-			s0, carry := bits.Add64(v0, u0, 0)
-			s1, carry := bits.Add64(v1, u1, carry)
-			s2, carry := bits.Add64(v2, u2, carry)
-			s3, _ := bits.Add64(v3, u3, carry)
-			v0, v1, v2, v3 = s0|(v0^u0), s1|(v1^u1), s2|(v2^u2), s3|(v3^u3)
-		}
-	}
-	s.clearMasks(&l, s.a)
-	common := bits.OnesCount64(^v0) + bits.OnesCount64(^v1) + bits.OnesCount64(^v2) + bits.OnesCount64(^v3)
-	return len(s.a) + len(s.b) - 2*common
 }

@@ -35,7 +35,10 @@ type strips[C Code] struct {
 	start   span
 	columns []column // column j, of letter b[j-1], is at origin+j
 	origin  int
-	masks   []laneWords // all zero between strips
+	masks   []laneWords // all zero between strips, but for ASCII if overwritten
+
+	overwritten bool
+	staged      [laneCount][wordSize]byte // a strip's letters, by slot
 
 	alphabet     alphabet
 	denseA       []rune
@@ -64,10 +67,11 @@ type goal struct {
 
 // search finds the best finish, which costs at least least, or one beyond limit.
 func (s *strips[C]) search(p *problem[C], least, guess, limit int, keep bool) finish {
-	s.prepare(p)
-	if p.metric == ByIndel && !keep && len(p.a) <= stripHeight/2 {
-		return finish{cost: s.shortIndel()}
+	if p.metric == ByIndel && !keep && len(p.a) <= chainHeight {
+		d, _ := s.slide(p, limit)
+		return finish{cost: d}
 	}
+	s.prepare(p)
 	if s.diesEarly(p, guess, limit) {
 		return finish{cost: limit + 1}
 	}

@@ -29,6 +29,8 @@ func main() {
 		strip{metric: m, narrow: true}.generate()
 		strip{metric: m, record: true}.generate()
 	}
+	asciiMasks()
+	advanceChain()
 	greatest()
 	decodePairs()
 	missPieces()
