@@ -1,6 +1,6 @@
-// A column of the indel table is one long addition, which carries from word to
-// word by itself in scalar registers. Four words hold the whole of a short
-// query, or slide down a long one, a word at a time, over a band of diagonals.
+// A column of the indel table is one long addition, with a single carry from
+// word to word. A chain of four words holds the whole of a short query, or slides
+// down a long one, a word at a time, over a band of diagonals.
 
 package edit
 
@@ -18,11 +18,13 @@ type chain [chainWords]uint64
 
 // common returns how much the common subsequence grows over the first rows.
 func (c *chain) common(rows int) (n int) {
-	for i, word := range c {
-		n += bits.OnesCount64(^word &^ (^uint64(0) << max(0, rows-i*wordSize)))
+	for _, word := range c[:rows/wordSize] {
+		n += bits.OnesCount64(^word)
 	}
-	return n
+	return n + bits.OnesCount64(^c[uint(rows)/wordSize%chainWords]&(1<<(uint(rows)%wordSize)-1))
 }
+
+func (c *chain) reset() { c[0], c[1], c[2], c[3] = ^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0) }
 
 // slide returns the indel distance, or some value above limit, and how many
 // columns it filled. If the query is taller than a chain, limit must lie from
@@ -31,7 +33,8 @@ func (s *strips[C]) slide(p *problem[C], limit int) (distance, filled int) {
 	s.prepare(p)
 	n, end := len(s.a), len(s.b)-len(s.a)
 	lowest := min(0, end) - (limit-p.least())/2 // of the diagonals that a path can use
-	l, c := lanes{inOrder: true}, chain{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}
+	l, c := lanes{inOrder: true}, chain{}
+	c.reset()
 	// The last word is full, so the first may start with rows that match nothing.
 	top, common := min(-(-n&(wordSize-1)), n-chainHeight), 0
 	for {
@@ -58,12 +61,31 @@ func (s *strips[C]) slide(p *problem[C], limit int) (distance, filled int) {
 	}
 }
 
+// sharesTooLittle reports whether the first rows prove a global alignment beyond
+// limit. Under every metric, a stretch of the query costs an edit for each letter
+// outside its longest common subsequence with the part of the target in reach.
+func (s *strips[C]) sharesTooLittle(p *problem[C], limit int) bool {
+	tries := min(3, len(s.a)/chainHeight)
+	stray := (limit-p.least())/2 + 1 // a swap matches on the next diagonal
+	before, after := stray-min(0, p.end.lo), stray+max(0, p.end.lo)
+	l, c, edits := lanes{inOrder: true}, chain{}, 0
+	for try := 0; try < tries && edits <= limit && edits*tries >= limit*try; try++ {
+		top, bottom := try*chainHeight, (try+1)*chainHeight
+		c.reset()
+		s.setMasks(&l, s.a[top:bottom])
+		advance(&c, s.masks[firstCode:], laneCount-chainWords, s.b[max(0, top-before):min(len(s.b), bottom+after)], false)
+		s.clearMasks(&l, s.a[top:bottom])
+		edits += chainHeight - c.common(chainHeight)
+	}
+	return edits > limit
+}
+
 // advance moves c over text, with the masks from slot on.
 // If half is set, the first two words match nothing.
 func advance[C Code](c *chain, masks []laneWords, slot int, text []C, half bool) {
 	if vectors {
 		for ; len(text) > 0; text = text[min(len(text), longestCall):] {
-			advanceChain(&c[0], &masks[0][slot], address(text), min(len(text), longestCall), sizeOf[C](), half)
+			advanceChain(&c[0], &masks[0][slot], address(text), min(len(text), longestCall), sizeOf[C]())
 		}
 		return
 	}

@@ -34,6 +34,11 @@ func (p *problem[C]) suitsChain(limit int) bool {
 	return p.metric == ByIndel && limit > widestBand && p.least() <= widestChain
 }
 
+// looksUnrelated reports whether a few chains are likely to prove the pair beyond limit.
+func (p *problem[C]) looksUnrelated(guess, limit int) bool {
+	return vectors && p.isGlobal() && limit <= chainHeight && guess > max(2*limit, len(p.a)*2/5)
+}
+
 // shortBand is a length over which a band takes about as long as a dozen waves.
 const shortBand = 320
 

@@ -15,7 +15,7 @@ func runWindow(Metric, bool, *byte, *byte, int, int, int, int, int, int) (left, 
 
 func asciiMasks(*uint64, *[wordSize]byte, *uint64) { panic("unreachable") }
 
-func advanceChain(_, _ *uint64, _ *byte, _, _ int, _ bool) { panic("unreachable") }
+func advanceChain(_, _ *uint64, _ *byte, _, _ int) { panic("unreachable") }
 
 func greatest([]int32) int32 { panic("unreachable") }
 

@@ -149,7 +149,7 @@ func asciiMasks(masks *uint64, letters *[64]byte, present *uint64)
 // advanceChain is the loop of advance. The caller owes at least one letter.
 //
 //go:noescape
-func advanceChain(c *uint64, masks *uint64, text *byte, count int, size int, half bool)
+func advanceChain(c *uint64, masks *uint64, text *byte, count int, size int)
 
 // greatest returns the maximum of at least eight rows.
 //

@@ -4112,128 +4112,229 @@ TEXT ·asciiMasks(SB), NOSPLIT, $224-24
 	VZEROUPPER
 	RET
 
-// func advanceChain(c *uint64, masks *uint64, text *byte, count int, size int, half bool)
-// Requires: BMI
-TEXT ·advanceChain(SB), NOSPLIT, $8-41
-	MOVQ    text+16(FP), AX
-	MOVQ    size+32(FP), CX
-	MOVQ    count+24(FP), DX
-	IMULQ   CX, DX
-	ADDQ    AX, DX
-	MOVQ    DX, (SP)
-	MOVB    half+40(FP), DL
-	MOVBLZX DL, DX
-	ADDQ    CX, DX
+// func advanceChain(c *uint64, masks *uint64, text *byte, count int, size int)
+// Requires: AVX, AVX2
+TEXT ·advanceChain(SB), NOSPLIT, $0-40
+	MOVQ    c+0(FP), AX
 	MOVQ    masks+8(FP), CX
-	MOVQ    c+0(FP), BX
-	MOVQ    (BX), SI
-	MOVQ    8(BX), DI
-	MOVQ    16(BX), R8
-	MOVQ    24(BX), BX
-	CMPQ    DX, $0x02
-	JE      size1half1
-	CMPQ    DX, $0x04
-	JE      size4half0
-	CMPQ    DX, $0x05
-	JE      size4half1
+	MOVQ    text+16(FP), DX
+	MOVQ    count+24(FP), BX
+	MOVQ    size+32(FP), SI
+	IMULQ   SI, BX
+	ADDQ    DX, BX
+	VPXOR   Y0, Y0, Y0
+	VPXOR   Y1, Y1, Y1
+	VPXOR   Y2, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	VPXOR   Y4, Y4, Y4
+	VPXOR   Y5, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	VPXOR   Y7, Y7, Y7
+	VPXOR   Y8, Y8, Y8
+	VPXOR   Y9, Y9, Y9
+	VPXOR   Y10, Y10, Y10
+	VPXOR   Y11, Y11, Y11
+	VMOVDQU (AX), Y12
+	MOVL    $0x00000009, DI
+	CMPQ    SI, $0x01
+	JNE     size4
 
-size1half0:
-	MOVBLZX (AX), DX
-	SHLQ    $0x06, DX
-	MOVQ    (CX)(DX*1), R9
-	ANDQ    SI, R9
-	ANDNQ   SI, R9, R10
-	MOVQ    8(CX)(DX*1), R11
-	ANDQ    DI, R11
-	ANDNQ   DI, R11, R12
-	MOVQ    16(CX)(DX*1), R13
-	ANDQ    R8, R13
-	ANDNQ   R8, R13, R14
-	MOVQ    24(CX)(DX*1), DX
-	ANDQ    BX, DX
-	ANDNQ   BX, DX, R15
-	ADDQ    R9, SI
-	ADCQ    R11, DI
-	ADCQ    R13, R8
-	ADCQ    DX, BX
-	ORQ     R10, SI
-	ORQ     R12, DI
-	ORQ     R14, R8
-	ORQ     R15, BX
-	ADDQ    $0x01, AX
-	CMPQ    AX, (SP)
-	JNE     size1half0
-	JMP     done
+size1:
+	MOVBLZX    (DX), SI
+	SHLQ       $0x06, SI
+	VMOVDQU    (CX)(SI*1), Y13
+	VPBLENDD   $0xcc, Y0, Y13, Y14
+	VMOVDQA    Y13, Y0
+	VPBLENDD   $0xf0, Y2, Y14, Y13
+	VMOVDQA    Y1, Y2
+	VMOVDQA    Y14, Y1
+	VPAND      Y12, Y13, Y14
+	VPANDN     Y12, Y13, Y13
+	VPADDQ     Y12, Y3, Y15
+	VPADDQ     Y14, Y15, Y15
+	VPOR       Y13, Y15, Y12
+	VPANDN     Y13, Y15, Y15
+	VPOR       Y14, Y15, Y15
+	VPSRLQ     $0x3f, Y15, Y15
+	VPERM2I128 $0x08, Y15, Y15, Y3
+	VPALIGNR   $0x08, Y3, Y15, Y3
+	ADDQ       $0x01, DX
+	CMPQ       DX, BX
+	JE         drain1
+	MOVBLZX    (DX), SI
+	SHLQ       $0x06, SI
+	VMOVDQU    (CX)(SI*1), Y13
+	VPBLENDD   $0xcc, Y4, Y13, Y14
+	VMOVDQA    Y13, Y4
+	VPBLENDD   $0xf0, Y6, Y14, Y13
+	VMOVDQA    Y5, Y6
+	VMOVDQA    Y14, Y5
+	VPAND      Y12, Y13, Y14
+	VPANDN     Y12, Y13, Y13
+	VPADDQ     Y12, Y7, Y15
+	VPADDQ     Y14, Y15, Y15
+	VPOR       Y13, Y15, Y12
+	VPANDN     Y13, Y15, Y15
+	VPOR       Y14, Y15, Y15
+	VPSRLQ     $0x3f, Y15, Y15
+	VPERM2I128 $0x08, Y15, Y15, Y7
+	VPALIGNR   $0x08, Y7, Y15, Y7
+	ADDQ       $0x01, DX
+	CMPQ       DX, BX
+	JE         drain2
+	MOVBLZX    (DX), SI
+	SHLQ       $0x06, SI
+	VMOVDQU    (CX)(SI*1), Y13
+	VPBLENDD   $0xcc, Y8, Y13, Y14
+	VMOVDQA    Y13, Y8
+	VPBLENDD   $0xf0, Y10, Y14, Y13
+	VMOVDQA    Y9, Y10
+	VMOVDQA    Y14, Y9
+	VPAND      Y12, Y13, Y14
+	VPANDN     Y12, Y13, Y13
+	VPADDQ     Y12, Y11, Y15
+	VPADDQ     Y14, Y15, Y15
+	VPOR       Y13, Y15, Y12
+	VPANDN     Y13, Y15, Y15
+	VPOR       Y14, Y15, Y15
+	VPSRLQ     $0x3f, Y15, Y15
+	VPERM2I128 $0x08, Y15, Y15, Y11
+	VPALIGNR   $0x08, Y11, Y15, Y11
+	ADDQ       $0x01, DX
+	CMPQ       DX, BX
+	JE         drain0
+	JMP        size1
 
-size1half1:
-	MOVBLZX (AX), DX
-	SHLQ    $0x06, DX
-	MOVQ    16(CX)(DX*1), R9
-	ANDQ    R8, R9
-	ANDNQ   R8, R9, R10
-	MOVQ    24(CX)(DX*1), DX
-	ANDQ    BX, DX
-	ANDNQ   BX, DX, R11
-	ADDQ    R9, R8
-	ADCQ    DX, BX
-	ORQ     R10, R8
-	ORQ     R11, BX
-	ADDQ    $0x01, AX
-	CMPQ    AX, (SP)
-	JNE     size1half1
-	JMP     done
+size4:
+	MOVL       (DX), SI
+	SHLQ       $0x06, SI
+	VMOVDQU    (CX)(SI*1), Y13
+	VPBLENDD   $0xcc, Y0, Y13, Y14
+	VMOVDQA    Y13, Y0
+	VPBLENDD   $0xf0, Y2, Y14, Y13
+	VMOVDQA    Y1, Y2
+	VMOVDQA    Y14, Y1
+	VPAND      Y12, Y13, Y14
+	VPANDN     Y12, Y13, Y13
+	VPADDQ     Y12, Y3, Y15
+	VPADDQ     Y14, Y15, Y15
+	VPOR       Y13, Y15, Y12
+	VPANDN     Y13, Y15, Y15
+	VPOR       Y14, Y15, Y15
+	VPSRLQ     $0x3f, Y15, Y15
+	VPERM2I128 $0x08, Y15, Y15, Y3
+	VPALIGNR   $0x08, Y3, Y15, Y3
+	ADDQ       $0x04, DX
+	CMPQ       DX, BX
+	JE         drain1
+	MOVL       (DX), SI
+	SHLQ       $0x06, SI
+	VMOVDQU    (CX)(SI*1), Y13
+	VPBLENDD   $0xcc, Y4, Y13, Y14
+	VMOVDQA    Y13, Y4
+	VPBLENDD   $0xf0, Y6, Y14, Y13
+	VMOVDQA    Y5, Y6
+	VMOVDQA    Y14, Y5
+	VPAND      Y12, Y13, Y14
+	VPANDN     Y12, Y13, Y13
+	VPADDQ     Y12, Y7, Y15
+	VPADDQ     Y14, Y15, Y15
+	VPOR       Y13, Y15, Y12
+	VPANDN     Y13, Y15, Y15
+	VPOR       Y14, Y15, Y15
+	VPSRLQ     $0x3f, Y15, Y15
+	VPERM2I128 $0x08, Y15, Y15, Y7
+	VPALIGNR   $0x08, Y7, Y15, Y7
+	ADDQ       $0x04, DX
+	CMPQ       DX, BX
+	JE         drain2
+	MOVL       (DX), SI
+	SHLQ       $0x06, SI
+	VMOVDQU    (CX)(SI*1), Y13
+	VPBLENDD   $0xcc, Y8, Y13, Y14
+	VMOVDQA    Y13, Y8
+	VPBLENDD   $0xf0, Y10, Y14, Y13
+	VMOVDQA    Y9, Y10
+	VMOVDQA    Y14, Y9
+	VPAND      Y12, Y13, Y14
+	VPANDN     Y12, Y13, Y13
+	VPADDQ     Y12, Y11, Y15
+	VPADDQ     Y14, Y15, Y15
+	VPOR       Y13, Y15, Y12
+	VPANDN     Y13, Y15, Y15
+	VPOR       Y14, Y15, Y15
+	VPSRLQ     $0x3f, Y15, Y15
+	VPERM2I128 $0x08, Y15, Y15, Y11
+	VPALIGNR   $0x08, Y11, Y15, Y11
+	ADDQ       $0x04, DX
+	CMPQ       DX, BX
+	JE         drain0
+	JMP        size4
 
-size4half0:
-	MOVL  (AX), DX
-	SHLQ  $0x06, DX
-	MOVQ  (CX)(DX*1), R9
-	ANDQ  SI, R9
-	ANDNQ SI, R9, R10
-	MOVQ  8(CX)(DX*1), R11
-	ANDQ  DI, R11
-	ANDNQ DI, R11, R12
-	MOVQ  16(CX)(DX*1), R13
-	ANDQ  R8, R13
-	ANDNQ R8, R13, R14
-	MOVQ  24(CX)(DX*1), DX
-	ANDQ  BX, DX
-	ANDNQ BX, DX, R15
-	ADDQ  R9, SI
-	ADCQ  R11, DI
-	ADCQ  R13, R8
-	ADCQ  DX, BX
-	ORQ   R10, SI
-	ORQ   R12, DI
-	ORQ   R14, R8
-	ORQ   R15, BX
-	ADDQ  $0x04, AX
-	CMPQ  AX, (SP)
-	JNE   size4half0
-	JMP   done
+drain0:
+	VPXOR      Y13, Y13, Y13
+	VPBLENDD   $0xcc, Y0, Y13, Y14
+	VMOVDQA    Y13, Y0
+	VPBLENDD   $0xf0, Y2, Y14, Y13
+	VMOVDQA    Y1, Y2
+	VMOVDQA    Y14, Y1
+	VPAND      Y12, Y13, Y14
+	VPANDN     Y12, Y13, Y13
+	VPADDQ     Y12, Y3, Y15
+	VPADDQ     Y14, Y15, Y15
+	VPOR       Y13, Y15, Y12
+	VPANDN     Y13, Y15, Y15
+	VPOR       Y14, Y15, Y15
+	VPSRLQ     $0x3f, Y15, Y15
+	VPERM2I128 $0x08, Y15, Y15, Y3
+	VPALIGNR   $0x08, Y3, Y15, Y3
+	DECL       DI
+	JZ         done
 
-size4half1:
-	MOVL  (AX), DX
-	SHLQ  $0x06, DX
-	MOVQ  16(CX)(DX*1), R9
-	ANDQ  R8, R9
-	ANDNQ R8, R9, R10
-	MOVQ  24(CX)(DX*1), DX
-	ANDQ  BX, DX
-	ANDNQ BX, DX, R11
-	ADDQ  R9, R8
-	ADCQ  DX, BX
-	ORQ   R10, R8
-	ORQ   R11, BX
-	ADDQ  $0x04, AX
-	CMPQ  AX, (SP)
-	JNE   size4half1
+drain1:
+	VPXOR      Y13, Y13, Y13
+	VPBLENDD   $0xcc, Y4, Y13, Y14
+	VMOVDQA    Y13, Y4
+	VPBLENDD   $0xf0, Y6, Y14, Y13
+	VMOVDQA    Y5, Y6
+	VMOVDQA    Y14, Y5
+	VPAND      Y12, Y13, Y14
+	VPANDN     Y12, Y13, Y13
+	VPADDQ     Y12, Y7, Y15
+	VPADDQ     Y14, Y15, Y15
+	VPOR       Y13, Y15, Y12
+	VPANDN     Y13, Y15, Y15
+	VPOR       Y14, Y15, Y15
+	VPSRLQ     $0x3f, Y15, Y15
+	VPERM2I128 $0x08, Y15, Y15, Y7
+	VPALIGNR   $0x08, Y7, Y15, Y7
+	DECL       DI
+	JZ         done
+
+drain2:
+	VPXOR      Y13, Y13, Y13
+	VPBLENDD   $0xcc, Y8, Y13, Y14
+	VMOVDQA    Y13, Y8
+	VPBLENDD   $0xf0, Y10, Y14, Y13
+	VMOVDQA    Y9, Y10
+	VMOVDQA    Y14, Y9
+	VPAND      Y12, Y13, Y14
+	VPANDN     Y12, Y13, Y13
+	VPADDQ     Y12, Y11, Y15
+	VPADDQ     Y14, Y15, Y15
+	VPOR       Y13, Y15, Y12
+	VPANDN     Y13, Y15, Y15
+	VPOR       Y14, Y15, Y15
+	VPSRLQ     $0x3f, Y15, Y15
+	VPERM2I128 $0x08, Y15, Y15, Y11
+	VPALIGNR   $0x08, Y11, Y15, Y11
+	DECL       DI
+	JZ         done
+	JMP        drain0
 
 done:
-	MOVQ c+0(FP), AX
-	MOVQ SI, (AX)
-	MOVQ DI, 8(AX)
-	MOVQ R8, 16(AX)
-	MOVQ BX, 24(AX)
+	VMOVDQU Y12, (AX)
+	VZEROUPPER
 	RET
 
 // func greatest(rows []int32) int32

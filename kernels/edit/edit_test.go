@@ -131,6 +131,39 @@ func TestIndelAtTheEdgesOfAChain(t *testing.T) {
 	})
 }
 
+func TestSharingLittleIsALowerBound(t *testing.T) {
+	onEveryTier(t, func(t *testing.T, rng *rand.Rand) {
+		var al Aligner[rune]
+		for trial := range rounds(120) {
+			// All letters differ, so that the bound is tight.
+			a := make([]rune, chainHeight+rng.IntN(3*chainHeight))
+			for i := range a {
+				a[i] = rune(i + 1)
+			}
+			b, edits := slices.Clone(a), 1+rng.IntN(100)
+			for range edits {
+				switch i := rng.IntN(min(len(b), chainHeight+1) - 1); rng.IntN(1 + trial%3) {
+				case 0:
+					b = slices.Delete(b, i, i+1)
+				case 1:
+					b[i], b[i+1] = b[i+1], b[i]
+				default:
+					b = slices.Insert(b, i, 0)
+				}
+			}
+			p, m := &al.problem, allMetrics[rng.IntN(len(allMetrics))]
+			p.pose(a, b, Options{Metric: m})
+			al.strips.prepare(p)
+			if want := plainDistance(m, a, b); al.strips.sharesTooLittle(p, want) {
+				t.Fatalf("metric %d: %v is said to be beyond %d", m, b, want)
+			}
+			if clear(b); !al.strips.sharesTooLittle(p, chainHeight-1) {
+				t.Fatalf("metric %d: %d letters with nothing in common passed", m, len(a))
+			}
+		}
+	})
+}
+
 // Long strings are judged by their starts, so edits crowd there.
 func TestLongStringsWithEarlyEdits(t *testing.T) {
 	alphabets := [][]string{{"a", "b", "c", "d"}, {"я", "ж", " ", "щ"}, {"🦄", "🐴", "a", "漢", "\x80"}}

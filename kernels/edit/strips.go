@@ -72,7 +72,7 @@ func (s *strips[C]) search(p *problem[C], least, guess, limit int, keep bool) fi
 		return finish{cost: d}
 	}
 	s.prepare(p)
-	if s.diesEarly(p, guess, limit) {
+	if p.looksUnrelated(guess, limit) && s.sharesTooLittle(p, limit) || s.diesEarly(p, guess, limit) {
 		return finish{cost: limit + 1}
 	}
 	for least = max(least, p.least()); ; {

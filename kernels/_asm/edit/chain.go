@@ -9,71 +9,85 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-const chainWords = 4
+// lag is how many columns a word of a chain runs behind the word above it: as
+// many as the carry needs to cross the vector.
+const lag = 3
 
-// advanceChain has a loop for each size of letter, over the whole chain or its lower half.
+// A delay holds what a step leaves for the steps lag and twice lag later.
+type delay struct{ masks, pairs, olderPairs, carries VecPhysical }
+
+// advanceChain keeps the four words in one vector. It is unrolled lag times, so
+// that each step has its own delay.
 func advanceChain() {
-	function("advanceChain", "func(c, masks *uint64, text *byte, count, size int, half bool)",
+	function("advanceChain", "func(c, masks *uint64, text *byte, count, size int)",
 		"advanceChain is the loop of advance. The caller owes at least one letter.")
-	text, size, end := param("text"), param("size"), AllocLocal(8)
-	last := param("count")
-	IMULQ(size, last)
-	ADDQ(text, last)
-	MOVQ(last, end)
-	form := GP64()
-	Load(Param("half"), form.As8())
-	MOVBLZX(form.As8(), form.As32())
-	ADDQ(size, form)
-	masks, state := param("masks"), param("c")
-	var words [chainWords]GPVirtual
-	for i := range words {
-		words[i] = GP64()
-		MOVQ(Mem{Base: state, Disp: 8 * i}, words[i])
-	}
-	forms := [][2]int{{1, 0}, {1, 1}, {4, 0}, {4, 1}}
-	loop := func(f [2]int) string { return fmt.Sprintf("size%dhalf%d", f[0], f[1]) }
-	for _, f := range forms[1:] {
-		CMPQ(form, U8(f[0]+f[1]))
-		JE(LabelRef(loop(f)))
-	}
-	for i, f := range forms {
-		Label(loop(f))
-		row := GP64()
-		if f[0] == 1 {
-			MOVBLZX(Mem{Base: text}, row.As32())
-		} else {
-			MOVL(Mem{Base: text}, row.As32())
-		}
-		SHLQ(U8(bits.TrailingZeros(wordsSize)), row)
-		first := f[1] * chainWords / 2
-		addMatches(words[first:], Mem{Base: masks, Index: row, Scale: 1, Disp: 8 * first})
-		ADDQ(U8(f[0]), text)
-		CMPQ(text, end)
-		JNE(LabelRef(loop(f)))
-		if i < len(forms)-1 {
-			JMP(LabelRef("done"))
+	state, masks, text, end, size := param("c"), param("masks"), param("text"), param("count"), param("size")
+	IMULQ(size, end)
+	ADDQ(text, end)
+	words, match, left := Y12, Y13, GP32()
+	delays := [lag]delay{{Y0, Y1, Y2, Y3}, {Y4, Y5, Y6, Y7}, {Y8, Y9, Y10, Y11}}
+	for _, d := range delays {
+		for _, v := range []VecPhysical{d.masks, d.pairs, d.olderPairs, d.carries} {
+			VPXOR(v, v, v)
 		}
 	}
+	VMOVDQU(Mem{Base: state}, words)
+	MOVL(U32(3*lag), left)
+	drain := func(step int) string { return fmt.Sprint("drain", step%lag) }
+	CMPQ(size, U8(1))
+	JNE(LabelRef("size4"))
+	for _, size := range []int{1, 4} {
+		Label(fmt.Sprint("size", size))
+		for step, d := range delays {
+			row := GP64()
+			if size == 1 {
+				MOVBLZX(Mem{Base: text}, row.As32())
+			} else {
+				MOVL(Mem{Base: text}, row.As32())
+			}
+			SHLQ(U8(bits.TrailingZeros(wordsSize)), row)
+			VMOVDQU(Mem{Base: masks, Index: row, Scale: 1}, match)
+			d.advance(words, match)
+			ADDQ(U8(size), text)
+			CMPQ(text, end)
+			JE(LabelRef(drain(step + 1)))
+		}
+		JMP(LabelRef(fmt.Sprint("size", size)))
+	}
+	// Letters that match nothing let the lower words catch up.
+	for step, d := range delays {
+		Label(drain(step))
+		VPXOR(match, match, match)
+		d.advance(words, match)
+		DECL(left)
+		JZ(LabelRef("done"))
+	}
+	JMP(LabelRef(drain(0)))
 	Label("done")
-	state = param("c")
-	for i, word := range words {
-		MOVQ(word, Mem{Base: state, Disp: 8 * i})
-	}
+	VMOVDQU(words, Mem{Base: state})
+	VZEROUPPER()
 	RET()
 }
 
-// addMatches moves words on by a column. Nothing may touch the flags between the additions.
-func addMatches(words []GPVirtual, masks Mem) {
-	var kept, rest [chainWords]GPVirtual
-	for i, word := range words {
-		kept[i] = scalar(ANDQ, word, masks.Offset(8*i))
-		rest[i] = without(word, kept[i])
-	}
-	ADDQ(kept[0], words[0])
-	for i := 1; i < len(words); i++ {
-		ADCQ(kept[i], words[i])
-	}
-	for i, word := range words {
-		ORQ(rest[i], word)
-	}
+// advance takes a step, given the masks of the first word's letter in match.
+func (d delay) advance(words, match VecPhysical) {
+	pairs := Y14
+	VPBLENDD(U8(0b1100_1100), d.masks, match, pairs)
+	VMOVDQA(match, d.masks)
+	VPBLENDD(U8(0b1111_0000), d.olderPairs, pairs, match)
+	VMOVDQA(d.pairs, d.olderPairs)
+	VMOVDQA(pairs, d.pairs)
+
+	kept, rest, sum := Y14, match, Y15
+	VPAND(words, match, kept)
+	VPANDN(words, match, rest)
+	VPADDQ(words, d.carries, sum)
+	VPADDQ(kept, sum, sum)
+	VPOR(rest, sum, words)
+
+	VPANDN(rest, sum, sum)
+	VPOR(kept, sum, sum)
+	VPSRLQ(U8(63), sum, sum)
+	VPERM2I128(U8(0x08), sum, sum, d.carries)
+	VPALIGNR(U8(8), d.carries, sum, d.carries)
 }
