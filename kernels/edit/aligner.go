@@ -158,8 +158,7 @@ func (al *Aligner[C]) Align(query, target []C, limit int, o Options) (Alignment,
 func (al *Aligner[C]) solve(limit int, keep bool) (f finish, byStrips bool) {
 	p := &al.problem
 	whole := !keep && p.isGlobal()
-	// Half a chain takes less time than looking for its common ends.
-	if whole && len(p.b) <= shortBand && (len(p.a) > chainHeight/2 || !p.suitsChain(limit)) {
+	if whole && len(p.b) <= shortBand {
 		// A longer pair goes to the waves, which pass over common ends as fast.
 		p.a, p.b = dropCommonEnds(p.a, p.b)
 	}

@@ -4,7 +4,11 @@
 
 package edit
 
-import "math/bits"
+import (
+	"math/bits"
+	"sync"
+	"unicode/utf8"
+)
 
 const (
 	chainWords  = 4
@@ -24,7 +28,28 @@ func (c *chain) common(rows int) (n int) {
 	return n + bits.OnesCount64(^c[uint(rows)/wordSize%chainWords]&(1<<(uint(rows)%wordSize)-1))
 }
 
-func (c *chain) reset() { c[0], c[1], c[2], c[3] = ^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0) }
+// everyRow is the chain before the first column.
+var everyRow = chain{1<<wordSize - 1, 1<<wordSize - 1, 1<<wordSize - 1, 1<<wordSize - 1}
+
+// fitsChain reports whether asciiIndel can measure a and b.
+func fitsChain(a, b []byte) bool {
+	return vectors && min(len(a), len(b)) > 0 && max(len(a), len(b)) <= chainHeight && pageHolds(a, 0, chainHeight-len(a))
+}
+
+// asciiIndel does without an [Aligner], whose choices would take as long as a
+// hundred columns. The bytes after a become rows that no row of a depends on.
+func asciiIndel(a, b []byte) int {
+	c := everyRow
+	masks := asciiTables.Get().(*asciiTable)
+	asciiMasks(&masks[0][0], address(a), &everyRow[0])
+	advance(&c, masks[:], 0, b, false)
+	asciiTables.Put(masks)
+	return len(a) + len(b) - 2*c.common(len(a))
+}
+
+type asciiTable [utf8.RuneSelf]laneWords
+
+var asciiTables = sync.Pool{New: func() any { return new(asciiTable) }}
 
 // slide returns the indel distance, or some value above limit, and how many
 // columns it filled. If the query is taller than a chain, limit must lie from
@@ -33,8 +58,7 @@ func (s *strips[C]) slide(p *problem[C], limit int) (distance, filled int) {
 	s.prepare(p)
 	n, end := len(s.a), len(s.b)-len(s.a)
 	lowest := min(0, end) - (limit-p.least())/2 // of the diagonals that a path can use
-	l, c := lanes{inOrder: true}, chain{}
-	c.reset()
+	l, c := lanes{inOrder: true}, everyRow
 	// The last word is full, so the first may start with rows that match nothing.
 	top, common := min(-(-n&(wordSize-1)), n-chainHeight), 0
 	for {
@@ -68,10 +92,10 @@ func (s *strips[C]) sharesTooLittle(p *problem[C], limit int) bool {
 	tries := min(3, len(s.a)/chainHeight)
 	stray := (limit-p.least())/2 + 1 // a swap matches on the next diagonal
 	before, after := stray-min(0, p.end.lo), stray+max(0, p.end.lo)
-	l, c, edits := lanes{inOrder: true}, chain{}, 0
+	l, edits := lanes{inOrder: true}, 0
 	for try := 0; try < tries && edits <= limit && edits*tries >= limit*try; try++ {
 		top, bottom := try*chainHeight, (try+1)*chainHeight
-		c.reset()
+		c := everyRow
 		s.setMasks(&l, s.a[top:bottom])
 		advance(&c, s.masks[firstCode:], laneCount-chainWords, s.b[max(0, top-before):min(len(s.b), bottom+after)], false)
 		s.clearMasks(&l, s.a[top:bottom])

@@ -13,7 +13,7 @@ func runWindow(Metric, bool, *byte, *byte, int, int, int, int, int, int) (left, 
 	panic("unreachable")
 }
 
-func asciiMasks(*uint64, *[wordSize]byte, *uint64) { panic("unreachable") }
+func asciiMasks(*uint64, *byte, *uint64) { panic("unreachable") }
 
 func advanceChain(_, _ *uint64, _ *byte, _, _ int) { panic("unreachable") }
 

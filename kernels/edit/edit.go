@@ -69,10 +69,12 @@ func ofStrings(m Metric, a, b string, limit int) int {
 		return limit + 1
 	case !isASCII(a) || !isASCII(b):
 		return ofUnicode(m, a, b, limit)
-	case max(len(a), len(b)) > wordSize:
-		return ofLong(m, bytesOf(a), bytesOf(b), limit)
+	case max(len(a), len(b)) <= wordSize:
+		return ofShort(m, bytesOf(a), bytesOf(b), limit)
+	case m == ByIndel && limit > widestBand && fitsChain(bytesOf(a), bytesOf(b)):
+		return asciiIndel(bytesOf(a), bytesOf(b))
 	}
-	return ofShort(m, bytesOf(a), bytesOf(b), limit)
+	return ofLong(m, bytesOf(a), bytesOf(b), limit)
 }
 
 func ofUnicode(m Metric, a, b string, limit int) int {

@@ -144,7 +144,7 @@ func recordIndel(l *[8]uint64, masks *[8]uint64, first *uint32, steps int, recor
 // letters and four that say which of those are present.
 //
 //go:noescape
-func asciiMasks(masks *uint64, letters *[64]byte, present *uint64)
+func asciiMasks(masks *uint64, letters *byte, present *uint64)
 
 // advanceChain is the loop of advance. The caller owes at least one letter.
 //

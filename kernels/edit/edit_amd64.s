@@ -3626,7 +3626,7 @@ step:
 	VZEROUPPER
 	RET
 
-// func asciiMasks(masks *uint64, letters *[64]byte, present *uint64)
+// func asciiMasks(masks *uint64, letters *byte, present *uint64)
 // Requires: AVX, AVX2
 TEXT ·asciiMasks(SB), NOSPLIT, $224-24
 	MOVQ      masks+0(FP), AX

@@ -89,7 +89,7 @@ func TestRandomStrings(t *testing.T) {
 		var p Pattern
 		for range rounds(1500) {
 			alphabet := alphabets[rng.IntN(len(alphabets))]
-			a := reference.Random(rng, alphabet, []int{2, 8, 16, 32, 64, 64, 128, 200}[rng.IntN(8)]+rng.IntN(5)-2)
+			a := reference.Random(rng, alphabet, []int{2, 8, 16, 32, 64, 64, 128, 200, 256}[rng.IntN(9)]+rng.IntN(5)-2)
 			b := reference.Mutate(rng, alphabet, a, []float64{0.01, 0.04, 0.2, 1}[rng.IntN(4)])
 			if rng.IntN(8) == 0 {
 				b = reference.Random(rng, alphabet, rng.IntN(200))

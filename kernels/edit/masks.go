@@ -128,10 +128,10 @@ func (s *strips[C]) overwriteMasks(l *lanes, rows []byte) {
 		present[slot] = ^uint64(0) << (wordSize - len(letters))
 	}
 	if !l.inOrder || len(rows) > chainHeight {
-		asciiMasks(&s.masks[firstCode][0], &s.staged[0], &present[0])
+		asciiMasks(&s.masks[firstCode][0], &s.staged[0][0], &present[0])
 	}
 	if !l.narrow {
-		asciiMasks(&s.masks[firstCode][half], &s.staged[half], &present[half])
+		asciiMasks(&s.masks[firstCode][half], &s.staged[half][0], &present[half])
 	}
 	s.overwritten = true
 }

@@ -9,7 +9,7 @@ import (
 // asciiMasks takes the letters apart into a plane for each of their bits. A
 // code's mask is then the product of the planes or their complements.
 func asciiMasks() {
-	function("asciiMasks", "func(masks *uint64, letters *[64]byte, present *uint64)",
+	function("asciiMasks", "func(masks *uint64, letters *byte, present *uint64)",
 		"asciiMasks writes four words to each of 128 rows of masks, from four words of",
 		"letters and four that say which of those are present.")
 	const planeCount, lowPlanes = 7, 3
