@@ -69,7 +69,7 @@ func (c *Checker) borrow() *reader {
 		c.idle = c.idle[:last]
 		return r
 	}
-	return &reader{Ranker: rank.New(c.speller.lexicons, c.speller.model), all: c.options.All}
+	return &reader{Ranker: rank.New(c.speller.lexicons, c.speller.model), all: c.options.All, edges: newEdgeFinder()}
 }
 
 func (c *Checker) giveBack(r *reader) {

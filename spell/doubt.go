@@ -11,7 +11,12 @@ import (
 
 // A doubt is what is known against a word, wherever it stands.
 type doubt struct {
+	// Ranking is most of the cost of a word, so it waits until it matters.
+	judged, dismissed bool
+	spared            uint8 // how often its setting made that needless
+
 	odds       float32 // of a slip, in nats
+	form       lexicon.Form
 	listing    rank.Listing
 	capitals   lexicon.Case
 	letters    int
@@ -48,6 +53,9 @@ func (r *reader) doubtOf(word string, use usage) *doubt {
 		d = r.newDoubt(lexicon.Normalize(word), listing, form, use)
 		r.doubts[use][word] = d
 	}
+	if d == nil || d.dismissed {
+		return nil
+	}
 	return d
 }
 
@@ -67,8 +75,25 @@ func (r *reader) newDoubt(word string, listing rank.Listing, form lexicon.Form, 
 	case !r.all && (listing == rank.OtherCase && letters > 3 || use == asIdentifier && listing != rank.Unlisted || r.isHarmless(stem, listing)):
 		return nil
 	}
+	d := doubt{
+		listing: listing, form: form, capitals: lexicon.CaseOf(stem), letters: letters, stem: stem,
+		respelled: letters < r.shortest(asIdentifier), around: [2]string{before, after},
+	}
+	if use == asIdentifier && !r.judge(&d, use) {
+		return nil
+	}
+	return new(d)
+}
+
+// judge completes a doubt, and reports whether the word may ever be reported.
+func (r *reader) judge(d *doubt, use usage) bool {
+	if d.judged {
+		return !d.dismissed
+	}
+	d.judged = true
+	stem, listing, letters, capitals := d.stem, d.listing, d.letters, d.capitals
 	// Short slips often spell an abbreviation, as "th" does, but for its capitals.
-	key, ownCost, capitals := lexicon.Key(stem), form.Cost(), lexicon.CaseOf(stem)
+	key, ownCost := lexicon.Key(stem), d.form.Cost()
 	var found []rank.Candidate
 	if use == asIdentifier {
 		found = slices.DeleteFunc(r.Rank(stem, rank.Peek()), func(c rank.Candidate) bool { return isRespelling(key, capitals, &c) })
@@ -90,14 +115,13 @@ func (r *reader) newDoubt(word string, listing rank.Listing, form lexicon.Form, 
 		odds = max(odds, fixOdds+2)
 	}
 	if !r.all && (odds < hopelessOdds || use == asIdentifier && odds+inCodeShift < reportOdds-rightAlsoShift) {
-		return nil
+		d.dismissed = true
+		return false
 	}
-	return &doubt{
-		odds: odds, listing: listing, capitals: capitals, letters: letters, stem: stem,
-		respelled: letters < r.shortest(asIdentifier) || len(found) == 0 || isRespelling(key, capitals, &found[0]),
-		habitual:  letters > 5 && len(found) > 0 && found[0].Slip < cheapSlip && found[0].Key[0] == key[0] && listing == rank.Unlisted,
-		around:    [2]string{before, after}, candidates: slices.Clone(found[:min(len(found), mostSuggestions+1)]),
-	}
+	d.odds, d.candidates = odds, slices.Clone(found[:min(len(found), mostSuggestions+1)])
+	d.respelled = d.respelled || len(found) == 0 || isRespelling(key, capitals, &found[0])
+	d.habitual = letters > 5 && len(found) > 0 && found[0].Slip < cheapSlip && found[0].Key[0] == key[0] && listing == rank.Unlisted
+	return true
 }
 
 // isRespelling reports whether an identifier may differ from a word on purpose:

@@ -4,6 +4,7 @@
 package spell
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,7 +24,7 @@ type reader struct {
 
 	text       string
 	spans      []syntax.Span
-	edges      edgeFinder
+	edges      *edgeFinder
 	doubtful   sketch // of the suspects
 	readQuoted bool
 	suspects   []suspect
@@ -53,10 +54,10 @@ type suspect struct {
 	kind           syntax.Kind
 }
 
-// A reader forgets tokens while their table still fits in the processor's cache,
+// A reader forgets tokens before their table outgrows the processor's last cache,
 // since most belong to one file. Doubts cost more to find again.
 const (
-	mostTokens = 30_000
+	mostTokens = 120_000
 	mostDoubts = 1 << 19
 )
 
@@ -71,13 +72,12 @@ func (r *reader) read(text string) {
 	}
 	r.tokens.startText()
 	r.text, r.suspects, r.doubtful, r.readQuoted = text, r.suspects[:0], sketch{}, false
-	start := 0
-	for _, span := range r.spans {
-		if span.Kind != syntax.Quoted {
-			r.readSpan(start, span.End, span.Kind)
+	r.edges.find(text, r.spans, false, func(starts, ends []int) {
+		r.tokens.expect(text, starts, ends)
+		for _, i := range r.tokens.meet(r.edges, ends) {
+			r.suspect(&r.tokens.slots[r.tokens.places[i]], starts[i], ends[i])
 		}
-		start = span.End
-	}
+	})
 }
 
 // readQuotedCode marks the tokens that quoted code holds too. Few texts need it.
@@ -86,20 +86,18 @@ func (r *reader) readQuotedCode() {
 		return
 	}
 	r.readQuoted = true
-	at := 0
-	for _, span := range r.spans {
-		for span.Kind == syntax.Quoted && at < span.End {
-			var edges []int
-			for edges, at = r.edges.find(r.text, at, span.End); len(edges) > 0; edges = edges[2:] {
-				if start, length := edges[0], edges[1]-edges[0]; r.doubtful.has(r.text[start], length) {
-					if t := r.tokens.slot(keyOf(r.text[start:], length)); t.serial == r.tokens.serial {
-						t.kinds |= 1 << syntax.Quoted
-					}
+	if !slices.ContainsFunc(r.spans, func(s syntax.Span) bool { return s.Kind == syntax.Quoted }) {
+		return
+	}
+	r.edges.find(r.text, r.spans, true, func(starts, ends []int) {
+		for i, start := range starts {
+			if r.doubtful.has(r.text[start], ends[i]-start) {
+				if t := r.tokens.slot(keyOf(r.text[start:ends[i]])); t.serial == r.tokens.serial {
+					t.kinds |= 1 << syntax.Quoted
 				}
 			}
 		}
-		at = span.End
-	}
+	})
 }
 
 // A sketch is a set of tokens, known by their first byte and their length.
@@ -108,27 +106,17 @@ type sketch [32]uint32
 func (s *sketch) add(first byte, length int)      { s[first%32] |= 1 << (length % 32) }
 func (s *sketch) has(first byte, length int) bool { return s[first%32]>>(length%32)&1 != 0 }
 
-func (r *reader) readSpan(at, end int, kind syntax.Kind) {
-	use := asWord
-	if kind == syntax.Code {
-		use = asIdentifier
-	}
-	for at < end {
-		var edges []int
-		edges, at = r.edges.find(r.text, at, end)
-		for edges = r.tokens.meet(r.text, edges, 1<<kind, use); len(edges) > 0; edges = edges[2:] {
-			r.suspect(edges[0], edges[1], kind, use)
-		}
-	}
-}
-
-func (r *reader) suspect(start, end int, kind syntax.Kind, use usage) {
-	t := r.tokens.slot(keyOf(r.text[start:], end-start))
+func (r *reader) suspect(t *token, start, end int) {
+	kind := r.edges.kindBefore(end)
+	use := usageIn(kind)
 	if t.parts[use] == unexamined {
 		t.parts[use] = noParts
 		if parts := r.examineToken(r.text[start:end], use); len(parts) > 0 {
 			t.parts[use], r.parts = int32(len(r.parts)), append(r.parts, parts)
 		}
+	}
+	if parts := r.parts[t.parts[use]]; len(parts) == 1 && parts[0].dismissed {
+		t.parts[use] = noParts
 	}
 	for i := range r.parts[t.parts[use]] {
 		r.doubtful.add(r.text[start], end-start)
@@ -160,9 +148,12 @@ func (r *reader) doubtfulParts(parts []part, text string, offset int, use usage)
 	if len(text) < r.shortest(use) || len(text) > rank.MaxRun {
 		return parts
 	}
-	core := strings.TrimLeftFunc(text, isWrapping)
-	start := len(text) - len(core)
-	core = strings.TrimRightFunc(core, isWrapping)
+	core, start := text, 0
+	if (text[0]|0x20)-'a' >= 26 || (text[len(text)-1]|0x20)-'a' >= 26 {
+		core = strings.TrimLeftFunc(text, isWrapping)
+		start = len(text) - len(core)
+		core = strings.TrimRightFunc(core, isWrapping)
+	}
 	add := func(start, end int, use usage, alone bool) {
 		if d := r.doubtOf(text[start:end], use); d != nil {
 			parts = append(parts, part{d, offset + start, offset + end, alone})
@@ -172,10 +163,14 @@ func (r *reader) doubtfulParts(parts []part, text string, offset int, use usage)
 		add(start, start+len(core), use, true)
 		return parts
 	}
-	before := len(parts)
+	before, examined := len(parts), false
 	for end := start + len(core); start < end; {
 		length, isWord := nextPart(text[start:end])
 		if word := text[start : start+length]; isWord && length >= r.shortest(asIdentifier) && !r.tokens.isFine(word) {
+			if !examined && looksRandom(core) {
+				return parts
+			}
+			examined = true
 			known := len(parts)
 			if add(start, start+length, asIdentifier, false); len(parts) == known && isOneWord(word) && !isWrapping(rune(word[length-1])) && lexicon.IsASCII(word) {
 				r.tokens.setFine(word)
@@ -184,7 +179,7 @@ func (r *reader) doubtfulParts(parts []part, text string, offset int, use usage)
 		start += length
 	}
 	if len(parts) > before {
-		if listing, _ := r.Lookup(lexicon.Normalize(core)); listing >= rank.OtherCase || looksRandom(core) {
+		if listing, _ := r.Lookup(lexicon.Normalize(core)); listing >= rank.OtherCase {
 			return parts[:before]
 		}
 	}
@@ -192,18 +187,33 @@ func (r *reader) doubtfulParts(parts []part, text string, offset int, use usage)
 }
 
 func isOneWord(text string) bool {
+	small := true // after the first letter
 	for i := range len(text) {
-		if c := text[i]; c == '_' || c-'0' < 10 || i > 0 && c-'A' < 26 && text[i-1]-'a' < 26 {
+		c := text[i]
+		if c-'a' < 26 {
+			continue
+		}
+		if c == '_' || c-'0' < 10 || i > 0 && c-'A' < 26 && text[i-1]-'a' < 26 {
 			return false
 		}
+		small = small && i == 0
 	}
-	return lexicon.CaseOf(text) != lexicon.Mixed
+	return small || lexicon.CaseOf(text) != lexicon.Mixed
 }
 
 func isWrapping(r rune) bool { return r == '_' || r == '\'' || r == '’' }
 
 // nextPart measures the first part of an identifier: "HTTP" in "HTTPServer".
 func nextPart(text string) (length int, isWord bool) {
+	// Most are a letter and then small ones, up to a capital or other ASCII.
+	if (text[0]|0x20)-'a' < 26 {
+		for length = 1; length < len(text) && text[length]-'a' < 26; {
+			length++
+		}
+		if length == len(text) || length > 1 && text[length] < utf8.RuneSelf && text[length] != '\'' {
+			return length, true
+		}
+	}
 	capitals, previous := 0, 0
 	for at, letter := range text {
 		switch {

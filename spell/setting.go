@@ -218,7 +218,7 @@ func (r *reader) census(line string) (c census) {
 		}
 		_, stem, _ := r.Clitics(word)
 		if listing, _ := r.Lookup(stem); listing == rank.Unlisted {
-			if d := r.doubtOf(word, asWord); d == nil || d.odds < reportOdds {
+			if d := r.doubtOf(word, asWord); d == nil || !r.judge(d, asWord) || d.odds < reportOdds {
 				c.strange++
 			}
 		}

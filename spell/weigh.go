@@ -50,17 +50,30 @@ type hearing struct {
 
 // weigh decides on a suspect, with the cheap evidence first.
 func (r *reader) weigh(s suspect, place *cursor) (f Finding, report bool) {
-	h := hearing{reader: r, suspect: s, from: s.offset + s.start, to: s.offset + s.end, odds: s.odds}
-	cleared := func(limit float32) bool { return !r.all && h.odds < limit }
-	if h.weighWord(); cleared(hopelessOdds) || !r.all && h.respelled && h.isCode() {
+	if s.dismissed {
 		return f, false
 	}
-	if h.setting = examine(r.text, h.from, h.to); h.setting == inAddress {
-		return f, false
-	}
+	h := hearing{reader: r, suspect: s, from: s.offset + s.start, to: s.offset + s.end}
 	// Outside documents a word counts as one only among others.
-	isName := h.setting == inSymbols || h.kind == syntax.Literal && !isAmongWords(r.text, h.from, h.to)
-	if isName && h.respelled && !r.all {
+	isName := h.kind == syntax.Literal && !isAmongWords(r.text, h.from, h.to)
+	excused := func() bool { return !r.all && h.respelled && (isName || h.isCode()) }
+	excusedBySetting := func() bool {
+		h.setting = examine(r.text, h.from, h.to)
+		isName = isName || h.setting == inSymbols
+		return h.setting == inAddress || excused()
+	}
+	// A word that keeps coming is better judged, as that may dismiss it for good.
+	const mostSpared = 8
+	if !h.judged && h.spared < mostSpared && (excused() || excusedBySetting()) {
+		h.spared++
+		return f, false
+	}
+	if !r.judge(s.doubt, asWord) || excused() {
+		return f, false
+	}
+	cleared := func(limit float32) bool { return !r.all && h.odds < limit }
+	h.odds = s.odds
+	if h.weighWord(); cleared(hopelessOdds) || excusedBySetting() {
 		return f, false
 	}
 	h.weighSetting(isName)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"unicode"
 
 	"github.com/spf13/cobra"
@@ -161,7 +162,13 @@ func readDocument(j *job, f worktree.File, document *worktree.Document) (isText 
 	if f.Path == "-" {
 		return document.Read(os.Stdin, f, j.reading)
 	}
-	file, err := os.Open(f.Path)
+	// A file found in a folder is regular, so the flag changes nothing, but it
+	// spares the four system calls that would set and clear it.
+	mode := os.O_RDONLY
+	if !f.Named {
+		mode |= syscall.O_NONBLOCK
+	}
+	file, err := os.OpenFile(f.Path, mode, 0)
 	if err != nil {
 		return false, worktree.Describe(err)
 	}

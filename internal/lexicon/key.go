@@ -103,7 +103,7 @@ func CaseOf(word string) Case {
 		switch {
 		case 'a' <= r && r <= 'z':
 			small++
-		case unicode.IsUpper(r):
+		case 'A' <= r && r <= 'Z', r >= utf8.RuneSelf && unicode.IsUpper(r):
 			capitals++
 			startsCapital = startsCapital || i == 0
 		case r != 'ß' && unicode.IsLower(r):

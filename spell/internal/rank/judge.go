@@ -86,10 +86,14 @@ func Odds(candidates []Candidate, ownCost float32) float32 {
 
 // Novelty is the cost of key as an unlisted word: made of listed ones, or made
 // up letter by letter. rival is the key of the best candidate, or "".
-func (l Lexicons) Novelty(key, rival string) float32 {
-	cost := min(l[0].Strangeness(key), l.compound(key))
-	if l[0].English {
-		cost = min(cost, l.derived(key, rival, 2))
+func (r *Ranker) Novelty(key, rival string) float32 {
+	// A word is asked about before and after its rival is known.
+	if key != r.novelKey || key == "" {
+		r.novelKey, r.novelCost = key, min(r.Lexicons[0].Strangeness(key), r.compound(key))
+	}
+	cost := r.novelCost
+	if r.Lexicons[0].English {
+		cost = min(cost, r.derived(key, rival, 2))
 	}
 	return noveltyRate + cost
 }
@@ -100,8 +104,11 @@ const unlikely = 1000
 func (l Lexicons) stemCost(key string) float32 {
 	// Small words, and the commonest, are run together only by mistake.
 	const shortest, commonest = 3, 5.6
+	if len(key) < shortest {
+		return unlikely
+	}
 	for layer, x := range l {
-		if id, ok := x.Find(key); ok && len(key) >= shortest {
+		if id, ok := x.Find(key); ok {
 			if cost := l.cost(layer, x.Commonest(id)); cost > commonest {
 				return cost
 			}

@@ -35,21 +35,22 @@ const (
 
 // Lookup returns the best listing of a normalized word, with the form listed.
 func (l Lexicons) Lookup(word string) (best Listing, form lexicon.Form) {
-	// Most words are spelled just as their key is.
-	if id, ok := l[0].Find(word); ok {
-		if form := l[0].Commonest(id); form.Plain() && form.Case() == lexicon.Lower && !form.Is(lexicon.Rare) {
-			return Listed, form
-		}
-	}
 	var keyBuffer [64]byte
-	var formBuffer [4]lexicon.Form
-	key := View(lexicon.AppendKey(keyBuffer[:0], word))
-	capitals := lexicon.CaseOf(word)
-	for _, x := range l {
+	key, capitals := word, lexicon.CaseOf(word)
+	bare := !strings.Contains(word, "'") && lexicon.IsASCII(word)
+	if !bare || capitals != lexicon.Lower {
+		key = View(lexicon.AppendKey(keyBuffer[:0], word))
+	}
+	for layer, x := range l {
 		id, ok := x.Find(key)
 		if !ok {
 			continue
 		}
+		// Most words are spelled just as their key is, but for a usual use of capitals.
+		if f := x.Commonest(id); layer == 0 && (key == word || bare && capitals != lexicon.Mixed) && f.Plain() && f.Case() == lexicon.Lower && !f.Is(lexicon.Rare) {
+			return Listed, f
+		}
+		var formBuffer [4]lexicon.Form
 		for _, f := range x.AppendForms(formBuffer[:0], id) {
 			if listing := match(word, capitals, key, f); listing > best {
 				best, form = listing, f

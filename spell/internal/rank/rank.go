@@ -69,6 +69,9 @@ type Ranker struct {
 	scored    []int // the ids met in the rings so far, in one lexicon
 	met       []uint64
 	splitter
+
+	novelKey  string // the last one given to Novelty
+	novelCost float32
 }
 
 // A query is the typed word, prepared.

@@ -8,14 +8,15 @@ import (
 // markdown follows CommonMark's blocks far enough to find code.
 func (c *cutter) markdown() {
 	text, i := c.text, 0
-	if first, _, _ := lineAt(text, 0); first == "---" || first == "+++" {
-		if end, found := pastLine(text, nextLine(text, 0), func(line string) bool { return line == first }); found {
+	c.openers.stops.Add("`<]{")
+	if first, _, _ := c.lineAt(0); first == "---" || first == "+++" {
+		if end, found := c.pastLine(c.nextLine(0), func(line string) bool { return line == first }); found {
 			c.mark(0, end, Literal)
 			i = end
 		}
 	}
 	for margin, inParagraph := 0, false; i < len(text); {
-		line, indent, end := lineAt(text, i)
+		line, indent, end := c.lineAt(i)
 		inner := strings.TrimLeft(line, "> ")
 		if strings.HasPrefix(line, ">") {
 			indent += len(line) - len(inner) - strings.LastIndexByte(line[:len(line)-len(inner)], '>') - 2
@@ -30,7 +31,7 @@ func (c *cutter) markdown() {
 		case !inParagraph && indent >= margin+4, isLinkDefinition(inner):
 			c.mark(i, end, Quoted)
 		case fence != "":
-			end, _ = pastLine(text, end, func(line string) bool {
+			end, _ = c.pastLine(end, func(line string) bool {
 				line = strings.TrimLeft(line, "> ")
 				return strings.HasPrefix(line, fence) && runEnd(line, 0) == len(line)
 			})
@@ -40,7 +41,7 @@ func (c *cutter) markdown() {
 			if bullet > 0 {
 				margin = indent + bullet
 			}
-			end, inParagraph = c.inline(i, end, "`<]{"), inner[0] != '#'
+			end, inParagraph = c.inline(i, end), inner[0] != '#'
 		}
 		i = end
 	}
@@ -75,22 +76,20 @@ func isLinkDefinition(line string) bool {
 // longestInline bounds the search for the end of inline code or of a tag.
 const longestInline = 2000
 
-// inline marks the code that one of openers starts, in the line from i up to
+// inline marks the code that one of the openers starts, in the line from i up to
 // next. Code may run into later lines. It returns the start of the line after.
-func (c *cutter) inline(i, next int, openers string) int {
+func (c *cutter) inline(i, next int) int {
 	for text := c.text; ; {
-		at := strings.IndexAny(text[i:next], openers)
-		if at < 0 {
+		if i = c.openers.before(text, i, next); i >= next {
 			return next
 		}
-		i += at
 		end := i
 		switch rest := text[i:]; {
 		case rest[0] == '`':
 			if end = codeSpanEnd(text, i); end == i {
 				i = runEnd(text, i) - 1
 			}
-		case openers == "<": // Perl's C<code>
+		case c.isPod: // Perl's C<code>
 			if i > 0 && strings.IndexByte("CFLX", text[i-1]) >= 0 {
 				end = closedWithin(text, i, ">")
 			}
@@ -107,7 +106,7 @@ func (c *cutter) inline(i, next int, openers string) int {
 			c.mark(i, end, Quoted)
 		}
 		if i = max(end, i+1); i >= next {
-			next = nextLine(text, i-1)
+			next = c.nextLine(i - 1)
 		}
 	}
 }
@@ -191,27 +190,28 @@ func tagEnd(text string, i int) int {
 // restructured reads reStructuredText, as Sphinx extends it.
 func (c *cutter) restructured() {
 	text := c.text
+	c.openers.stops.Add("`")
 	for i := 0; i < len(text); {
-		line, indent, end := lineAt(text, i)
+		line, indent, end := c.lineAt(i)
 		switch rest, isExplicit := strings.CutPrefix(line, ".. "); {
 		case strings.HasPrefix(line, ">>>"):
-			end, _ = pastLine(text, i, isBlank)
+			end, _ = c.pastLine(i, isBlank)
 		case strings.HasPrefix(line, ".. _"):
 		case isExplicit && strings.Contains(rest, "::"):
 			if directive, _, _ := strings.Cut(rest, "::"); holdsCode(directive) {
-				end = blockEnd(text, end, indent)
+				end = c.blockEnd(end, indent)
 			} else if !holdsProse(directive) {
-				end, _ = pastLine(text, i, isBlank) // its arguments and options
+				end, _ = c.pastLine(i, isBlank) // its arguments and options
 			} else {
 				c.mark(i, i+strings.Index(text[i:], "::"), Quoted)
-				i = c.inline(i, end, "`")
+				i = c.inline(i, end)
 				continue
 			}
 		default:
-			if i = c.inline(i, end, "`"); !strings.HasSuffix(line, "::") {
+			if i = c.inline(i, end); !strings.HasSuffix(line, "::") {
 				continue
 			}
-			end = blockEnd(text, i, indent+bulletWidth(line))
+			end = c.blockEnd(i, indent+bulletWidth(line))
 		}
 		c.mark(i, end, Quoted)
 		i = end
@@ -231,22 +231,23 @@ func holdsProse(directive string) bool {
 // plain reads text whose code, if it has any, is fenced, indented or quoted.
 func (c *cutter) plain(format string) {
 	openers := "`"
-	if format == "pod" {
+	if c.isPod = format == "pod"; c.isPod {
 		openers = "<"
 	}
+	c.openers.stops.Add(openers)
 	text := c.text
 	for i := 0; i < len(text); {
-		line, indent, end := lineAt(text, i)
+		line, indent, end := c.lineAt(i)
 		switch closer := closerOf(format, line); {
 		case closer != "":
-			end, _ = pastLine(text, end, func(line string) bool { return strings.HasPrefix(strings.ToLower(line), closer) })
+			end, _ = c.pastLine(end, func(line string) bool { return strings.HasPrefix(strings.ToLower(line), closer) })
 			c.mark(i, end, Quoted)
-		case format == "pod" && indent > 0:
+		case c.isPod && indent > 0:
 			c.mark(i, end, Quoted)
 		case strings.HasPrefix(line, ">>> "), strings.HasPrefix(line, "$ "):
 			c.mark(i, end, Code)
 		case format != "tex": // where backticks are quotation marks
-			end = c.inline(i, end, openers)
+			end = c.inline(i, end)
 		}
 		i = end
 	}

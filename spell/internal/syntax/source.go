@@ -14,33 +14,28 @@ type lexer struct {
 	sawCgo  bool
 	doubted int // the end of a line with a stray quote
 	verbose int // the end of the last line of an example's expected output
+
+	inCode, inString scanner
 }
 
 func (c *cutter) source(l *language) {
 	x := &lexer{cutter: c, language: l}
-	var stops [256]bool
+	stops := &x.inCode.stops
 	for _, opener := range append([]string{l.blockComment[0]}, l.lineComments...) {
-		if opener != "" {
-			stops[opener[0]] = true
-		}
+		stops.Add(opener[:min(len(opener), 1)])
 	}
-	for _, b := range []byte(l.quotes + l.longQuotes + `\`) {
-		stops[b] = true
-	}
+	stops.Add(l.quotes + l.longQuotes + `\`)
 	for _, h := range [...]struct {
 		habit
 		stops string
 	}{{hereDocuments, "<\n"}, {patterns, "/"}, {characters, "'"}, {quoteWords, "q%=_$"}, {longBrackets, "["}, {dollarQuotes, "$"}, {blockValues, "|>"}} {
-		for i := 0; i < len(h.stops) && x.has(h.habit); i++ {
-			stops[h.stops[i]] = true
+		if x.has(h.habit) {
+			stops.Add(h.stops)
 		}
 	}
-	for i, text := 0, c.text; i < len(text); {
-		if stops[text[i]] {
-			i = x.step(i)
-		} else {
-			i++
-		}
+	x.inString.stops.Add("\"'`\\$\r\n")
+	for i := x.inCode.next(c.text, 0); i < len(c.text); {
+		i = x.inCode.next(c.text, x.step(i))
 	}
 	for i := 0; i < len(c.spans) && x.lost; i++ {
 		c.spans[i].Kind = max(c.spans[i].Kind, Literal)
@@ -51,7 +46,7 @@ func (x *lexer) has(h habit) bool { return x.habits&h != 0 }
 
 // step reads whatever starts at i, and returns the position after it.
 func (x *lexer) step(i int) int {
-	if x.text[i] == '\\' && !x.has(hereDocuments) || strings.HasPrefix(x.text[i:], `\"`) || strings.HasPrefix(x.text[i:], `\'`) {
+	if x.text[i] == '\\' && (!x.has(hereDocuments) || strings.HasPrefix(x.text[i:], `\"`) || strings.HasPrefix(x.text[i:], `\'`)) {
 		return i + 2
 	}
 	if end := x.comment(i); end > i {
@@ -66,24 +61,34 @@ func (x *lexer) step(i int) int {
 
 func (x *lexer) comment(i int) (end int) {
 	rest := x.text[i:]
-	if opener := x.blockComment[0]; opener != "" && strings.HasPrefix(rest, opener) {
+	if opener := x.blockComment[0]; opener != "" && opens(rest, opener) {
 		end, found := past(x.text, i+len(opener), x.blockComment[1])
 		x.lost = x.lost || !found
 		x.markComment(i, i+len(opener), end)
 		return end
 	}
 	for _, opener := range x.lineComments {
-		if !strings.HasPrefix(rest, opener) {
+		if !opens(rest, opener) {
 			continue
 		}
 		if x.has(spacedComments) && i > 0 && x.text[i-1] > ' ' || x.has(wholeLines) && x.before(i) != '\n' {
 			return i
 		}
-		end = lineEnd(x.text, i)
+		end = x.lineEnd(i)
 		x.markComment(i, i+len(opener), end)
 		return end
 	}
 	return i
+}
+
+// opens is [strings.HasPrefix] without the cost of a call.
+func opens(text, opener string) bool {
+	for i := range len(opener) {
+		if i == len(text) || text[i] != opener[i] {
+			return false
+		}
+	}
+	return true
 }
 
 // markComment keeps from rewriting the comments that tools read.
@@ -100,7 +105,11 @@ func (x *lexer) markComment(start, body, end int) {
 	}
 	x.mark(start, end, kind)
 	// What cgo compiles is in the comments before its import.
-	if !x.sawCgo && strings.HasPrefix(x.text[nextLine(x.text[:min(len(x.text), end+2)], end):], `import "C"`) {
+	next := min(end+2, len(x.text))
+	if end < len(x.text) && (x.text[end] == '\n' || x.text[end] == '\r' && !opens(x.text[end:], "\r\n")) {
+		next = end + 1
+	}
+	if !x.sawCgo && opens(x.text[next:], `import "C"`) {
 		x.sawCgo = true
 		for i := range x.spans {
 			x.spans[i].Kind = max(x.spans[i].Kind, Literal)
@@ -192,7 +201,7 @@ func (x *lexer) quoted(i int) (end int) {
 	}
 	long := len(quote) == 3 || strings.Contains(x.longQuotes, quote)
 	raw := strings.Contains(x.rawQuotes, quote)
-	for end = i + len(quote); end < len(text); end++ {
+	for end = x.inString.next(text, i+len(quote)); end < len(text); end = x.inString.next(text, end+1) {
 		switch c := text[end]; {
 		case c == quote[0] && strings.HasPrefix(text[end:], quote):
 			return end + len(quote)
@@ -295,7 +304,7 @@ func (x *lexer) announceDocument(i int) (end int) {
 func (x *lexer) documents(i int) (end int) {
 	end = i
 	for _, closer := range x.closers {
-		end, _ = pastLine(x.text, nextLine(x.text, end), func(line string) bool { return strings.TrimRight(line, ";,)") == closer })
+		end, _ = x.pastLine(x.nextLine(end), func(line string) bool { return strings.TrimRight(line, ";,)") == closer })
 		end--
 	}
 	x.closers = x.closers[:0]
@@ -303,12 +312,16 @@ func (x *lexer) documents(i int) (end int) {
 }
 
 func (x *lexer) blockValue(i int) (end int) {
-	line, _, _ := lineAt(x.text[:min(len(x.text), i+200)], i+1)
+	line := x.text[i+1 : min(len(x.text), i+200)]
+	if end := strings.IndexAny(line, "\r\n"); end >= 0 {
+		line = line[:end]
+	}
+	line = strings.TrimRightFunc(strings.TrimLeft(line, " \t"), func(r rune) bool { return r <= ' ' })
 	if header, _, _ := strings.Cut(line, " #"); strings.Trim(header, "+-0123456789 ") != "" || i == 0 || x.text[i-1] != ' ' {
 		return i
 	}
-	_, indent, _ := lineAt(x.text, strings.LastIndexAny(x.text[:i], "\r\n")+1)
-	return blockEnd(x.text, nextLine(x.text, i), indent)
+	_, indent, _ := x.lineAt(strings.LastIndexAny(x.text[:i], "\r\n") + 1)
+	return x.blockEnd(x.nextLine(i), indent)
 }
 
 // quoteWord reads what Perl and Ruby quote without quotes.
@@ -322,7 +335,7 @@ func (x *lexer) quoteWord(i int) (end int) {
 	case startsLine && (strings.HasPrefix(rest, "__END__") || strings.HasPrefix(rest, "__DATA__")):
 		return len(x.text)
 	case startsLine && len(rest) > 1 && rest[0] == '=' && isLetter(rest[1]):
-		end, _ = pastLine(x.text, i, func(line string) bool { return line == "=cut" || line == "=end" })
+		end, _ = x.pastLine(i, func(line string) bool { return line == "=cut" || line == "=end" })
 		return end
 	case (rest[0] == 'q' || rest[0] == '%') && (i == 0 || !isWordByte(x.text[i-1]) && x.text[i-1] != '$'):
 		at := i + 1

@@ -6,8 +6,6 @@
 package syntax
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"path/filepath"
 	"strings"
 )
@@ -35,6 +33,9 @@ type cutter struct {
 	spans []Span
 	done  int
 	usual Kind
+	isPod bool
+
+	lineEnds, openers scanner
 }
 
 func (c *cutter) mark(start, end int, kind Kind) {
@@ -58,7 +59,8 @@ func (c *cutter) extend(end int, kind Kind) {
 // space of buffer.
 func Cut(buffer []Span, name, text string) []Span {
 	c := &cutter{text: text, spans: buffer[:0]}
-	switch format := formatOf(name, text); format {
+	c.lineEnds.stops.Add("\r\n")
+	switch format := c.formatOf(name); format {
 	case "md", "markdown", "mdx", "mkd", "rmd", "qmd":
 		c.markdown()
 	case "rst", "rest":
@@ -83,7 +85,8 @@ func Cut(buffer []Span, name, text string) []Span {
 }
 
 // formatOf returns the usual suffix for a file such as this one.
-func formatOf(name, text string) string {
+func (c *cutter) formatOf(name string) string {
+	text := c.text
 	name = strings.ToLower(filepath.Base(name))
 	for _, wrapper := range [...]string{".gz", ".zst", ".xz", ".bz2", ".in"} {
 		name = strings.TrimSuffix(name, wrapper)
@@ -100,7 +103,7 @@ func formatOf(name, text string) string {
 	case suffix != "":
 		return suffix
 	case strings.HasPrefix(text, "#!"):
-		return interpreter(text[:lineEnd(text, 0)])
+		return interpreter(text[:c.lineEnd(0)])
 	}
 	if _, ok := languageOf(name); ok && strings.HasSuffix(name, "file") {
 		return name
@@ -131,40 +134,24 @@ func looksLikeProse(text string) bool {
 }
 
 // lineEnd returns the position of the line end at or after i.
-func lineEnd(text string, i int) int {
-	// Eight bytes at a time: lines are too short to pay for two library searches.
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for ; i+8 <= len(text); i += 8 {
-		word := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
-		feeds, returns := word^'\n'*ones, word^'\r'*ones
-		if found := ((feeds-ones)&^feeds | (returns-ones)&^returns) & highs; found != 0 {
-			return i + bits.TrailingZeros64(found)/8
-		}
-	}
-	for i < len(text) && text[i] != '\n' && text[i] != '\r' {
-		i++
-	}
-	return i
-}
+func (c *cutter) lineEnd(i int) int { return c.lineEnds.next(c.text, i) }
 
 // nextLine returns the start of the line after the one that holds i.
-func nextLine(text string, i int) int {
-	_, _, next := lineAt(text, i)
+func (c *cutter) nextLine(i int) int {
+	_, _, next := c.lineAt(i)
 	return next
 }
 
 // lineAt returns the line that starts at i, trimmed, its indentation, and the
 // start of the next.
-func lineAt(text string, i int) (line string, indent, next int) {
+func (c *cutter) lineAt(i int) (line string, indent, next int) {
+	text := c.text
 	for ; i < len(text) && (text[i] == ' ' || text[i] == '\t'); i++ {
 		if indent++; text[i] == '\t' {
 			indent += 3 - (indent-1)%4
 		}
 	}
-	end := i
-	if i < len(text) && text[i] != '\n' {
-		end = lineEnd(text, i)
-	}
+	end := c.lineEnd(i)
 	if next = min(end+1, len(text)); next < len(text) && text[end] == '\r' && text[next] == '\n' {
 		next++
 	}
@@ -176,9 +163,9 @@ func lineAt(text string, i int) (line string, indent, next int) {
 
 // blockEnd returns the start of the first line from i on that is not blank and
 // is indented by at most outer.
-func blockEnd(text string, i, outer int) int {
-	for i < len(text) {
-		line, indent, next := lineAt(text, i)
+func (c *cutter) blockEnd(i, outer int) int {
+	for i < len(c.text) {
+		line, indent, next := c.lineAt(i)
 		if line != "" && indent <= outer {
 			break
 		}
@@ -189,9 +176,9 @@ func blockEnd(text string, i, outer int) int {
 
 // pastLine returns the end of the first line from i on that closes a block, or
 // else of the text.
-func pastLine(text string, i int, closes func(line string) bool) (end int, found bool) {
-	for i < len(text) {
-		line, _, next := lineAt(text, i)
+func (c *cutter) pastLine(i int, closes func(line string) bool) (end int, found bool) {
+	for i < len(c.text) {
+		line, _, next := c.lineAt(i)
 		if i = next; closes(line) {
 			return i, true
 		}
