@@ -129,17 +129,19 @@ func (al *Aligner[C]) Distance(query, target []C, limit int, o Options) int {
 // end, the alignment prefers a match, a swap, a substitution, an insertion and
 // a deletion, in that order, which puts gaps as far left as they go. The limit
 // and the processor make no difference.
-func (al *Aligner[C]) Align(query, target []C, limit int, o Options) (Alignment, bool) {
+func (al *Aligner[C]) Align(query, target []C, limit int, o Options) (found Alignment, ok bool) {
 	p := &al.problem
 	p.pose(query, target, o)
 	f, byStrips := al.solve(limit, true)
 	if f.cost > limit {
 		al.release()
-		return Alignment{}, false
+		return found, false
 	}
 	i := p.lastRow(f.diagonal)
-	t := tracer[C]{problem: p, i: i, j: i + f.diagonal, cost: f.cost, runs: al.runs[:0]}
-	found := Alignment{Distance: f.cost, QueryEnd: t.i, TargetEnd: p.offset + t.j}
+	// A literal would be built aside and copied, and the copy would wait for its stores.
+	var t tracer[C]
+	t.problem, t.i, t.j, t.cost, t.runs = p, i, i+f.diagonal, f.cost, al.runs[:0]
+	found.Distance, found.QueryEnd, found.TargetEnd = f.cost, t.i, p.offset+t.j
 	if byStrips {
 		al.strips.trace(&t)
 	} else {
@@ -172,7 +174,7 @@ func (al *Aligner[C]) solve(limit int, keep bool) (f finish, byStrips bool) {
 		return finish{cost: d}, false
 	}
 	if vectors {
-		p.a, p.b = readable(p.a, &al.spareA), readable(p.b, &al.spareB)
+		p.a, p.b = readable(p.a, 0, &al.spareA), readable(p.b, 0, &al.spareB)
 	}
 	guess, done := 0, false
 	banded := !keep && !chained && p.suitsBand() && al.only == eitherEngine
@@ -193,6 +195,7 @@ func (al *Aligner[C]) solve(limit int, keep bool) (f finish, byStrips bool) {
 			d, column = al.strips.slide(p, try)
 		} else {
 			try = p.bandLimit(limit)
+			p.a = readable(p.a, wordSize, &al.spareA) // the first window starts before it
 			d, column = band(p.metric, p.a, p.b, try)
 		}
 		if d <= try || try == limit {

@@ -15,11 +15,11 @@ func pageHolds[C Code](s []C, before, after int) bool {
 	return int(first%page) >= before*sizeOf[C]() && int(last%page)+after*sizeOf[C]() < page
 }
 
-// readable returns s, or a copy in spare, with the readable codes on each side
-// that bands and waves need.
-func readable[C Code](s []C, spare *[]C) []C {
+// readable returns s, or a copy in spare, with so many readable codes before it,
+// and as many after it as bands and waves need.
+func readable[C Code](s []C, before int, spare *[]C) []C {
 	after := wordSize + 160/sizeOf[C]()
-	if pageHolds(s, wordSize, after) {
+	if pageHolds(s, before, after) {
 		return s
 	}
 	*spare = resize(*spare, wordSize+len(s)+after)

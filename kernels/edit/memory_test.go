@@ -54,6 +54,9 @@ func measureNearEdges[C Code](t *testing.T, rng *rand.Rand, alphabet []C) {
 		if got, want := al.Distance(x, y, limit, o), al.Distance(a, b, math.MaxInt, o); !agrees(got, want, limit) {
 			t.Fatalf("%v, %v, %+v: got %d, want %d", a, b, o, got, want)
 		}
+		if found, ok := al.Align(x, y, limit, o); ok && found.Distance != al.Distance(a, b, limit, o) {
+			t.Fatalf("%v, %v, %+v: aligned at %d", a, b, o, found.Distance)
+		}
 		if got, want := ofCodes(o.Metric, x, y, limit), ofCodes(o.Metric, a, b, math.MaxInt); !agrees(got, want, limit) {
 			t.Fatalf("%v, %v: got %d, want %d", a, b, got, want)
 		}

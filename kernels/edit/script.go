@@ -42,6 +42,10 @@ func (a Alignment) AppendCIGAR(dst []byte) []byte {
 				run.Len += a.Runs[i+1].Len
 			}
 		}
+		if run.Len == 1 {
+			dst = append(dst, '1', byte(run.Op))
+			continue
+		}
 		if uint(run.Len-1) >= 999 || cap(dst)-len(dst) < 4 {
 			dst = append(strconv.AppendInt(dst, int64(run.Len), 10), byte(run.Op))
 			continue

@@ -216,7 +216,7 @@ func (w *waves[C]) trace(t *tracer[C]) {
 		left, straight, above := int(rows[0]), int(rows[1]), int(rows[2])
 		// Past where any edit can have led, the wave found only matches.
 		end, k := i, j-i
-		i = max(-greater(-i, -greater(greater(left, above+1), straight+gain)), 0, -k)
+		i = max(min(i, greater(greater(left, above+1), straight+gain)), 0, -k)
 		var difference uint64
 		if min(i, i+k)*size >= 8 {
 			difference = load(a, i*size-8) ^ load(b, (i+k)*size-8)
