@@ -222,21 +222,26 @@ func (w *waves[C]) trace(t *tracer[C]) {
 			difference = load(a, i*size-8) ^ load(b, (i+k)*size-8)
 		}
 		if difference != 0 {
-			i -= bits.LeadingZeros64(difference) / 8 / size
+			i -= int(uint(bits.LeadingZeros64(difference)) / 8 / uint(size))
 		} else {
 			i -= commonSuffix(t.a[:i], t.b[:i+k])
 		}
-		if j, runs = i+k, extended(runs, Match, end-i); i == 0 || j == 0 {
+		if i < end {
+			runs = append(runs, Run{Match, end - i})
+		}
+		if j = i + k; i == 0 || j == 0 {
 			break
 		}
 		// Each test gives all ones if it holds.
-		op := Delete ^ (Delete^Insert)&Op((i-2-above)>>signBit)
-		op ^= (op ^ Substitute) & Op((i-1-straight-substitutes)>>signBit)
+		inserted, substituted := (i-2-above)>>signBit, (i-1-straight-substitutes)>>signBit
+		op := Delete ^ (Delete^Insert)&Op(inserted)
+		op ^= (op ^ Substitute) & Op(substituted)
+		// The next wave's rows are found sooner from the tests than from op.
 		if t.canSwap(i, j) && straight >= i-2 {
-			op = Swap
+			i, j, runs = i-2, j-2, extended(runs, Swap, 2)
+		} else {
+			i, j, runs = i+(inserted|substituted), j+(^inserted|substituted), extended(runs, op, 1)
 		}
-		down, along := op.size()
-		i, j, runs = i-down, j-along, extended(runs, op, down|along)
 	}
 	n := min(i, j) // nothing is left to pay for, or nothing to pass over
 	t.i, t.j, t.cost, t.runs = i-n, j-n, cost, extended(runs, Match, n)
