@@ -12,8 +12,9 @@ import (
 // A Set holds some bytes of ASCII, and either all or none of the others. The
 // zero value is empty.
 type Set struct {
-	rows   [16]byte // by the low four bits of a byte, a bit for its high three
-	beyond byte     // 0x80 if it holds the others
+	holds  [256]byte // 1 for a member; the rest is the same, for vectors
+	rows   [16]byte  // by the low four bits of a byte, a bit for its high three
+	beyond byte      // 0x80 if it holds the others
 }
 
 // Add adds the bytes of members.
@@ -21,7 +22,10 @@ func (s *Set) Add(members string) {
 	for i := range len(members) {
 		c := members[i]
 		s.rows[c%16] |= 1 << (c / 16)
-		s.beyond |= c & 0x80
+		s.holds[c], s.beyond = 1, s.beyond|c&0x80
+	}
+	for c := 0x80; c < len(s.holds) && s.beyond != 0; c++ {
+		s.holds[c] = 1
 	}
 }
 
@@ -46,16 +50,15 @@ func (s *Set) markBlocks(tier kernels.Tier, marks []uint64, text string) {
 		markAVX2(marks, text, &s.rows, uint32(s.beyond))
 		return
 	}
-	var holds [256]byte
-	for c := range 128 {
-		holds[c], holds[128+c] = s.rows[c%16]>>(c/16)&1, s.beyond>>7
-	}
+	holds := &s.holds
 	for i := range marks {
 		var mark uint64
-		for at := 64 * i; at < 64*i+64; at += 8 {
-			b := text[at : at+8]
-			mark = mark>>8 | uint64(holds[b[0]]|holds[b[1]]<<1|holds[b[2]]<<2|holds[b[3]]<<3|
-				holds[b[4]]<<4|holds[b[5]]<<5|holds[b[6]]<<6|holds[b[7]]<<7)<<56
+		for block := text[64*i:][:64]; len(block) >= 8; block = block[8:] {
+			eight := holds[block[7]]*2 + holds[block[6]]
+			eight = (eight*2+holds[block[5]])*2 + holds[block[4]]
+			eight = (eight*2+holds[block[3]])*2 + holds[block[2]]
+			eight = (eight*2+holds[block[1]])*2 + holds[block[0]]
+			mark = mark>>8 | uint64(eight)<<56
 		}
 		marks[i] = mark
 	}
