@@ -3,7 +3,6 @@ package scores
 import (
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"golang.org/x/text/unicode/runenames"
 
@@ -26,11 +25,7 @@ func datasets() []dataset {
 	}
 }
 
-func words(b *harness.B) []string {
-	return slices.DeleteFunc(b.ReadLines(b.PackageFile("wamerican", "dict/american-english")), func(word string) bool {
-		return strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' })
-	})
-}
+func words(b *harness.B) []string { return b.PlainWords("wamerican", "dict/american-english") }
 
 // names are random words, strung together to 30 to 60 letters.
 func names(b *harness.B) (list []string) {

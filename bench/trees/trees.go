@@ -51,9 +51,7 @@ func holdOut(all []string, every int) (items, queries []string) {
 }
 
 func words(b *harness.B) (items, queries []string) {
-	return holdOut(slices.DeleteFunc(b.ReadLines(b.PackageFile("wamerican", "dict/american-english")), func(word string) bool {
-		return strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") != ""
-	}), 128)
+	return holdOut(b.PlainWords("wamerican", "dict/american-english"), 128)
 }
 
 func build(b *harness.B, items []string, method search.Method[string]) *search.Index[string] {
