@@ -7,9 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Needs are the packages that a suite's peers and data come from. Peers written
@@ -49,11 +49,11 @@ func (o *Options) prepare(suites []Suite) error {
 	return show("go", "build", "-C", Root(), "-o", o.Fuzzy, "./cmd/fuzzy")
 }
 
-// Root returns the folder of the product's source.
-func Root() string {
-	_, self, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(self), "..", "..")
-}
+// Root returns the folder of the product's source, as the working folder's module has it.
+var Root = sync.OnceValue(func() string {
+	folder, _ := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/fuzzy/fuzzy").Output()
+	return strings.TrimSpace(string(folder))
+})
 
 func digest(parts ...string) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(parts, "\x00"))))[:12]
