@@ -156,8 +156,8 @@ func (j *job) findInputs(paths []string) error {
 // countSequences reads files through, which must allow reading them again.
 func countSequences(j *job, paths []string) (total int, err error) {
 	for _, path := range paths {
-		if info, err := os.Stat(path); path == "-" || err == nil && !info.Mode().IsRegular() {
-			return 0, fmt.Errorf("--shard counts the queries before it answers them, so it needs a file, not %s", path)
+		if err := countable(path); err != nil {
+			return 0, err
 		}
 		in, err := j.open(path)
 		if err != nil {

@@ -166,7 +166,8 @@ func (l *lookup) build(queries int) error {
 
 // A lookupPlan says what to do with each query of a batch, by its position.
 type lookupPlan struct {
-	laterOnly bool // the queries are the list, and each pair is wanted once
+	laterOnly bool // the queries are in the list, and each pair is wanted once
+	first     int  // with laterOnly, the id of the first query
 	byLine    bool // rather than by distance
 	print     func(b *rows.Buffer, query int, matches []listMatch)
 }
@@ -186,7 +187,7 @@ func (l *lookup) answer(queries []string, plan lookupPlan) error {
 				searcher.Expect(queries[i:run.End], limits)
 			}
 			if plan.laterOnly {
-				limits.FirstID = i + 1
+				limits.FirstID = plan.first + i + 1
 			}
 			start := len(s.found)
 			if s.found, err = searcher.Search(s.found, queries[i], limits); err != nil {

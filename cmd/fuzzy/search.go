@@ -14,6 +14,7 @@ type searchOptions struct {
 	lookupFlags
 	count                int
 	queries, queryColumn string
+	shard                shard
 }
 
 const defaultSearchCount = 5
@@ -39,6 +40,7 @@ entry's line: in the order of the queries, then by distance, then by line.
 	o.add(cmd)
 	cmd.Flags().StringVar(&o.queries, "queries", "", "read the queries from `FILE`, one a line")
 	cmd.Flags().StringVar(&o.queryColumn, "query-column", "", "take the queries from the column `NAME` of a table")
+	o.shard.add(cmd)
 	return withJob(cmd, o.run)
 }
 
@@ -56,10 +58,11 @@ func (o *searchOptions) run(j *job, args []string) error {
 	if l.limits.Count = o.count; !l.limited && o.count == 0 {
 		l.limits.Count = defaultSearchCount
 	}
-	batches, err := j.batches(args[1:], cmp.Or(o.queries, "-"), o.queryColumn)
+	batches, err := o.shard.batches(j, args[1:], cmp.Or(o.queries, "-"), o.queryColumn)
 	if err != nil {
 		return err
 	}
+	o.shard.start(j)
 	j.columns("query", "entry", l.column(), "line")
 	j.progress("queries", 0)
 	for batch, err := range batches {

@@ -3,11 +3,15 @@ package main
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"math/bits"
+	"os"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/fuzzy/fuzzy/corpora"
 )
 
 // A shard is the value of --shard: one of some consecutive runs of the queries.
@@ -52,4 +56,61 @@ func (s *shard) span(queries int) (from, to int) {
 		return int(quotient)
 	}
 	return after(s.number - 1), after(s.number)
+}
+
+// countable refuses an input that counting its queries would use up.
+func countable(path string) error {
+	const why = "--shard counts the queries before it answers them, so it needs a file"
+	if path == "-" {
+		return errors.New(why + ", not standard input")
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+		return fmt.Errorf("%s; %s is a pipe or a device", why, path)
+	}
+	return nil
+}
+
+// batches is [job.batches] for the shard's part of the entries. It reads a file
+// twice, so that a shard takes no more memory than a whole run.
+func (s *shard) batches(j *job, args []string, path, column string) (iter.Seq2[*corpora.List, error], error) {
+	if s.count == 0 {
+		return j.batches(args, path, column)
+	}
+	if err := countable(path); err != nil && len(args) == 0 {
+		return nil, err
+	}
+	all, err := j.batches(args, path, column)
+	if err != nil {
+		return nil, err
+	}
+	total := 0
+	for batch, err := range all {
+		if err != nil {
+			return nil, err
+		}
+		total += len(batch.Entries)
+	}
+	from, to := s.span(total)
+	all, err = j.batches(args, path, column)
+	return entriesBetween(all, from, to), err
+}
+
+// entriesBetween keeps the entries of batches from one position up to another.
+func entriesBetween(batches iter.Seq2[*corpora.List, error], from, to int) iter.Seq2[*corpora.List, error] {
+	return func(yield func(*corpora.List, error) bool) {
+		passed := 0
+		for batch, err := range batches {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			start, end := max(from-passed, 0), min(to-passed, len(batch.Entries))
+			if start < end && !yield(&corpora.List{Entries: batch.Entries[start:end], Lines: batch.Lines[start:end]}, nil) {
+				return
+			}
+			if passed += len(batch.Entries); passed >= to {
+				return
+			}
+		}
+	}
 }
