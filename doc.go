@@ -11,6 +11,7 @@
 //	}
 //
 // Strings are compared code point by code point, as they are given. Package
-// metrics has every distance and score, and package search indexes items of
-// any type. Packages spell, dedup, dna and geo do whole jobs.
+// metrics has every distance and score. Package search indexes items of any
+// type, and package indexes chooses how. Packages spell, dedup, dna and geo do
+// whole jobs.
 package fuzzy

@@ -15,7 +15,7 @@ var layers = [][]string{
 	{"cmd"},
 	{"spell", "dedup", "dna", "geo"},
 	{"."},
-	{"cluster"},
+	{"cluster", "indexes"},
 	{"sieve", "fst", "bktree", "vptree", "gnat", "mtree", "balltree", "covertree", "aesa", "euclid"},
 	{"metrics"},
 	{"search"},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fuzzy/fuzzy/fst"
+	"github.com/fuzzy/fuzzy/indexes"
 	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
 	"github.com/fuzzy/fuzzy/sieve"
@@ -34,7 +35,7 @@ type Options struct {
 
 // EngineNames returns the values of [Options.Engine].
 func EngineNames() []string {
-	return append([]string{"auto", "scan", "sieve", "fst"}, StructureNames()...)
+	return append([]string{"auto", "scan", "sieve", "fst"}, indexes.StructureNames()...)
 }
 
 // manyQueries is about the number of scans that cost as much as building a
@@ -78,7 +79,7 @@ func (o Options) engine() (search.Method[string], error) {
 		words.Prepare = append(words.Prepare, int(o.Limits.Distance))
 	}
 	name := o.engineName()
-	switch structure, isStructure := Structure(name); {
+	switch structure, isStructure := indexes.Structure(name); {
 	case name == "scan":
 		return search.Scan(o.Metric), nil
 	case name == "sieve" && isEdit && words.Serves():

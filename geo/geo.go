@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fuzzy/fuzzy"
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/euclid/kdtree"
 	"github.com/fuzzy/fuzzy/euclid/orthtree"
@@ -18,6 +17,7 @@ import (
 	"github.com/fuzzy/fuzzy/euclid/rtree"
 	"github.com/fuzzy/fuzzy/euclid/scan"
 	"github.com/fuzzy/fuzzy/euclid/wspd"
+	"github.com/fuzzy/fuzzy/indexes"
 	"github.com/fuzzy/fuzzy/internal/space"
 	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
@@ -39,7 +39,7 @@ type Options struct {
 
 // IndexNames returns the names that [Method] knows.
 func IndexNames() []string {
-	return append([]string{"scan", "kd", "orthtree", "rtree", "wspd", "partial", "pca", "lpca", "sampling"}, fuzzy.StructureNames()...)
+	return append([]string{"scan", "kd", "orthtree", "rtree", "wspd", "partial", "pca", "lpca", "sampling"}, indexes.StructureNames()...)
 }
 
 // Method returns the index with the given name, in its default settings.
@@ -64,7 +64,7 @@ func Method[F euclid.Float](name string, metric metrics.VectorMetric) (search.Me
 	case "sampling":
 		return scan.Sampling[F](metric, scan.SamplingOptions{}), nil
 	}
-	if structure, ok := fuzzy.Structure(name); ok {
+	if structure, ok := indexes.Structure(name); ok {
 		return search.Using(metrics.Vectors[F](metric), structure), nil
 	}
 	return nil, fmt.Errorf("no index of points is called %q; use auto, %s", name, strings.Join(IndexNames(), ", "))

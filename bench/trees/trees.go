@@ -15,9 +15,9 @@ import (
 	"github.com/agnivade/levenshtein"
 	"gonum.org/v1/gonum/spatial/vptree"
 
-	"github.com/fuzzy/fuzzy"
 	"github.com/fuzzy/fuzzy/bench/harness"
 	"github.com/fuzzy/fuzzy/corpora"
+	"github.com/fuzzy/fuzzy/indexes"
 	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -119,7 +119,7 @@ func evaluations(b *harness.B) {
 	scan := build(b, items, search.Scan(metrics.Levenshtein))
 	opaque := search.Func(func(a, b string) float64 { return float64(metrics.Levenshtein.Distance(a, b)) })
 	best := [2]float64{math.Inf(1), math.Inf(1)}
-	for _, c := range fuzzy.Candidates(opaque) {
+	for _, c := range indexes.Candidates(opaque) {
 		if c.Name == "scan" || c.Name == "aesa" {
 			continue
 		}
@@ -139,7 +139,7 @@ func evaluations(b *harness.B) {
 // anyway, so they take as many evaluations as with an opaque function.
 func fullMatrix(b *harness.B) {
 	items, queries := words(b)
-	structure, _ := fuzzy.Structure("aesa")
+	structure, _ := indexes.Structure("aesa")
 	var index *search.Index[string]
 	b.AllThreads(func() { index = build(b, items, search.Using(metrics.Levenshtein, structure)) })
 	count(b, "aesa", index, build(b, items, search.Scan(metrics.Levenshtein)), queries)
@@ -186,7 +186,7 @@ func kernels(b *harness.B) {
 	b.Check(err)
 	gonum := []outcome{askGonum(b, tree, queries, 1), askGonum(b, tree, queries, 2)}
 	var scans []outcome
-	for _, c := range fuzzy.Candidates(metrics.Levenshtein) {
+	for _, c := range indexes.Candidates(metrics.Levenshtein) {
 		if c.Name == "aesa" {
 			continue
 		}
@@ -216,7 +216,7 @@ func genes(b *harness.B) {
 	}
 	items, queries := holdOut(all, 64)
 	began := time.Now()
-	choice, err := fuzzy.Choose(context.Background(), items, metrics.Levenshtein, fuzzy.Workload{})
+	choice, err := indexes.Choose(context.Background(), items, metrics.Levenshtein, indexes.Workload{})
 	b.Check(err)
 	index := build(b, items, choice)
 	b.Record("choosing and building", harness.Time(time.Since(began), 1), "it chose "+choice.Name)

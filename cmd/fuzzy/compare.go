@@ -12,6 +12,7 @@ import (
 
 	"github.com/fuzzy/fuzzy"
 	"github.com/fuzzy/fuzzy/dedup"
+	"github.com/fuzzy/fuzzy/indexes"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -132,7 +133,7 @@ type contest[T any] struct {
 
 // entrants returns the indexes to try.
 func (c *contest[T]) entrants(o *compareOptions, j *job) ([]string, error) {
-	all := slices.Concat([]string{"scan"}, c.specialists, fuzzy.StructureNames())
+	all := slices.Concat([]string{"scan"}, c.specialists, indexes.StructureNames())
 	var names []string
 	for _, typed := range o.indexes {
 		switch name := strings.ToLower(strings.TrimSpace(typed)); {
@@ -150,7 +151,7 @@ func (c *contest[T]) entrants(o *compareOptions, j *job) ([]string, error) {
 	var unfit []string
 	if _, err := search.MetricOf(c.measure); err != nil {
 		j.note("the metric indexes are left out: %v", err)
-		unfit = fuzzy.StructureNames()
+		unfit = indexes.StructureNames()
 	} else if len(c.items) > c.matrixItems {
 		j.note("aesa is left out, as it measures every pair of the %d items; --index aesa tries it", len(c.items))
 		unfit = []string{"aesa"}
@@ -161,30 +162,30 @@ func (c *contest[T]) entrants(o *compareOptions, j *job) ([]string, error) {
 	return slices.DeleteFunc(all, func(name string) bool { return slices.Contains(unfit, name) }), nil
 }
 
-func (c *contest[T]) try(o *compareOptions, j *job, name string) (_ fuzzy.Trial, err error) {
+func (c *contest[T]) try(o *compareOptions, j *job, name string) (_ indexes.Trial, err error) {
 	measure := c.measure
 	if o.opaque {
-		measure = fuzzy.Opaque(measure)
+		measure = indexes.Opaque(measure)
 	}
 	var method search.Method[T]
-	switch structure, isStructure := fuzzy.Structure(name); {
+	switch structure, isStructure := indexes.Structure(name); {
 	case isStructure:
 		method = search.Using(measure, structure)
 	case name == "scan":
 		method = search.Scan(measure)
 	case o.opaque:
-		var choice fuzzy.Candidate[T]
-		choice, err = fuzzy.Choose(j.ctx, c.items, measure, fuzzy.Workload{Limits: &o.limits, Threads: j.threads})
+		var choice indexes.Candidate[T]
+		choice, err = indexes.Choose(j.ctx, c.items, measure, indexes.Workload{Limits: &o.limits, Threads: j.threads})
 		method = choice
 		j.note("auto is %s", choice.Name)
 	default:
 		method, err = c.specialist(name)
 	}
 	if err != nil {
-		return fuzzy.Trial{}, err
+		return indexes.Trial{}, err
 	}
 	runtime.GC() // or this index pays for the last one's garbage
-	return fuzzy.Try(j.ctx, c.items, c.queries, method, o.limits, search.Options{Threads: j.threads})
+	return indexes.Try(j.ctx, c.items, c.queries, method, o.limits, search.Options{Threads: j.threads})
 }
 
 func (c *contest[T]) run(o *compareOptions, j *job) error {
@@ -199,7 +200,7 @@ func (c *contest[T]) run(o *compareOptions, j *job) error {
 	j.stat("queries", len(c.queries))
 	j.columns("index", "build_ms", "bytes", "query_us", "distances", "matches")
 	bar, b := j.progress("indexes", len(names)), j.newRows()
-	var first fuzzy.Trial
+	var first indexes.Trial
 	for i, name := range names {
 		trial, err := c.try(o, j, name)
 		if bar.add(1); err != nil {
@@ -230,7 +231,7 @@ func (c *contest[T]) run(o *compareOptions, j *job) error {
 }
 
 func (c *contest[T]) describe(j *job) error {
-	d, err := fuzzy.EstimateDimensions(j.ctx, c.items, c.measure, search.Options{Threads: j.threads})
+	d, err := indexes.EstimateDimensions(j.ctx, c.items, c.measure, search.Options{Threads: j.threads})
 	if errors.Is(err, search.ErrNotMetric) {
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/fuzzy/fuzzy/dedup"
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/geo"
+	"github.com/fuzzy/fuzzy/indexes"
 	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
 	"github.com/fuzzy/fuzzy/sieve"
@@ -169,7 +170,7 @@ func comparePoints[F euclid.Float](o *compareOptions, j *job, itemsFile, queries
 	}
 	c := contest[[]F]{items: items.Rows(), queries: queries.Rows(), measure: metrics.Vectors[F](metric), matrixItems: floatMatrixItems}
 	c.specialists = slices.DeleteFunc(geo.IndexNames(), func(name string) bool {
-		return name == "scan" || slices.Contains(fuzzy.StructureNames(), name)
+		return name == "scan" || slices.Contains(indexes.StructureNames(), name)
 	})
 	c.specialist = func(name string) (search.Method[[]F], error) {
 		name, err := geo.Choose(j.ctx, items, geo.Options{Metric: metric, Index: name})

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fuzzy/fuzzy"
 	"github.com/fuzzy/fuzzy/cluster"
 	"github.com/fuzzy/fuzzy/corpora"
 	"github.com/fuzzy/fuzzy/dedup"
+	"github.com/fuzzy/fuzzy/indexes"
 	"github.com/fuzzy/fuzzy/internal/report"
 	"github.com/fuzzy/fuzzy/internal/rows"
 	"github.com/fuzzy/fuzzy/search"
@@ -81,7 +81,7 @@ func checkThresholdFlag(j *job, threshold float64) error {
 }
 
 func dedupIndexNames() []string {
-	return append([]string{"auto", "scan", "sieve"}, fuzzy.StructureNames()...)
+	return append([]string{"auto", "scan", "sieve"}, indexes.StructureNames()...)
 }
 
 func addDedupIndexFlag(cmd *cobra.Command, name *string) {
@@ -97,7 +97,7 @@ func dedupMethod(name string, measure search.Measure[[]uint64]) (search.Method[[
 	case "scan":
 		return search.Scan(measure), nil
 	}
-	if structure, ok := fuzzy.Structure(name); ok {
+	if structure, ok := indexes.Structure(name); ok {
 		return search.Using(measure, structure), nil
 	}
 	return nil, fmt.Errorf("--index is %q; use %s", name, oneOf(dedupIndexNames()))

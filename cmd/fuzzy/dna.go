@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fuzzy/fuzzy"
 	"github.com/fuzzy/fuzzy/corpora"
 	"github.com/fuzzy/fuzzy/dna"
+	"github.com/fuzzy/fuzzy/indexes"
 )
 
 func newDNACommand() *cobra.Command {
@@ -62,7 +62,7 @@ func (f *dnaFlags) addTargets(cmd *cobra.Command, strand string) {
 }
 
 func dnaIndexNames() []string {
-	return append([]string{"auto", "scan", "sieve"}, fuzzy.StructureNames()...)
+	return append([]string{"auto", "scan", "sieve"}, indexes.StructureNames()...)
 }
 
 func (f *dnaFlags) check(j *job) error {
@@ -100,7 +100,7 @@ func (f *dnaFlags) limit(j *job) dna.Limit {
 // engine reads --index. wholeFlag is the flag that metric indexes need.
 func (f *dnaFlags) engine(whole bool, wholeFlag string) (dna.Engine, error) {
 	name := strings.ToLower(f.index)
-	structure, ok := fuzzy.Structure(name)
+	structure, ok := indexes.Structure(name)
 	switch {
 	case name == "auto" || name == "sieve" || name == "scan":
 		return dna.Engine{Scan: name == "scan"}, nil

@@ -1,11 +1,11 @@
-package fuzzy_test
+package indexes_test
 
 import (
 	"context"
 	"fmt"
 	"math"
 
-	"github.com/fuzzy/fuzzy"
+	"github.com/fuzzy/fuzzy/indexes"
 	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -14,7 +14,7 @@ func ExampleChoose() {
 	ctx := context.Background()
 	hours := []float64{1, 6.5, 12, 18, 23.5}
 	onTheClock := search.Func(func(a, b float64) float64 { return math.Abs(math.Remainder(a-b, 24)) })
-	method, err := fuzzy.Choose(ctx, hours, onTheClock, fuzzy.Workload{})
+	method, err := indexes.Choose(ctx, hours, onTheClock, indexes.Workload{})
 	if err != nil {
 		panic(err)
 	}
@@ -27,6 +27,6 @@ func ExampleChoose() {
 }
 
 func ExampleCheckMetric() {
-	fmt.Println(fuzzy.CheckMetric(context.Background(), []string{"ca", "ac", "abc"}, metrics.OSA))
+	fmt.Println(indexes.CheckMetric(context.Background(), []string{"ca", "ac", "abc"}, metrics.OSA))
 	// Output: not a metric: d(item 0, item 2) = 3, which is more than d(item 0, item 1) = 1 plus d(item 1, item 2) = 1
 }

@@ -1,4 +1,4 @@
-package fuzzy_test
+package indexes_test
 
 import (
 	"context"
@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fuzzy/fuzzy"
 	"github.com/fuzzy/fuzzy/corpora"
 	"github.com/fuzzy/fuzzy/covertree"
+	"github.com/fuzzy/fuzzy/indexes"
 	"github.com/fuzzy/fuzzy/internal/treetest"
 	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/mtree"
@@ -21,7 +21,7 @@ import (
 // eachTree builds every metric tree on items.
 func eachTree[T any](t *testing.T, items []T, measure search.Measure[T], test func(t *testing.T, index *search.Index[T])) {
 	t.Helper()
-	for _, c := range fuzzy.Candidates(measure) {
+	for _, c := range indexes.Candidates(measure) {
 		if slices.Contains([]string{"scan", "aesa", "laesa"}, c.Name) {
 			continue
 		}
@@ -108,7 +108,7 @@ func TestRegionsHoldTheirItems(t *testing.T) {
 func TestCheckNoticesAChangedMetric(t *testing.T) {
 	points, stretch := treetest.Points[float64](300, 1), 1.0
 	measure := search.Func(func(a, b []float64) float64 { return stretch * math.Abs(a[0]-b[0]) })
-	for _, c := range fuzzy.Candidates(measure)[1:] {
+	for _, c := range indexes.Candidates(measure)[1:] {
 		stretch = 1
 		index, err := search.Build(t.Context(), points, c, search.Options{})
 		if err != nil {
@@ -126,7 +126,7 @@ func buildEach(ctx func() context.Context, measure search.Measure[int], built fu
 	for i := range items {
 		items[i] = i
 	}
-	for _, c := range fuzzy.Candidates(measure)[1:] {
+	for _, c := range indexes.Candidates(measure)[1:] {
 		index, err := search.Build(ctx(), items, c, search.Options{Threads: 1})
 		if err == nil {
 			_, err = index.Search(nil, 7, search.Nearest(3))
@@ -178,9 +178,9 @@ func TestAFunctionThatIsNoMetricCausesNoCrash(t *testing.T) {
 
 func TestTrialsAgreeWithAndWithoutKernels(t *testing.T) {
 	words := treetest.Words(600)
-	var want fuzzy.Trial
-	for i, c := range append(fuzzy.Candidates(fuzzy.Opaque(metrics.OSA)), fuzzy.Candidates(metrics.OSA)...) {
-		got, err := fuzzy.Try(t.Context(), words[20:], words[:20], c, search.Within(1), search.Options{})
+	var want indexes.Trial
+	for i, c := range append(indexes.Candidates(indexes.Opaque(metrics.OSA)), indexes.Candidates(metrics.OSA)...) {
+		got, err := indexes.Try(t.Context(), words[20:], words[:20], c, search.Within(1), search.Options{})
 		if i == 0 {
 			if want = got; got.Distances != 580 || got.Matches == 0 {
 				t.Errorf("the scan gave %+v", got)
@@ -190,10 +190,10 @@ func TestTrialsAgreeWithAndWithoutKernels(t *testing.T) {
 			t.Errorf("%s gave %+v and error %v; the scan gave %+v", c.Name, got, err, want)
 		}
 	}
-	if other, _ := fuzzy.Try(t.Context(), words[20:], words[:20], search.Scan(metrics.OSA), search.Within(2), search.Options{}); other.Digest == want.Digest {
+	if other, _ := indexes.Try(t.Context(), words[20:], words[:20], search.Scan(metrics.OSA), search.Within(2), search.Options{}); other.Digest == want.Digest {
 		t.Error("other answers have the same digest")
 	}
-	if _, err := fuzzy.Try(t.Context(), words, nil, fuzzy.Candidates(fuzzy.Opaque(metrics.Jaro))[1], search.Within(0), search.Options{}); !errors.Is(err, search.ErrNotMetric) {
+	if _, err := indexes.Try(t.Context(), words, nil, indexes.Candidates(indexes.Opaque(metrics.Jaro))[1], search.Within(0), search.Options{}); !errors.Is(err, search.ErrNotMetric) {
 		t.Errorf("an opaque score gave error %v", err)
 	}
 }
@@ -203,17 +203,17 @@ func TestChooseScansWhereNoIndexCanRepay(t *testing.T) {
 	for name, c := range map[string]struct {
 		words    []string
 		measure  search.Measure[string]
-		workload fuzzy.Workload
+		workload indexes.Workload
 	}{
-		"a score":     {words, metrics.JaroWinkler, fuzzy.Workload{}},
-		"few items":   {words[:20], metrics.Levenshtein, fuzzy.Workload{}},
-		"few queries": {words, metrics.Levenshtein, fuzzy.Workload{Queries: 3}},
+		"a score":     {words, metrics.JaroWinkler, indexes.Workload{}},
+		"few items":   {words[:20], metrics.Levenshtein, indexes.Workload{}},
+		"few queries": {words, metrics.Levenshtein, indexes.Workload{Queries: 3}},
 	} {
-		if got, err := fuzzy.Choose(t.Context(), c.words, c.measure, c.workload); err != nil || got.Name != "scan" {
+		if got, err := indexes.Choose(t.Context(), c.words, c.measure, c.workload); err != nil || got.Name != "scan" {
 			t.Errorf("%s: chose %s, with error %v", name, got.Name, err)
 		}
 	}
-	if _, err := fuzzy.Choose(t.Context(), words, metrics.Levenshtein, fuzzy.Workload{Limits: &search.Limits{Count: -1}}); err == nil {
+	if _, err := indexes.Choose(t.Context(), words, metrics.Levenshtein, indexes.Workload{Limits: &search.Limits{Count: -1}}); err == nil {
 		t.Error("bad limits were accepted")
 	}
 }
@@ -222,7 +222,7 @@ func TestChooseIndexesPointsInThePlane(t *testing.T) {
 	// A tree is hundreds of times faster here, so no clock can turn the choice.
 	points := treetest.Points[float64](50_000, 2)
 	plane := search.Func(func(a, b []float64) float64 { return math.Hypot(a[0]-b[0], a[1]-b[1]) })
-	if got, err := fuzzy.Choose(t.Context(), points, plane, fuzzy.Workload{}); err != nil || got.Name == "scan" {
+	if got, err := indexes.Choose(t.Context(), points, plane, indexes.Workload{}); err != nil || got.Name == "scan" {
 		t.Errorf("chose %s, with error %v", got.Name, err)
 	}
 }
@@ -242,22 +242,22 @@ func TestChooseTakesATableForACostlyMetric(t *testing.T) {
 		}
 		return float64(metrics.Levenshtein.Distance(a, b))
 	})
-	if got, err := fuzzy.Choose(t.Context(), genes, slow, fuzzy.Workload{}); err != nil || got.Name != "laesa" {
+	if got, err := indexes.Choose(t.Context(), genes, slow, indexes.Workload{}); err != nil || got.Name != "laesa" {
 		t.Errorf("chose %s, with error %v", got.Name, err)
 	}
 }
 
 func TestDimensionsGrowWithTheSpace(t *testing.T) {
-	var last fuzzy.Dimensions
+	var last indexes.Dimensions
 	for _, dimensions := range []int{1, 3, 8} {
-		got, err := fuzzy.EstimateDimensions(t.Context(), treetest.Points[float64](3000, dimensions), metrics.Vectors[float64](metrics.Euclidean), search.Options{})
+		got, err := indexes.EstimateDimensions(t.Context(), treetest.Points[float64](3000, dimensions), metrics.Vectors[float64](metrics.Euclidean), search.Options{})
 		if perAxis := got.Intrinsic / float64(dimensions); err != nil || got.Expansion <= last.Expansion || got.Doubling <= last.Doubling || perAxis < 0.8 || perAxis > 1.8 {
 			t.Errorf("%d dimensions: %+v and error %v, after %+v", dimensions, got, err, last)
 		}
 		last = got
 	}
 	for _, words := range [][]string{nil, {"a"}, {"a", "a", "a"}} {
-		if got, err := fuzzy.EstimateDimensions(t.Context(), words, metrics.OSA, search.Options{}); err != nil || got != (fuzzy.Dimensions{Expansion: 1, Doubling: 1}) {
+		if got, err := indexes.EstimateDimensions(t.Context(), words, metrics.OSA, search.Options{}); err != nil || got != (indexes.Dimensions{Expansion: 1, Doubling: 1}) {
 			t.Errorf("%q: %+v and error %v", words, got, err)
 		}
 	}
@@ -278,18 +278,18 @@ func TestCheckMetricFindsEachKindOfFlaw(t *testing.T) {
 		"asymmetric": {on(func(gap float64) float64 { return max(gap, -2*gap) }), 2},
 		"squared":    {on(func(gap float64) float64 { return gap * gap }), 3},
 	} {
-		var violation *fuzzy.Violation
-		if err := fuzzy.CheckMetric(t.Context(), points, c.measure); !errors.As(err, &violation) || len(violation.Items) != c.items {
+		var violation *indexes.Violation
+		if err := indexes.CheckMetric(t.Context(), points, c.measure); !errors.As(err, &violation) || len(violation.Items) != c.items {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
 	words := treetest.Words(3000)
-	if fuzzy.CheckMetric(t.Context(), words, metrics.OSA) == nil {
+	if indexes.CheckMetric(t.Context(), words, metrics.OSA) == nil {
 		t.Error("OSA passed for a metric")
 	}
 	rounded := on(func(gap float64) float64 { return float64(float32(math.Abs(gap))) })
-	if err := errors.Join(fuzzy.CheckMetric(t.Context(), words, metrics.Damerau), fuzzy.CheckMetric(t.Context(), words, metrics.Hamming),
-		fuzzy.CheckMetric(t.Context(), points, rounded), fuzzy.CheckMetric(t.Context(), nil, rounded)); err != nil {
+	if err := errors.Join(indexes.CheckMetric(t.Context(), words, metrics.Damerau), indexes.CheckMetric(t.Context(), words, metrics.Hamming),
+		indexes.CheckMetric(t.Context(), points, rounded), indexes.CheckMetric(t.Context(), nil, rounded)); err != nil {
 		t.Error(err)
 	}
 }

@@ -1,4 +1,11 @@
-package fuzzy
+// Package indexes picks and compares the metric indexes for a measure of your
+// own, on your own items of any type.
+//
+// [CheckMetric] looks for a flaw that would make an index lose matches, and
+// [Choose] returns the method to give [search.Build]. To see for yourself, [Try]
+// each of the [Candidates], and ask [EstimateDimensions] how much any can gain.
+// [Structure] finds one by its name.
+package indexes
 
 import (
 	"github.com/fuzzy/fuzzy/aesa"

@@ -1,4 +1,4 @@
-package fuzzy
+package indexes
 
 import (
 	"cmp"
