@@ -137,6 +137,7 @@ func (w *tableWalker[C]) measure(r *search.Ruler, count int32) {
 
 // sift marks the slots that are not yet measured and may lie within limit.
 func (w *tableWalker[C]) sift(limit C) {
+	search.Touch(w.Guard, w.rings.Low[:len(w.windows)*w.rings.Rows])
 	bounds.Sift(&w.rings, w.windows, limit, w.bounds, w.alive)
 	for slot := range len(w.windows) {
 		w.alive[slot/bounds.Block] &^= 1 << (slot % bounds.Block)

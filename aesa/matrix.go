@@ -100,7 +100,9 @@ func (w *matrixWalker[C]) walk(r *search.Ruler) {
 func (w *matrixWalker[C]) row(r *search.Ruler, slot int32) []C {
 	stride := padded(int(w.items))
 	if w.lazy == nil {
-		return (*pivots.Of[C](&w.Cells))[int(slot)*stride:]
+		row := (*pivots.Of[C](&w.Cells))[int(slot)*stride:]
+		search.Touch(w.Guard, row[:stride])
+		return row
 	}
 	if row := w.lazy.rows[slot].Load(); row != nil {
 		return *pivots.Of[C](row)

@@ -73,8 +73,18 @@ func (db *Database) Len() int { return db.ids.Len() }
 // ID returns the title of target i, up to its first space.
 func (db *Database) ID(i int) string { return db.ids.At(i) }
 
-// Letters returns target i, normalized.
-func (db *Database) Letters(i int) string { return db.letters.At(i) }
+// Length returns the number of letters in target i.
+func (db *Database) Length(i int) int { return len(db.letters.At(i)) }
+
+// Letters returns target i, normalized. Only a saved database can fail, with
+// [search.ErrDamaged].
+func (db *Database) Letters(i int) (string, error) {
+	letters := db.letters.At(i)
+	if err := db.letters.Check(letters); err != nil {
+		return "", err
+	}
+	return letters, nil
+}
 
 func (db *Database) index(ctx context.Context, threads int) (_ *seqsieve.Index, err error) {
 	db.indexing.Lock()
@@ -107,6 +117,8 @@ func (db *Database) Save(ctx context.Context, w io.Writer, threads int) error {
 
 // Open returns the database that [Database.Save] wrote. It uses the file's
 // memory, so the file stays open while the database and its strings are in use.
+// Letters and seeds are checked as they are first used, so a search may fail
+// with [search.ErrDamaged].
 func Open(f *search.File) (*Database, error) {
 	if kind := f.Settings()["for"]; kind != "dna" {
 		return nil, fmt.Errorf("%s is an index for %q, not for dna", f.Name(), kind)

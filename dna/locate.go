@@ -58,6 +58,9 @@ func (db *Database) Locate(ctx context.Context, patterns []Sequence, options Loc
 	if err := l.check(patterns); err != nil {
 		return err
 	}
+	if err := db.letters.Check(db.letters.Text()); err != nil {
+		return err
+	}
 	l.workers = make([]locateWorker, options.Threads)
 	for first := 0; first < len(patterns); {
 		count := l.prepare(patterns[first:])

@@ -99,7 +99,9 @@ func NewSearcher(ctx context.Context, db *Database, options SearchOptions) (*Sea
 	}}
 	if method := s.method(identity); method != nil {
 		s.seeds = seqsieve.Unindexed(&db.letters)
-		s.other, err = search.Build(ctx, db.letters.All(), method, search.Options{Threads: options.Threads})
+		if err = db.letters.Check(db.letters.Text()); err == nil {
+			s.other, err = search.Build(ctx, db.letters.All(), method, search.Options{Threads: options.Threads})
+		}
 	} else if options.Engine.Scan {
 		s.seeds = seqsieve.Unindexed(&db.letters)
 	} else {
@@ -124,7 +126,7 @@ func (s *Searcher) method(identity float64) search.Method[string] {
 	if identity > 0 {
 		longest := 0
 		for i := range s.db.Len() {
-			longest = max(longest, len(s.db.Letters(i)))
+			longest = max(longest, s.db.Length(i))
 		}
 		// A longer query than this has too many edits by its length alone.
 		tags.Edits = seqsieve.Rule{Identity: identity}.Budget(int(min(float64(longest)/identity, MaxLength)) + 1)
@@ -137,12 +139,20 @@ func (s *Searcher) method(identity float64) search.Method[string] {
 
 // Search appends the hits of query to dst: by edits, and then in the order of
 // the targets. An empty query has none.
-func (s *Searcher) Search(dst []Hit, query string) ([]Hit, error) {
+func (s *Searcher) Search(dst []Hit, query string) (all []Hit, err error) {
 	if err := checkLength(Sequence{Title: "query", Letters: query}); err != nil || query == "" {
 		return dst, err
 	}
+	// Damage is final, so scratch space that it left in disorder is not used again.
 	w := s.scratch.Get().(*searchScratch)
 	defer s.scratch.Put(w)
+	if guard := s.db.letters.Guard(); guard.Active() {
+		if err := guard.Spend(len(query)); err != nil {
+			return dst, err
+		}
+		all = dst
+		defer search.Catch(&err)
+	}
 	w.query = s.db.alphabet.normalized(w.query, query)
 	query = seqsieve.View(w.query)
 	found, err := s.wanted(w, query)

@@ -11,6 +11,7 @@ type Collector struct {
 	limit, reach float64
 	limits       Limits
 	order        []int32 // slot to position in the part; nil if they are equal
+	orderGuard   Guard   // of order, where that is saved lazily
 	part         *roster
 	filtered     bool // some items are not admitted
 	found        []Neighbor
@@ -31,7 +32,7 @@ func (c *Collector) reset(l *Limits) {
 }
 
 func (c *Collector) enter(part *roster) {
-	c.order, c.part = nil, part
+	c.order, c.orderGuard, c.part = nil, Guard{}, part
 	c.filtered = part.removed != nil || c.limits.FirstID > 0 || c.limits.Filter != nil
 }
 
@@ -63,7 +64,18 @@ func (c *Collector) SetOrder(order []int32) { c.order = order }
 // Admits reports whether the item in slot may be in the answer at all. Offer
 // checks this too; asking first only spares a costly evaluation.
 func (c *Collector) Admits(slot int32) bool {
-	return !c.filtered || c.admits(c.position(slot))
+	return !c.filtered || c.admitsSlot(slot)
+}
+
+func (c *Collector) admitsSlot(slot int32) bool {
+	c.touch(slot)
+	return c.admits(c.position(slot))
+}
+
+func (c *Collector) touch(slot int32) {
+	if c.orderGuard.file != nil {
+		Touch(c.orderGuard, c.order[slot:slot+1])
+	}
 }
 
 func (c *Collector) position(slot int32) int32 {
@@ -87,6 +99,7 @@ func (c *Collector) Offer(slot int32, distance float64) {
 }
 
 func (c *Collector) keep(slot int32, distance float64) {
+	c.touch(slot)
 	position := c.position(slot)
 	if c.filtered && !c.admits(position) {
 		return

@@ -26,6 +26,7 @@ type File struct {
 
 	checked  []atomic.Uint32 // a bit for each block
 	complete atomic.Bool     // every block is checked
+	touches  atomic.Int64    // as [Guard.Spend] counts them
 	damage   atomic.Pointer[error]
 }
 

@@ -3,6 +3,7 @@ package search
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"math"
 	"unsafe"
 )
 
@@ -14,6 +15,24 @@ type Guard struct{ file *File }
 // Active reports whether anything is left to check, so that a hot loop can skip
 // working out what it would touch.
 func (g Guard) Active() bool { return g.file != nil && !g.file.complete.Load() }
+
+// touchesPerBlock is about how many touches of checked blocks take as long as
+// checking one.
+const touchesPerBlock = 64
+
+// Spend announces a query that will make about so many calls of [Touch], and
+// returns any damage found so far. Once those calls have cost as much as
+// checking the whole file does, it checks it, and later queries make none.
+func (g Guard) Spend(touches int) error {
+	if !g.Active() {
+		return nil
+	}
+	cost := int64(touchesPerBlock * len(g.file.sums) / checksumBytes)
+	if spent := g.file.touches.Add(int64(touches)); spent > cost && spent-int64(touches) <= cost {
+		return g.file.Verify()
+	}
+	return g.file.Err()
+}
 
 // Check returns an error that is [ErrDamaged] if part, of a [LazySection], is
 // not as it was saved. Blocks are checked once; after that it costs a few
@@ -62,7 +81,9 @@ func (f *File) check(part []byte) error {
 		return nil
 	}
 	for block, last := start/blockBytes, (start+uintptr(len(part))-1)/blockBytes; block <= last; block++ {
-		if f.checked[block/32].Load()>>(block%32)&1 == 0 {
+		if checked := f.checked[block/32].Load(); checked == math.MaxUint32 {
+			block |= 31
+		} else if checked>>(block%32)&1 == 0 {
 			if err := f.checkBlock(int(block)); err != nil {
 				return err
 			}

@@ -124,18 +124,11 @@ func (p *part[T]) checkedItem(position int) (item T, err error) {
 	return p.item(position), nil
 }
 
-// queriesPerBlock is about how many queries spend as long on their guards as
-// checking one block takes. After that many for each, all blocks are checked.
-const queriesPerBlock = 8
-
 // searchChecked is search in a file that has unchecked blocks. It also checks
 // the items that it finds, so that [Index.Item] never fails on them.
 func (s *Searcher[T]) searchChecked(dst []Neighbor, query T, l *Limits) (all []Neighbor, err error) {
-	file := s.index.guard.file
-	if s.checkedQueries++; s.checkedQueries > queriesPerBlock*len(file.sums)/checksumBytes {
-		_ = file.Verify()
-	}
-	if err := file.Err(); err != nil {
+	const usualTouches = 8
+	if err := s.index.guard.Spend(usualTouches); err != nil {
 		return dst, err
 	}
 	defer Catch(&err)

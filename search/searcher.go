@@ -8,7 +8,6 @@ type Searcher[T any] struct {
 	walkers          []Walker[T] // one for each part of seen
 	collector        Collector
 	queries, matches int64
-	checkedQueries   int
 }
 
 // NewSearcher returns a searcher, which the caller closes when done.

@@ -133,6 +133,7 @@ type treeEngine[T any] struct {
 	structure Structure
 	tree      Tree
 	order     []int32
+	guard     Guard
 	store     Store[T]
 	bounding  Store[T] // the same slots under the bounding metric, or nil
 	items     []T      // for Check alone; a saved engine has none
@@ -141,7 +142,7 @@ type treeEngine[T any] struct {
 func (e *treeEngine[T]) Sections(s *Sections) {
 	s.Label(labelOf(e.structure))
 	s.Label(labelOf(e.measure))
-	Section(s, &e.order)
+	LazySection(s, &e.order, &e.guard)
 	e.tree.Sections(s)
 	e.store.Sections(s)
 	if e.bounding != nil {
@@ -166,7 +167,7 @@ func (e *treeEngine[T]) Check() error {
 }
 
 func (e *treeEngine[T]) NewWalker() Walker[T] {
-	w := &treeWalker[T]{order: e.order, walk: e.tree.NewWalk(), probe: e.store.NewProbe()}
+	w := &treeWalker[T]{order: e.order, guard: e.guard, walk: e.tree.NewWalk(), probe: e.store.NewProbe()}
 	if e.bounding != nil {
 		w.bounding = e.bounding.NewProbe()
 	}
@@ -176,13 +177,14 @@ func (e *treeEngine[T]) NewWalker() Walker[T] {
 
 type treeWalker[T any] struct {
 	order           []int32
+	guard           Guard
 	walk            func(*Ruler)
 	probe, bounding Probe[T]
 	ruler           Ruler
 }
 
 func (w *treeWalker[T]) Walk(query T, c *Collector) error {
-	c.SetOrder(w.order)
+	c.order, c.orderGuard = w.order, w.guard
 	w.probe.Reset(query)
 	if w.bounding != nil {
 		w.bounding.Reset(query)

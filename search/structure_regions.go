@@ -26,6 +26,9 @@ type Divider interface {
 // for drawing it; otherwise none. Removed items are still named. With global
 // pivots, the root has just those.
 func (x *Index[T]) Regions() (all []Region) {
+	if x.verify() != nil {
+		return nil
+	}
 	for _, p := range x.current.Load().parts {
 		e, ok := p.engine.(*treeEngine[T])
 		if !ok {

@@ -80,10 +80,11 @@ func (o *compareOptions) dna(j *job, path string) error {
 		if err != nil {
 			return nil, err
 		}
-		for i := range db.Len() {
-			letters = append(letters, db.Letters(i))
+		letters = make([]string, db.Len())
+		for i := 0; i < len(letters) && err == nil; i++ {
+			letters[i], err = db.Letters(i)
 		}
-		return letters, nil
+		return letters, err
 	})); err != nil {
 		return err
 	}

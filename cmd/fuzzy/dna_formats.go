@@ -101,7 +101,7 @@ func printUC(b *rows.Buffer, db *dna.Database, query dna.Sequence, hits []dna.Hi
 	}
 	for i := range hits {
 		hit := &hits[i]
-		b.Bytes = tabbed(b.Bytes).ucHit(hit, len(query.Letters), len(db.Letters(hit.Target))).text(query.ID(), db.ID(hit.Target)).end()
+		b.Bytes = tabbed(b.Bytes).ucHit(hit, len(query.Letters), db.Length(hit.Target)).text(query.ID(), db.ID(hit.Target)).end()
 	}
 	return nil
 }
@@ -157,7 +157,7 @@ func printPAF(b *rows.Buffer, db *dna.Database, query dna.Sequence, hits []dna.H
 		c := countColumns(hit)
 		start, end := querySpan(hit, len(query.Letters))
 		t := tabbed(b.Bytes).text(query.ID()).numbers(len(query.Letters), start, end).text(strandSign(hit.Minus), db.ID(hit.Target))
-		t = t.numbers(len(db.Letters(hit.Target)), hit.TargetStart, hit.TargetEnd, c.matches, c.all, unknownQuality)
+		t = t.numbers(db.Length(hit.Target), hit.TargetStart, hit.TargetEnd, c.matches, c.all, unknownQuality)
 		t = append(t, "NM:i:"...).numbers(hit.Distance).text([]string{"tp:A:P", "tp:A:S"}[min(i, 1)])
 		b.Bytes = append(hit.AppendCIGAR(append(t, "cg:Z:"...)), '\n')
 	}
@@ -171,7 +171,7 @@ func writeSAMHeader(j *job, db *dna.Database) error {
 	}
 	header, seen := []byte("@HD\tVN:1.6\tSO:unsorted\tGO:query\n"), make(map[string]bool, db.Len())
 	for i := range db.Len() {
-		id, length := db.ID(i), len(db.Letters(i))
+		id, length := db.ID(i), db.Length(i)
 		if length == 0 {
 			continue
 		}
@@ -209,6 +209,10 @@ func printSAM(b *rows.Buffer, db *dna.Database, query dna.Sequence, hits []dna.H
 		if hit.TargetStart == hit.TargetEnd {
 			continue // it has no position
 		}
+		target, err := db.Letters(hit.Target)
+		if err != nil {
+			return err
+		}
 		flags := min(printed, 1) * samSecondary
 		if printed++; hit.Minus {
 			flags |= samMinus
@@ -216,7 +220,7 @@ func printSAM(b *rows.Buffer, db *dna.Database, query dna.Sequence, hits []dna.H
 		t := tabbed(b.Bytes).text(name).numbers(flags).text(db.ID(hit.Target)).numbers(hit.TargetStart+1, unknownQuality)
 		t = tabbed(hit.AppendCIGAR(t.softClip(hit.QueryStart))).softClip(len(query.Letters) - hit.QueryEnd)
 		t = t.text("\t*\t0\t0").samRead(query, hit.Minus)
-		b.Bytes = append(t, "NM:i:"...).numbers(hit.Distance + ambiguousMatches(hit, db.Letters(hit.Target))).end()
+		b.Bytes = append(t, "NM:i:"...).numbers(hit.Distance + ambiguousMatches(hit, target)).end()
 	}
 	if printed == 0 {
 		b.Bytes = tabbed(b.Bytes).text(name).numbers(samUnmapped).text("*\t0\t0\t*\t*\t0\t0").samRead(query, false).end()

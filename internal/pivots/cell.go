@@ -14,6 +14,8 @@ import (
 type Cells struct {
 	Bytes  []uint8
 	Floats []float32
+	// Guard is owed a [search.Touch] of any cells that a search reads.
+	Guard search.Guard
 }
 
 // Of returns the form that holds C.
@@ -38,8 +40,8 @@ func (c *Cells) Fill(space *search.Space, survey Survey, bytes func(*[]uint8) er
 
 // Sections implements [search.Flat].
 func (c *Cells) Sections(s *search.Sections) {
-	search.Section(s, &c.Bytes)
-	search.Section(s, &c.Floats)
+	search.LazySection(s, &c.Bytes, &c.Guard)
+	search.LazySection(s, &c.Floats, &c.Guard)
 }
 
 // Holds reports whether a distance, measured again, is what a cell stores.

@@ -108,6 +108,10 @@ func (w *walker[C]) bestFirst() {
 // a match. Those rows' bounds are in w.bounds.
 func (w *walker[C]) enter(n *node, limit C) []uint32 {
 	w.table = tableOf(n, w.cells)
+	if w.Guard.Active() {
+		search.Touch(w.Guard, w.table.Low[:n.width()*w.table.Rows])
+		search.Touch(w.Guard, w.table.High[:n.width()*w.table.Rows])
+	}
 	own := w.windows[w.globals:][:n.columns.Len()]
 	for i, slot := range w.columns[n.columns.Start : int(n.columns.End)-n.own.Len()] {
 		own[i] = w.measured[slot]

@@ -86,19 +86,19 @@ func (f *Finder) find(query string, limit, count int, admits func(target int32) 
 // reverse complement. That is the leftmost one on the first strand that has
 // one, however the hit was found. Its runs are valid until the next call.
 func (f *Finder) Align(query string, hit Hit) (found edit.Alignment, minus bool) {
-	target := f.index.Targets.At(hit.Target)
 	f.strands.reset(query, f.rule.BothStrands && hit.strand == 1)
-	found, ok := f.align(f.strands.query[hit.strand], target, hit)
+	found, ok := f.align(f.strands.query[hit.strand], hit)
 	if ok {
 		return found, hit.strand == 1
 	}
 	f.strands.reset(query, true)
-	found, _ = f.align(f.strands.query[1], target, hit)
+	found, _ = f.align(f.strands.query[1], hit)
 	return found, true
 }
 
-func (f *Finder) align(query, target string, hit Hit) (edit.Alignment, bool) {
+func (f *Finder) align(query string, hit Hit) (edit.Alignment, bool) {
 	if f.rule.Hamming {
+		target := f.index.around(hit.Target, hit.band, query)
 		edits, diagonal := f.rule.slide(query, target, hit.band, hit.Edits)
 		if edits > hit.Edits {
 			return edit.Alignment{}, false
@@ -110,7 +110,7 @@ func (f *Finder) align(query, target string, hit Hit) (edit.Alignment, bool) {
 		if b != everywhere {
 			b.hi += margin
 		}
-		found, ok := f.aligner.Align(Bytes(query), Bytes(target), hit.Edits, f.rule.options(b))
+		found, ok := f.aligner.Align(Bytes(query), Bytes(f.index.around(hit.Target, b, query)), hit.Edits, f.rule.options(b))
 		if !ok || found.TargetEnd-found.QueryEnd+hit.Edits < b.hi {
 			return found, ok
 		}

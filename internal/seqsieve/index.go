@@ -8,6 +8,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/fuzzy/fuzzy/kernels/tally"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -17,7 +18,8 @@ const MaxLetters = math.MaxUint32
 // longTarget is the least length at which it pays to know where a seed lies.
 const longTarget = 4096
 
-// An Index lists the seeds of a set. It serves every rule and limit.
+// An Index lists the seeds of a set. It serves every rule and limit. The
+// searches of a saved one call [search.Touch], and so need [search.Catch].
 type Index struct {
 	Targets Set
 	short   presence
@@ -64,6 +66,9 @@ func Build(ctx context.Context, targets *Set, threads int) (*Index, error) {
 
 func build(ctx context.Context, x *Index, threads int) (*Index, error) {
 	targets := &x.Targets
+	if err := targets.Check(targets.Text()); err != nil {
+		return nil, err
+	}
 	codes, width := chooseCodes(targets.text)
 	if c := &x.short.census; c.Targets > 16 {
 		// Short keys bound the edits most closely. Among very many targets, it
@@ -148,15 +153,47 @@ func (c *census) fillKeys(keys []uint32, letters string) {
 	}
 }
 
+// touchKeys checks the entries of the tables that say where a seed's holders are.
+func (x *Index) touchKeys(e seed, long bool) {
+	for _, key := range [2]uint32{e.first, e.end} {
+		if long {
+			search.Touch(x.Targets.guard, x.long.starts[key:key+1])
+		} else {
+			search.Touch(x.Targets.guard, x.short.heads[key:key+1])
+		}
+	}
+}
+
+// touchHolders checks the holders of a seed whose keys are checked.
+func (x *Index) touchHolders(e seed, long bool) {
+	if long {
+		search.Touch(x.Targets.guard, x.long.places[x.long.starts[e.first]:x.long.starts[e.end]])
+		return
+	}
+	list, bitmaps := x.short.holders(e, tally.Words(x.Targets.Len()))
+	search.Touch(x.Targets.guard, list)
+	search.Touch(x.Targets.guard, bitmaps)
+}
+
+// around returns a target, of which it checks what an alignment in a band can read.
+func (x *Index) around(target int, b band, query string) string {
+	letters := x.Targets.At(target)
+	if x.Targets.guard.Active() {
+		end := max(0, min(len(letters), b.hi+2*len(query)))
+		search.Touch(x.Targets.guard, Bytes(letters[min(max(0, b.lo-len(query)), end):end]))
+	}
+	return letters
+}
+
 // Sections implements [search.Flat].
 func (x *Index) Sections(s *search.Sections) {
 	x.Targets.Sections(s)
 	search.Value(s, &x.short.census)
-	search.Section(s, &x.short.heads)
-	search.Section(s, &x.short.lists)
-	search.Section(s, &x.short.bitmaps)
+	search.LazySection(s, &x.short.heads, &x.Targets.guard)
+	search.LazySection(s, &x.short.lists, &x.Targets.guard)
+	search.LazySection(s, &x.short.bitmaps, &x.Targets.guard)
 	search.Value(s, &x.long.census)
 	search.Section(s, &x.long.targets)
-	search.Section(s, &x.long.starts)
-	search.Section(s, &x.long.places)
+	search.LazySection(s, &x.long.starts, &x.Targets.guard)
+	search.LazySection(s, &x.long.places, &x.Targets.guard)
 }

@@ -89,6 +89,9 @@ func (s *stock) draft(p *plan, length int) {
 		first, end := s.census.keyRange(s.core[i*length:][:length])
 		p.seeds[i] = seed{offset: (len(s.query)-len(s.core))/2 + i*length, first: first, end: end}
 	}
+	for i := 0; i < len(p.seeds) && x.Targets.guard.Active(); i++ {
+		x.touchKeys(p.seeds[i], s.long)
+	}
 	needed := min(len(p.seeds), s.finder.ledger.limit+1)
 	if s.long {
 		for i := range p.seeds {

@@ -22,10 +22,12 @@ import (
 	"github.com/fuzzy/fuzzy/search"
 )
 
-// A Set holds sequences end to end. The zero value is empty.
+// A Set holds sequences end to end. The zero value is empty. The letters of a
+// saved set are not checked on loading: read only what [Set.Check] has passed.
 type Set struct {
-	text []byte
-	ends []int
+	text  []byte
+	ends  []int
+	guard search.Guard
 }
 
 // NewSet returns a copy of sequences.
@@ -94,9 +96,15 @@ func (s *Set) Holding(position int) int {
 	return i
 }
 
+// Check returns any damage to letters, which are part of the set's text.
+func (s *Set) Check(letters string) error { return search.Check(s.guard, Bytes(letters)) }
+
+// Guard returns that of the file which the set was loaded from.
+func (s *Set) Guard() search.Guard { return s.guard }
+
 // Sections implements [search.Flat].
 func (s *Set) Sections(sections *search.Sections) {
-	search.Section(sections, &s.text)
+	search.LazySection(sections, &s.text, &s.guard)
 	search.Section(sections, &s.ends)
 }
 

@@ -73,7 +73,13 @@ func (s *stock) count() {
 			absent++
 		}
 	}
-	switch s.done = absent > s.finder.ledger.limit; {
+	s.done = absent > s.finder.ledger.limit
+	if x := s.finder.index; !s.done && x.Targets.guard.Active() {
+		for _, e := range s.plan.seeds {
+			x.touchHolders(e, s.long)
+		}
+	}
+	switch {
 	case s.done || s.plan.way == notAtAll:
 	case s.plan.way == byTally:
 		s.tally()

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fuzzy/fuzzy/kernels/stripe"
+	"github.com/fuzzy/fuzzy/search"
 )
 
 // queueShort queues a target if it is a short one.
@@ -94,7 +95,8 @@ func (f *Finder) costs(place *Hit) (single, lanes float64) {
 func (f *Finder) verifyOne(place Hit) {
 	if limit := f.ledger.limitFor(&place); place.Edits <= limit {
 		f.Verified++
-		place.Edits = f.rule.distance(&f.aligner, f.strands.query[place.strand], f.index.Targets.At(place.Target), place.band, limit)
+		query := f.strands.query[place.strand]
+		place.Edits = f.rule.distance(&f.aligner, query, f.index.around(place.Target, place.band, query), place.band, limit)
 		f.ledger.add(place)
 	}
 }
@@ -117,6 +119,7 @@ func (f *Finder) verifyInLanes(places []Hit, strand int) {
 		if w.End == end {
 			w.HangEnd = f.rule.Overhang
 		}
+		search.Touch(f.index.Targets.guard, f.index.Targets.text[w.Start:w.End])
 		f.windows = append(f.windows, w)
 	}
 	if f.Verified += len(places); f.rule.Global {
