@@ -79,12 +79,13 @@ func (in *Input) documentsInTable(o *DocumentOptions) (*documentRows, error) {
 	return r, nil
 }
 
-// jsonDocument returns two fields of a line of JSON. null is the empty text.
-func jsonDocument(line, field, idField string) (text, id string, err error) {
+// JSONDocument returns two fields of a trimmed line of JSON Lines, named as in
+// [DocumentOptions]. null is the empty text.
+func JSONDocument(line, field, idField string) (text, id string, err error) {
 	if nestsTooDeep(line) {
 		return "", "", fmt.Errorf("nests lists and objects deeper than the limit of %d", MaxJSONDepth)
 	}
-	if line[0] != '{' || !gjson.Valid(line) {
+	if !strings.HasPrefix(line, "{") || !gjson.Valid(line) {
 		return "", "", errors.New("is not one whole JSON object")
 	}
 	if text, err = jsonField(line, field); err == nil && idField != "" {

@@ -213,7 +213,7 @@ func (r *documentReader) readJSON(file int, in *Input) error {
 	var lines []int
 	r.decode = func(i int) (err error) {
 		d := &r.batch[i]
-		if d.Text, d.ID, err = jsonDocument(d.Text, r.field(), r.ID); err != nil {
+		if d.Text, d.ID, err = JSONDocument(d.Text, r.field(), r.ID); err != nil {
 			return &Error{in.Name, lines[i], err}
 		}
 		return nil
