@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/fuzzy/fuzzy/internal/parallel"
+	"github.com/fuzzy/fuzzy/internal/setsieve"
 	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
-	"github.com/fuzzy/fuzzy/sieve"
 )
 
 // DefaultThreshold is the least similarity of two duplicate documents unless
@@ -48,7 +48,7 @@ type Corpus struct {
 	options   DocumentOptions
 	shinglers []Shingler // one for each thread
 	documents int
-	batch     sieve.SetBatch
+	batch     setsieve.Batch
 	sets      [][]uint64 // instead of batch, for another method
 }
 

@@ -98,6 +98,9 @@ func (bitMethod) Build(ctx context.Context, codes [][]uint64, threads int) (sear
 	})
 }
 
+// bitScatter spreads a key over the high bits of a product.
+const bitScatter = 0x9E3779B97F4A7C15
+
 // pack stores the codes, and returns the entries of the distinct ones.
 func (e *bitEngine) pack(codes [][]uint64) (firsts []uint32) {
 	e.codes = pages.Make[uint64](len(codes) * int(e.words))
@@ -107,7 +110,7 @@ func (e *bitEngine) pack(codes [][]uint64) (firsts []uint32) {
 		copy(e.code(item), code)
 		var hash uint64
 		for _, word := range e.code(item) {
-			hash = (hash ^ hash>>32 ^ word) * setScatter
+			hash = (hash ^ hash>>32 ^ word) * bitScatter
 		}
 		homes[item] = uint32(hash >> (64 - slotBits))
 	}

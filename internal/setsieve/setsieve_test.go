@@ -1,14 +1,14 @@
-package sieve_test
+package setsieve_test
 
 import (
 	"math/rand/v2"
 	"slices"
 	"testing"
 
+	"github.com/fuzzy/fuzzy/internal/setsieve"
 	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
 	"github.com/fuzzy/fuzzy/search/searchtest"
-	"github.com/fuzzy/fuzzy/sieve"
 )
 
 // setFamilies returns sets of which many are edits of earlier ones.
@@ -36,7 +36,7 @@ func TestSetsConform(t *testing.T) {
 	for _, universe := range []uint64{12, 3000, 1 << 63} {
 		sets := setFamilies(universe, 220, 300, universe)
 		for _, floor := range []float64{0, 0.7} {
-			searchtest.Run(t, sieve.Sets(sieve.SetOptions{MinScore: floor}), metrics.Jaccard, sets[:200], sets[200:])
+			searchtest.Run(t, setsieve.Open{MinScore: floor}, metrics.Jaccard, sets[:200], sets[200:])
 		}
 	}
 }
@@ -54,7 +54,7 @@ func TestClosedSetsFindThePairsOfBruteForce(t *testing.T) {
 			}
 		}
 		for _, least := range []float64{0.05, 0.5, 2.0 / 3, 0.8, 0.9, 1} {
-			var batch sieve.SetBatch
+			var batch setsieve.Batch
 			for _, set := range sets {
 				batch.Add(set)
 			}

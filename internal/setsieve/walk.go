@@ -1,4 +1,4 @@
-package sieve
+package setsieve
 
 import (
 	"math/bits"
@@ -8,13 +8,13 @@ import (
 	"github.com/fuzzy/fuzzy/search"
 )
 
-// setRunsAtOnce is how many candidates are measured together.
-const setRunsAtOnce = 256
+// runsAtOnce is how many candidates are measured together.
+const runsAtOnce = 256
 
-// A setWalker searches a setIndex.
-type setWalker struct {
-	*setIndex
-	setChoice
+// A walker searches an index.
+type walker struct {
+	*index
+	choice
 
 	visited []uint8 // the round in which each slot was last met
 	round   uint8
@@ -23,18 +23,18 @@ type setWalker struct {
 	size  int
 	own   int // the query's own number, or -1
 
-	runs    [setRunsAtOnce]bitcount.Run
-	needed  [setRunsAtOnce]uint32 // each run must share at least so many members
+	runs    [runsAtOnce]bitcount.Run
+	needed  [runsAtOnce]uint32 // each run must share at least so many members
 	pending int
 }
 
-func newSetWalker(x *setIndex, sets setChoice) setWalker {
-	return setWalker{setIndex: x, setChoice: sets, visited: make([]uint8, sets.len())}
+func newWalker(x *index, sets choice) walker {
+	return walker{index: x, choice: sets, visited: make([]uint8, sets.len())}
 }
 
 // walk searches for a query that is spread out in dense. It leaves out the set
 // with the number own.
-func (w *setWalker) walk(query codedSet, dense []uint64, own int, c *search.Collector) {
+func (w *walker) walk(query codedSet, dense []uint64, own int, c *search.Collector) {
 	if w.round++; w.round == 0 {
 		w.round++
 		clear(w.visited)
@@ -42,7 +42,7 @@ func (w *setWalker) walk(query codedSet, dense []uint64, own int, c *search.Coll
 	w.dense, w.size, w.own = dense, query.size, own
 	rest := float64(query.coded)
 	for i, block := range query.blocks {
-		least := max(-c.Limit(), 0) * setSlack
+		least := max(-c.Limit(), 0) * slack
 		if rest < least*float64(query.size) {
 			break
 		}
@@ -61,9 +61,9 @@ func (w *setWalker) walk(query codedSet, dense []uint64, own int, c *search.Coll
 // collect queues the sets not yet met that could, from this block on, share with
 // the query the given part of the sum of their sizes. A match is met at the
 // first block that it shares, so its earlier blocks need no look.
-func (w *setWalker) collect(block, folded uint32, rest, part float64, c *search.Collector) {
+func (w *walker) collect(block, folded uint32, rest, part float64, c *search.Collector) {
 	// The largest partner that the query's rest allows needs the least share.
-	leastShare := float32(part*rest/(rest-part*float64(w.size))) - 1.01/setShareSteps
+	leastShare := float32(part*rest/(rest-part*float64(w.size))) - 1.01/shareSteps
 	list := w.list(block)
 	postings, blocks, visited, round := w.postings[w.starts[list]:w.starts[list+1]], w.table.blocks, w.visited, w.round
 	ownRest, ownSize, ownPart := float32(rest), float32(w.size), float32(part)
@@ -83,7 +83,7 @@ func (w *setWalker) collect(block, folded uint32, rest, part float64, c *search.
 		if visited[p.slot] = round; c.Admits(p.slot) {
 			run := &w.runs[pending]
 			run.Start, run.Count, run.Owner, w.needed[pending] = p.at, p.blocks, p.slot, uint32(needed)
-			if pending++; pending == setRunsAtOnce {
+			if pending++; pending == runsAtOnce {
 				w.pending, pending = pending, 0
 				w.verify(c)
 			}
@@ -92,7 +92,7 @@ func (w *setWalker) collect(block, folded uint32, rest, part float64, c *search.
 	w.pending = pending
 }
 
-func (w *setWalker) scanUnvisited(c *search.Collector) {
+func (w *walker) scanUnvisited(c *search.Collector) {
 	for slot, round := range w.visited {
 		if round == w.round || !c.Admits(int32(slot)) {
 			continue
@@ -100,7 +100,7 @@ func (w *setWalker) scanUnvisited(c *search.Collector) {
 		heads := w.table.heads[w.number(int32(slot)):]
 		run := bitcount.Run{Start: uint32(heads[0].start), Count: uint32(heads[1].start - heads[0].start), Owner: int32(slot)}
 		w.runs[w.pending], w.needed[w.pending] = run, 0
-		if w.pending++; w.pending == setRunsAtOnce {
+		if w.pending++; w.pending == runsAtOnce {
 			w.verify(c)
 		}
 	}
@@ -108,7 +108,7 @@ func (w *setWalker) scanUnvisited(c *search.Collector) {
 }
 
 // verify measures the queued sets.
-func (w *setWalker) verify(c *search.Collector) {
+func (w *walker) verify(c *search.Collector) {
 	runs := w.runs[:w.pending]
 	w.pending = 0
 	c.Spend(len(runs))

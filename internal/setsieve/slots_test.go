@@ -1,4 +1,4 @@
-package sieve
+package setsieve
 
 import (
 	"math/rand/v2"
@@ -6,7 +6,7 @@ import (
 )
 
 func TestSetTagsTellApartTheMembersOfASlotInALargeTable(t *testing.T) {
-	r, table := rand.New(rand.NewPCG(1, 1)), newSetSlots(24)
+	r, table := rand.New(rand.NewPCG(1, 1)), newSlotTable(24)
 	tags, met, confused := map[uint32]uint32{}, 0, 0
 	for range 100_000 {
 		slot, tag := table.locate(r.Uint64())

@@ -1,0 +1,34 @@
+package setsieve
+
+// A Numbering numbers members from 0 in the order in which they are first met,
+// and counts them. It belongs to one goroutine.
+type Numbering struct{ coder *coder }
+
+// A Run is so many consecutive numbers.
+type Run struct{ First, Len uint32 }
+
+// NewNumbering returns a numbering that need not grow for so many members.
+func NewNumbering(likelyMembers int) Numbering {
+	return Numbering{newCoder(new(stock), 0, likelyMembers)}
+}
+
+// Add appends the numbers of members to dst, in their order.
+func (n Numbering) Add(dst []Run, members []uint64) ([]Run, error) {
+	err := n.coder.add(members)
+	runs := &n.coder.runs
+	for piece := range runs.pieces(runs.end - runs.start) {
+		for _, run := range piece {
+			dst = append(dst, Run{uint32(run >> 32), uint32(run)})
+		}
+	}
+	runs.drop(runs.end - runs.start)
+	return dst, err
+}
+
+// Len returns how many distinct members there are.
+func (n Numbering) Len() int { return len(n.coder.counts) }
+
+// Member returns the member with a number, and how often it was met, up to 65,535.
+func (n Numbering) Member(number int) (member uint64, count int) {
+	return n.coder.members.at(uint32(number)), int(n.coder.counts[number])
+}
