@@ -107,6 +107,24 @@ func (p *problem[C]) wavesPay(s, guess, limit, spent int, keep bool) bool {
 	return spent < strips && last-s < strips/p.waveCost(width)
 }
 
+// likelySlack returns how many edits, at most, so many flaws are likely to miss:
+// mostly those that share a piece with another.
+func (p *problem[C]) likelySlack(flaws int) int {
+	missed := float64(flaws) * (0.01 + 4*float64(flaws)/float64(len(p.a)))
+	return int(missed+3*math.Sqrt(missed)) + 4
+}
+
+// guidePays reports whether flaws would narrow the waves enough to beat both
+// plain waves and strips.
+func (p *problem[C]) guidePays(guess, limit int, keep bool) bool {
+	if guess < 200 || guess > 2*limit || p.metric != ByLevenshtein || isWide[C]() || !p.isGlobal() || p.least() > guess/4 {
+		return false
+	}
+	width := p.likelySlack(guess) + 2*wavesPerTrim
+	const flawCost = 300
+	return width < guess/4 && p.waveCost(width)+flawCost+guess/4 < p.stripsCost(guess, len(p.a))/guess && (!keep || width < mostRows/guess)
+}
+
 // nextLimit returns the limit for the strips to try, given that the distance is
 // at least least. Too low a limit fails early and cheaply; too high a one
 // wastes much, so a guess is trusted only so far.

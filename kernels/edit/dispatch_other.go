@@ -22,3 +22,5 @@ func greatest([]int32) int32 { panic("unreachable") }
 func decodePairs([]rune, string) (read, written int) { panic("unreachable") }
 
 func missPieces(a, b *byte, last, stride, drift, blocks, limit int) bool { panic("unreachable") }
+
+func firstPiece(piece, text *byte, places int) int { panic("unreachable") }

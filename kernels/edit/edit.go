@@ -48,6 +48,10 @@ func OSACodes[C Code](a, b []C, limit int) int { return ofCodes(ByOSA, a, b, lim
 func IndelCodes[C Code](a, b []C, limit int) int { return ofCodes(ByIndel, a, b, limit) }
 
 func ofStrings(m Metric, a, b string, limit int) int {
+	// An edit changes the length by one letter at most.
+	if gap := (max(len(a)-len(b), len(b)-len(a)) + utf8.UTFMax - 1) / utf8.UTFMax; gap > limit {
+		return gap
+	}
 	if len(b) > 2*wordSize && uint(limit) <= fewEdits && lacksPieces(m, a, b, limit) {
 		return limit + 1
 	}
@@ -62,9 +66,7 @@ func ofStrings(m Metric, a, b string, limit int) int {
 	if len(a) >= 8 && len(b) >= 8 && load(a, len(a)-8) == load(b, len(b)-8) {
 		a, b = dropCommonSuffix(a, b)
 	}
-	switch gap := max(len(a), len(b))/utf8.UTFMax - min(len(a), len(b)); {
-	case gap > limit:
-		return gap
+	switch {
 	case len(b) > longString && startsTooFar(m, a, b, limit):
 		return limit + 1
 	case !isASCII(a) || !isASCII(b):

@@ -167,3 +167,9 @@ func decodePairs(dst []rune, s string) (read int, written int)
 //
 //go:noescape
 func missPieces(a *byte, b *byte, last int, stride int, drift int, blocks int, limit int) bool
+
+// firstPiece returns where eight bytes first occur in text, or at least places.
+// The caller owes 39 readable bytes after the last place.
+//
+//go:noescape
+func firstPiece(piece *byte, text *byte, places int) int

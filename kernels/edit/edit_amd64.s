@@ -4812,3 +4812,48 @@ done:
 	MOVB R8, ret+56(FP)
 	VZEROUPPER
 	RET
+
+// func firstPiece(piece *byte, text *byte, places int) int
+// Requires: AVX, AVX2, BMI
+TEXT ·firstPiece(SB), NOSPLIT, $0-32
+	MOVQ         piece+0(FP), AX
+	MOVQ         text+8(FP), CX
+	MOVQ         places+16(FP), DX
+	VPBROADCASTB (AX), Y0
+	VPBROADCASTB 1(AX), Y1
+	VPBROADCASTB 2(AX), Y2
+	VPBROADCASTB 3(AX), Y3
+	VPBROADCASTB 4(AX), Y4
+	VPBROADCASTB 5(AX), Y5
+	VPBROADCASTB 6(AX), Y6
+	VPBROADCASTB 7(AX), Y7
+	XORL         AX, AX
+
+block:
+	VPCMPEQB  (CX)(AX*1), Y0, Y8
+	VPCMPEQB  1(CX)(AX*1), Y1, Y9
+	VPAND     Y8, Y9, Y8
+	VPCMPEQB  2(CX)(AX*1), Y2, Y9
+	VPCMPEQB  3(CX)(AX*1), Y3, Y10
+	VPAND     Y9, Y10, Y9
+	VPAND     Y8, Y9, Y8
+	VPCMPEQB  4(CX)(AX*1), Y4, Y9
+	VPCMPEQB  5(CX)(AX*1), Y5, Y10
+	VPAND     Y9, Y10, Y9
+	VPCMPEQB  6(CX)(AX*1), Y6, Y10
+	VPCMPEQB  7(CX)(AX*1), Y7, Y11
+	VPAND     Y10, Y11, Y10
+	VPAND     Y9, Y10, Y9
+	VPAND     Y8, Y9, Y8
+	VPMOVMSKB Y8, BX
+	TZCNTL    BX, BX
+	JCC       found
+	ADDQ      $0x20, AX
+	CMPQ      AX, DX
+	JL        block
+
+found:
+	ADDQ BX, AX
+	MOVQ AX, ret+24(FP)
+	VZEROUPPER
+	RET

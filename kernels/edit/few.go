@@ -61,6 +61,9 @@ func measureRest(m Metric, a, b string, limit int) int {
 // fewEdits is a limit up to which looking for pieces costs next to nothing.
 const fewEdits = 7
 
+// piece is how many bytes of one string are looked for in the other.
+const piece = 8
+
 // longString is a size from which it pays to judge a string by its start.
 const longString = 512
 
@@ -90,7 +93,7 @@ func startsTooFar(m Metric, a, b string, limit int) (far bool) {
 // lacksPieces reports whether more than limit pieces from the start of a are
 // nowhere near their places in b.
 func lacksPieces(m Metric, a, b string, limit int) bool {
-	const piece, block, tries = 8, 32, 6
+	const block, tries = 32, 6
 	// No edit reaches across the gap between two pieces.
 	stride := piece + utf8.UTFMax - 1
 	if m == ByOSA {

@@ -25,6 +25,7 @@ type waves[C Code] struct {
 	waveState
 	store   []int32 // the waves, one after another, between margins
 	indexes []int   // each wave's origin
+	flaws   []int32 // the rows where pieces start that the target lacks
 }
 
 // waveState is all that a kernel needs to make waves.
@@ -60,7 +61,7 @@ func (w *waves[C]) search(p *problem[C], limit int, keep bool, only engine) (f f
 	w.begin(p, first, limit)
 	// A guess at the cost may narrow the waves, from one to come back to if it is too low.
 	var sound wave
-	floor, review := margin, p.firstReview(first.size(), keep)
+	floor, review, mayGuide := margin, p.firstReview(first.size(), keep), true
 	for {
 		w.reserve(min(review, w.limit), p.diagonals(w.cost+1, w.limit).size(), floor, keep)
 		if w.spread(p) {
@@ -79,6 +80,14 @@ func (w *waves[C]) search(p *problem[C], limit int, keep bool, only engine) (f f
 		guess = p.extrapolate(max(1, w.cost-1), int(furthest(w.in(now))))
 		if guess <= 2*w.cost && guess < 32 && first.size() < 32 {
 			review = 2*w.cost + 4 // nearly there, so not worth the arithmetic
+			continue
+		}
+		if mayGuide && p.guidePays(guess, limit, keep) {
+			if f, done := w.guided(p, min(limit, guess+guess/2), limit, keep); done {
+				return f, 0, true
+			}
+			w.begin(p, first, limit)
+			sound, floor, mayGuide = wave{}, margin, false
 			continue
 		}
 		spent := (w.cost + 1) * p.waveCost((first.size()+now.size())/2)

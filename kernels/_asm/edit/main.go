@@ -34,6 +34,7 @@ func main() {
 	greatest()
 	decodePairs()
 	missPieces()
+	firstPiece()
 	Generate()
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
 )
 
 // missPieces looks for a piece at 32 places at once, by comparing four words at
@@ -39,6 +40,37 @@ func missPieces() {
 	Label("done")
 	SHRQ(U8(63), spare)
 	Store(spare.As8(), ReturnIndex(0))
+	VZEROUPPER()
+	RET()
+}
+
+// firstPiece compares each of a piece's letters with 32 places at once.
+func firstPiece() {
+	function("firstPiece", "func(piece, text *byte, places int) int",
+		"firstPiece returns where eight bytes first occur in text, or at least places.",
+		"The caller owes 39 readable bytes after the last place.")
+	piece, text, places := param("piece"), param("text"), param("places")
+	var letters [8]VecVirtual
+	for i := range letters {
+		letters[i] = YMM()
+		VPBROADCASTB(Mem{Base: piece, Disp: i}, letters[i])
+	}
+	at, found := GP64(), GP64()
+	XORL(at.As32(), at.As32())
+	Label("block")
+	equal := func(i int) VecVirtual {
+		return apply(VPCMPEQB, Mem{Base: text, Index: at, Scale: 1, Disp: i}, letters[i])
+	}
+	four := func(i int) VecVirtual { return and(and(equal(i), equal(i+1)), and(equal(i+2), equal(i+3))) }
+	VPMOVMSKB(and(four(0), four(4)), found.As32())
+	TZCNTL(found.As32(), found.As32())
+	JCC(LabelRef("found"))
+	ADDQ(U8(32), at)
+	CMPQ(at, places)
+	JL(LabelRef("block"))
+	Label("found")
+	ADDQ(found, at)
+	Store(at, ReturnIndex(0))
 	VZEROUPPER()
 	RET()
 }
