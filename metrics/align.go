@@ -50,7 +50,8 @@ type Step struct {
 // Of equally cheap ones, it is the one that ends first in b; unless that costs
 // nothing, the end then moves right for as long as the cost stays the same.
 // Read back from its end, it prefers Keep, Swap, Substitute, Delete and Insert
-// in that order, which puts gaps as far left as they go.
+// in that order, which puts gaps as far left as they go. A [Damerau] swap with
+// letters between its halves comes last.
 type Alignment struct {
 	Distance   int // [Infinite] if there is no way
 	Start, End int
@@ -124,13 +125,13 @@ type costAligner[T any] interface {
 }
 
 func (q *costQuery[T, L]) align(item T, mode AlignMode, limit int) (Alignment, bool) {
-	t := table[L]{a: q.query, b: q.appendLetters(nil, item), insert: q.insert, remove: q.remove, substitute: q.substitute}
+	pair := pricedPair[L]{a: q.query, b: q.appendLetters(nil, item), prices: q.prices}
 	if len(q.into) > 0 {
-		for _, letter := range t.b {
-			t.substitutions = append(t.substitutions, q.column(letter))
+		for _, letter := range pair.b {
+			pair.substitutions = append(pair.substitutions, q.column(letter))
 		}
 	}
-	return scriptOf(t.align(mode, limit))
+	return scriptOf(pair.align(mode, limit))
 }
 
 func readOnlyBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
@@ -144,21 +145,18 @@ var (
 
 func alignCodes[C edit.Code](e Edit, a, b []C, mode AlignMode, limit int) (Alignment, bool) {
 	options := edit.Options{Mode: edit.Mode(mode)}
-	plain := table[C]{a: a, b: b, insert: 1, remove: 1, substitute: 1}
 	switch e {
 	case Levenshtein:
 	case OSA:
 		options.Metric = edit.ByOSA
 	case Indel:
-		if options.Metric, plain.substitute = edit.ByIndel, 2; mode != AlignGlobal {
-			return scriptOf(plain.align(mode, limit))
+		if options.Metric = edit.ByIndel; mode != AlignGlobal {
+			return scriptOf((&pricedPair[C]{a: a, b: b, prices: evenPrices(2)}).align(mode, limit))
 		}
 	case Damerau:
-		plain.swaps = true
-		return scriptOf(plain.align(mode, limit))
+		return scriptOf((&pricedPair[C]{a: a, b: b, prices: evenPrices(1), swaps: true}).align(mode, limit))
 	case Hamming:
-		plain.insert, plain.remove = forbidden, forbidden
-		return scriptOf(plain.align(mode, limit))
+		return scriptOf(alignUngapped(a, b, mode, limit))
 	case LCS:
 		return alignLCS(a, b, mode, limit)
 	default:

@@ -147,16 +147,41 @@ func TestAlignAtCosts(t *testing.T) {
 	}
 }
 
-// Plain costs go through the table and Levenshtein through the kernels.
+// Small costs go through waves, large ones through the table, and Levenshtein
+// through the kernels.
 func TestTiesBreakOneWay(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 8))
-	plain, _ := WithCosts(Costs[rune]{})
-	for trial := range 600 {
+	for trial := range 900 {
 		a, b := randomPair(rng, 0, 3, 8, 40)
-		mode := alignModes[trial%3]
-		if got, want := plain.Align(a, b, mode), Levenshtein.Align(a, b, mode); !reflect.DeepEqual(got, want) {
-			t.Fatalf("mode %d, %q, %q: %+v, want %+v", mode, a, b, got, want)
+		mode, insert, remove, substitute := alignModes[trial%3], 1, 1, 1
+		if trial%2 == 1 {
+			insert, remove, substitute = 1+rng.IntN(3), 1+rng.IntN(3), 1+rng.IntN(5)
 		}
+		if trial%100 == 1 { // more waves than a trace holds
+			a, b = randomPair(rng, 600)
+		}
+		at := func(scale int) Alignment {
+			costed, _ := WithCosts(Costs[rune]{Insert: scale * insert, Delete: scale * remove, Substitute: scale * substitute})
+			found := costed.Align(a, b, mode)
+			found.Distance /= scale
+			return found
+		}
+		want := at(100)
+		if got := at(1); !reflect.DeepEqual(got, want) || trial%2 == 0 && !reflect.DeepEqual(Levenshtein.Align(a, b, mode), want) {
+			t.Fatalf("trial %d, %q, %q: %+v, want %+v", trial, a, b, got, want)
+		}
+	}
+}
+
+func TestAlignLongDamerau(t *testing.T) {
+	rng, letters := rand.New(rand.NewPCG(9, 10)), []byte("abcdefgh")
+	for trial := range 200 {
+		length := 60
+		if trial < 3 {
+			length = 1500 // more waves than a trace holds
+		}
+		a, b := string(reference.Random(rng, letters[:3+trial%6], length)), string(reference.Random(rng, letters[:3+trial%6], length+trial%40))
+		checkAlignment(t, Damerau, a, b, AlignGlobal, Damerau.Distance(a, b), func(op Op, _, _ rune) int { return min(int(op), 1) })
 	}
 }
 
