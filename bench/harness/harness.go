@@ -17,12 +17,9 @@
 package harness
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"runtime/debug"
@@ -64,8 +61,8 @@ type B struct {
 
 // Run runs the cases that patterns choose, each SUITE or SUITE/REGEXP, or else
 // all of them, and writes the report to w.
-func Run(w io.Writer, suites []Suite, patterns []string, o Options) error {
-	suites, err := choose(suites, patterns)
+func Run(w io.Writer, all []Suite, patterns []string, o Options) error {
+	suites, err := choose(all, patterns)
 	if err != nil {
 		return err
 	}
@@ -80,17 +77,28 @@ func Run(w io.Writer, suites []Suite, patterns []string, o Options) error {
 	if err := o.prepare(suites); err != nil || o.Prepare {
 		return err
 	}
-	r := report{Machine: describeMachine(), Date: time.Now().UTC().Format(time.DateOnly)}
-	fmt.Fprintf(w, "%s. One thread unless a row says otherwise. A ratio above 1 is in fuzzy's favour.\n", r.Machine)
+	machine, date := describeMachine(), time.Now().UTC().Format(time.DateOnly)
+	fmt.Fprintf(w, "%s. One thread unless a row says otherwise. A ratio above 1 is in fuzzy's favour.\n", machine)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	var results []CaseResult
 	for _, s := range suites {
-		first := len(r.Rows)
+		first := len(results)
 		for _, c := range s.Cases {
-			r.Rows = append(r.Rows, runCase(&o, &s, c)...)
+			result := CaseResult{Name: c.Name, Machine: machine, Date: date, Rows: runCase(&o, &s, c)}
+			if results = append(results, result); o.JSON != "" {
+				if err := keep(o.JSON, all, s.Name, result); err != nil {
+					return err
+				}
+			}
 		}
-		printTable(w, &s, r.Rows[first:])
+		fmt.Fprintf(w, "\n## %s\n\n%s\n\n%s", s.Name, s.About, Table(results[first:]))
 	}
-	return errors.Join(r.summarize(w), r.save(cmp.Or(o.JSON, filepath.Join(o.Cache, "results.json"))))
+	skips := CountRows(results, func(r Row) bool { return r.Verdict == skipped })
+	fmt.Fprintf(w, "\nTargets met: %s. Cases skipped: %d.\n", TargetsMet(results), skips)
+	if n := CountRows(results, Row.wrong); n > 0 {
+		return fmt.Errorf("%d rows failed, or had answers that differed", n)
+	}
+	return nil
 }
 
 func choose(suites []Suite, patterns []string) ([]Suite, error) {

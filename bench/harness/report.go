@@ -1,21 +1,13 @@
 package harness
 
 import (
-	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"runtime"
 	"strings"
 
 	"github.com/fuzzy/fuzzy/kernels"
 )
-
-type report struct {
-	Machine string `json:"machine"`
-	Date    string `json:"date"`
-	Rows    []Row  `json:"rows"`
-}
 
 func describeMachine() string {
 	return fmt.Sprintf("%s, %d cores, %s kernels, %s %s/%s",
@@ -32,52 +24,72 @@ func processor() string {
 	return "An unnamed processor"
 }
 
-func printTable(w io.Writer, s *Suite, rows []Row) {
-	fmt.Fprintf(w, "\n## %s\n\n", s.Name)
-	if s.About != "" {
-		fmt.Fprintf(w, "%s\n\n", s.About)
+// Table returns every row of some cases as Markdown.
+func Table(cases []CaseResult) string {
+	table := "| Case | Measured | fuzzy | Peer | Peer's figure | Ratio | Target | Answers | Note |\n" +
+		"|---|---|--:|---|--:|--:|---|---|---|\n"
+	for _, c := range cases {
+		name := "`" + c.Name + "`"
+		for _, r := range c.Rows {
+			table += TableRow(append([]string{name}, r.cells()...)...)
+			name = ""
+		}
 	}
-	fmt.Fprintln(w, "| Case | fuzzy | Peer | Peer's figure | Ratio | Target | Result | Answers | Note |")
-	fmt.Fprintln(w, "|---|--:|---|--:|--:|--:|---|---|---|")
-	for _, r := range rows {
-		fmt.Fprintln(w, r.markdown())
-	}
+	return table
 }
 
-func (r *Row) markdown() string {
-	var ours, theirs, ratio string
+// TableRow returns one line of a Markdown table.
+func TableRow(cells ...string) string {
+	escape := strings.NewReplacer("|", `\|`, "\n", " ")
+	line := "|"
+	for _, cell := range cells {
+		line += " " + escape.Replace(cell) + " |"
+	}
+	return line + "\n"
+}
+
+func (r Row) cells() []string {
+	var ours, theirs string
 	if r.Ours != nil {
 		ours = r.Ours.String()
 	}
 	if r.Theirs != nil {
-		theirs, ratio = r.Theirs.String(), threeDigits(r.Ratio)+"×"
+		theirs = r.Theirs.String()
 	}
-	cells := []string{r.What, ours, r.Peer, theirs, ratio, r.Target, r.Verdict, string(r.Answers), r.Note}
-	for i, cell := range cells {
-		cells[i] = strings.NewReplacer("|", `\|`, "\n", " ").Replace(cell)
-	}
-	return "| " + strings.Join(cells, " | ") + " |"
+	return []string{r.What, ours, r.Peer, theirs, r.Times(), strings.TrimSpace(r.Target + " " + r.Verdict), string(r.Answers), r.Note}
 }
 
-// summarize prints the totals, and returns an error if a result cannot be trusted.
-func (r *report) summarize(w io.Writer) error {
-	counts, different := make(map[string]int), 0
-	for _, row := range r.Rows {
-		if counts[row.Verdict]++; row.Answers == Different {
-			different++
+// Times returns the ratio, such as "2.12×", or "" if the row has no peer.
+func (r Row) Times() string {
+	if r.Theirs == nil {
+		return ""
+	}
+	return threeDigits(r.Ratio) + "×"
+}
+
+// Missed reports whether the row falls short of its target.
+func (r Row) Missed() bool { return r.Verdict == missed }
+
+// Behind reports whether another program did better.
+func (r Row) Behind() bool { return r.Theirs != nil && !r.Itself && r.Ratio < 1 }
+
+func (r Row) wrong() bool { return r.Verdict == failed || r.Answers == Different }
+
+// CountRows returns how many rows of some cases pass a test.
+func CountRows(cases []CaseResult, test func(Row) bool) int {
+	n := 0
+	for _, c := range cases {
+		for _, r := range c.Rows {
+			if test(r) {
+				n++
+			}
 		}
 	}
-	fmt.Fprintf(w, "\nTargets met: %d of %d. Cases skipped: %d.\n", counts[met], counts[met]+counts[missed], counts[skipped])
-	if counts[failed]+different > 0 {
-		return fmt.Errorf("%d cases failed, and the answers differed in %d rows", counts[failed], different)
-	}
-	return nil
+	return n
 }
 
-func (r *report) save(path string) error {
-	data, err := json.MarshalIndent(r, "", "\t")
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, append(data, '\n'), 0o666)
+// TargetsMet returns a count such as "40 of 42".
+func TargetsMet(cases []CaseResult) string {
+	n := CountRows(cases, func(r Row) bool { return r.Verdict == met })
+	return fmt.Sprintf("%d of %d", n, n+CountRows(cases, Row.Missed))
 }

@@ -79,6 +79,8 @@ func Agree(same bool) Answers {
 type Comparison struct {
 	What, Peer   string
 	Ours, Theirs Quantity
+	// Itself says that the peer is the product too, with other input or settings.
+	Itself bool
 	// Target is how many times better the product must be, or 0 if the row
 	// only informs. "At most twice as slow" is 0.5.
 	Target  float64
@@ -88,11 +90,10 @@ type Comparison struct {
 
 // A Row is one line of the report.
 type Row struct {
-	Suite   string    `json:"suite"`
-	Case    string    `json:"case"`
 	What    string    `json:"what"`
 	Ours    *Quantity `json:"ours,omitempty"`
 	Peer    string    `json:"peer,omitempty"`
+	Itself  bool      `json:"itself,omitempty"`
 	Theirs  *Quantity `json:"theirs,omitempty"`
 	Ratio   float64   `json:"ratio,omitempty"`
 	Target  string    `json:"target,omitempty"`
@@ -117,7 +118,7 @@ func verdict(ok bool) string {
 
 // Compare reports the product beside a peer.
 func (b *B) Compare(c Comparison) {
-	r := Row{What: c.What, Ours: &c.Ours, Peer: c.Peer, Theirs: &c.Theirs, Answers: c.Answers, Note: c.Note}
+	r := Row{What: c.What, Ours: &c.Ours, Peer: c.Peer, Itself: c.Itself, Theirs: &c.Theirs, Answers: c.Answers, Note: c.Note}
 	if r.Ratio = c.Theirs.Value / c.Ours.Value; c.Ours.MoreIsBetter {
 		r.Ratio = 1 / r.Ratio
 	}
@@ -149,7 +150,6 @@ func (b *B) Record(what string, q Quantity, note string) {
 
 // add also logs the row, so that a run cut short has shown what it measured.
 func (b *B) add(r Row) {
-	r.Suite, r.Case = b.suite.Name, b.name
 	b.rows = append(b.rows, r)
-	b.Logf("%s", r.markdown())
+	b.Logf("%s", strings.TrimSpace(TableRow(r.cells()...)))
 }
