@@ -4,28 +4,31 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 )
 
-// layers lists the top-level folders from the highest down. "." is this package.
-var layers = [][]string{
-	{"cmd"},
-	{"spell", "dedup", "dna", "geo"},
-	{"."},
-	{"cluster", "indexes"},
-	{"sieve", "fst", "bktree", "vptree", "gnat", "mtree", "balltree", "covertree", "aesa", "euclid"},
-	{"metrics"},
-	{"search"},
-	{"corpora"},
-	{"kernels"},
-}
-
-func layerOf(pkg string) int {
-	top, _, _ := strings.Cut(pkg, "/")
-	return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, top) })
+// readLayers numbers the top-level folders by their row in the architecture's
+// table of layers, from the top. "." is this package.
+func readLayers(t *testing.T) map[string]int {
+	page, err := os.ReadFile("docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, section, _ := strings.Cut(string(page), "## Layers")
+	section, _, _ = strings.Cut(section, "\n## ")
+	layers := map[string]int{}
+	for i, row := range regexp.MustCompile(`(?m)^\|[^|]*`).FindAllString(section, -1) {
+		for _, name := range regexp.MustCompile("`(\\w+)[^`]*`").FindAllStringSubmatch(row, -1) {
+			layers[name[1]] = i + 1
+		}
+	}
+	layers["."] = layers["fuzzy"]
+	return layers
 }
 
 // moduleImports returns what each package imports of this module, tests and programs apart.
@@ -35,6 +38,9 @@ func moduleImports(t *testing.T) map[string][]string {
 	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && slices.Contains([]string{".git", "bench", "_asm", "testdata"}, entry.Name()) {
 			return fs.SkipDir
+		}
+		if strings.HasSuffix(path, ".s") && !strings.HasPrefix(filepath.ToSlash(path), "kernels/") {
+			t.Errorf("%s is assembly outside kernels", path)
 		}
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return err
@@ -59,13 +65,17 @@ func moduleImports(t *testing.T) map[string][]string {
 }
 
 func TestImportsPointDownTheLayers(t *testing.T) {
-	imports := moduleImports(t)
+	imports, layers := moduleImports(t), readLayers(t)
+	layerOf := func(pkg string) int {
+		top, _, _ := strings.Cut(pkg, "/")
+		return layers[top]
+	}
 	for pkg := range imports {
 		if strings.HasPrefix(pkg, "internal/") {
 			continue
 		}
-		if layerOf(pkg) < 0 {
-			t.Errorf("%s is in no layer", pkg)
+		if layerOf(pkg) == 0 {
+			t.Errorf("%s is in no layer of docs/architecture.md", pkg)
 		}
 		// An internal package is in the layer of whoever imports it.
 		for reached, i := slices.Clone(imports[pkg]), 0; i < len(reached); i++ {
