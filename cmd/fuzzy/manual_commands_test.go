@@ -33,10 +33,18 @@ func TestManualCommands(t *testing.T) {
 		t.Skip("the scripts cover the same code")
 	}
 	for _, p := range readPages(t) {
+		if p.name == referencePage {
+			continue // its commands are those of TestManualHelp
+		}
 		t.Run(strings.TrimSuffix(path.Base(p.name), ".md"), func(t *testing.T) {
 			t.Parallel()
 			sh := newShell(t, p.name)
 			sh.leftToCI = commandsOfCI(t, p.name)
+			if p.name == "README.md" { // its commands run in a fresh clone
+				if err := os.CopyFS(filepath.Join(sh.folder, "examples"), os.DirFS(filepath.Join(repository, "examples"))); err != nil {
+					t.Fatal(err)
+				}
+			}
 			for _, b := range p.blocks {
 				switch {
 				case b.language == "console":
