@@ -32,7 +32,7 @@ item kept for it, and how alike they are. Inputs are never changed.`,
   fuzzy dedup records customers.csv --id id
   fuzzy dedup hashes photos.txt -d 8`,
 	}
-	cmd.AddCommand(newDedupDocsCommand(), newDedupRecordsCommand(), newDedupHashesCommand())
+	cmd.AddCommand(newDedupDocsCommand(), newDedupRecordsCommand(), newDedupHashesCommand(), newDedupStreamCommand())
 	return cmd
 }
 

@@ -3,8 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +12,7 @@ import (
 	"github.com/fuzzy/fuzzy/corpora"
 	"github.com/fuzzy/fuzzy/corpora/parquet"
 	"github.com/fuzzy/fuzzy/dedup"
+	"github.com/fuzzy/fuzzy/internal/distributed"
 	"github.com/fuzzy/fuzzy/internal/report"
 	"github.com/fuzzy/fuzzy/metrics"
 )
@@ -86,11 +85,7 @@ func (o *dedupDocsOptions) run(j *job, paths []string) error {
 	if err := cmp.Or(err, checkThresholdFlag(j, o.threshold), o.start(j)); err != nil {
 		return err
 	}
-	// The heap is mostly shingles, which hold no pointers, so collecting often
-	// costs little. Otherwise text that has been read would double the memory.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(15)
-	}
+	collectOften()
 	r := &documentRun{dedupDocsOptions: o, job: j, reading: documentReading(j, o.field, o.id)}
 	defer r.close()
 	if err := r.list(paths); err != nil {
@@ -113,7 +108,7 @@ func (o *dedupDocsOptions) run(j *job, paths []string) error {
 	}
 	return o.finish(j, finder, &dedupItems{
 		noun: "documents", count: len(r.ids.rows), reference: reference, id: r.idOf,
-		scoreName: "similarity", decimals: 6, ownScore: 1, writeKept: r.writeKept, show: r.show,
+		scoreName: "similarity", decimals: distributed.SimilarityDecimals, ownScore: 1, writeKept: r.writeKept, show: r.show,
 		page: report.Page{Kind: report.Documents, Title: "Near-duplicates in " + strings.Join(paths[:min(len(paths), 3)], ", "), Summary: shownDocuments},
 	})
 }

@@ -32,3 +32,9 @@ func (n Numbering) Len() int { return len(n.coder.counts) }
 func (n Numbering) Member(number int) (member uint64, count int) {
 	return n.coder.members.at(uint32(number)), int(n.coder.counts[number])
 }
+
+// All yields the numbers of the run.
+func (r Run) All(yield func(int) bool) {
+	for number := int(r.First); number < int(r.First)+int(r.Len) && yield(number); number++ {
+	}
+}
