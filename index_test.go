@@ -35,11 +35,11 @@ func TestEveryEngineGivesTheSameAnswers(t *testing.T) {
 	entries := []string{"abc", "ca", "", "ACGT", "Über", "uber", "ac", "cab", "bca", "über", "ca"}
 	for metric := metrics.Levenshtein; metric <= metrics.Hamming; metric++ {
 		fold := metrics.Fold{Case: true}
-		for _, engine := range fuzzy.EngineNames() {
+		for _, engine := range fuzzy.IndexNames() {
 			if engine == "sieve" && !(sieve.Words{Metric: metric}).Serves() {
 				continue
 			}
-			index, err := fuzzy.Build(t.Context(), entries, fuzzy.Options{Metric: metric, Fold: fold, Engine: engine})
+			index, err := fuzzy.Build(t.Context(), entries, fuzzy.Options{Metric: metric, Fold: fold, Index: engine})
 			if err != nil {
 				t.Fatalf("%v by %s: %v", metric, engine, err)
 			}
@@ -65,7 +65,7 @@ func TestEveryEngineGivesTheSameAnswers(t *testing.T) {
 func TestEveryOneOfManyEqualEntriesIsFound(t *testing.T) {
 	entries := slices.Repeat([]string{"same"}, 27000)
 	for _, engine := range []string{"auto", "scan", "sieve", "fst", "bk", "vp"} {
-		index, err := fuzzy.Build(t.Context(), entries, fuzzy.Options{Engine: engine, Queries: 1000, Limits: search.Within(1)})
+		index, err := fuzzy.Build(t.Context(), entries, fuzzy.Options{Index: engine, Queries: 1000, Limits: search.Within(1)})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -20,9 +20,9 @@ type Options struct {
 	Metric search.Measure[string]
 	// Fold says what to ignore in entries and queries. Matches keep their text.
 	Fold metrics.Fold
-	// Engine is one of [EngineNames]; the default is "auto". All give the same
+	// Index is one of [IndexNames]; the default is "auto". All give the same
 	// answers.
-	Engine string
+	Index string
 	// Queries and Limits say what searches to expect, where that is known. They
 	// only let the index prepare at once what it would otherwise learn it needs.
 	Queries int
@@ -33,8 +33,8 @@ type Options struct {
 	Threads int
 }
 
-// EngineNames returns the values of [Options.Engine].
-func EngineNames() []string {
+// IndexNames returns the values of [Options.Index].
+func IndexNames() []string {
 	return append([]string{"auto", "scan", "sieve", "fst"}, indexes.StructureNames()...)
 }
 
@@ -56,7 +56,7 @@ func (o Options) Method() (search.Method[string], error) {
 
 // engineName returns the engine, with "auto" settled.
 func (o Options) engineName() string {
-	if name := strings.ToLower(o.Engine); name != "" && name != "auto" {
+	if name := strings.ToLower(o.Index); name != "" && name != "auto" {
 		return name
 	}
 	edit, isEdit := o.Metric.(metrics.Edit)
@@ -74,7 +74,7 @@ func (o Options) engine() (search.Method[string], error) {
 	edit, isEdit := o.Metric.(metrics.Edit)
 	prefix, isPrefix := o.Metric.(metrics.Prefix)
 	words := sieve.Words{Metric: edit, Prepare: slices.Clip(o.Prepare)}
-	soon := o.Queries >= manyQueries || o.Queries > 0 && strings.EqualFold(o.Engine, "sieve")
+	soon := o.Queries >= manyQueries || o.Queries > 0 && strings.EqualFold(o.Index, "sieve")
 	if soon && o.Limits.Count == 0 && o.Limits.Distance <= sieve.MaxEdits {
 		words.Prepare = append(words.Prepare, int(o.Limits.Distance))
 	}
@@ -88,8 +88,8 @@ func (o Options) engine() (search.Method[string], error) {
 		return fst.Transducer{Metric: edit}, nil
 	case name == "fst" && isPrefix:
 		return fst.Transducer{Metric: prefix.Edit, Prefix: true}, nil
-	case !slices.Contains(EngineNames(), name):
-		return nil, fmt.Errorf("there is no index %q; use one of %s", o.Engine, strings.Join(EngineNames(), ", "))
+	case !slices.Contains(IndexNames(), name):
+		return nil, fmt.Errorf("there is no index %q; use one of %s", o.Index, strings.Join(IndexNames(), ", "))
 	case isPrefix:
 		return nil, errors.New("distances to prefixes need the index auto, fst or scan")
 	case isStructure:

@@ -68,7 +68,7 @@ func (o Options) settings() search.Settings {
 		"for": "words", "engine": o.engineName(),
 		"ignore-case": strconv.FormatBool(o.Fold.Case), "fold-accents": strconv.FormatBool(o.Fold.Accents),
 	}
-	if strings.EqualFold(o.Engine, s["engine"]) {
+	if strings.EqualFold(o.Index, s["engine"]) {
 		s["index"] = s["engine"]
 	}
 	switch m := o.Metric.(type) {
@@ -87,7 +87,7 @@ func (o Options) settings() search.Settings {
 
 // savedOptions undoes [Options.settings]. own is the caller's metric, if any.
 func savedOptions(s search.Settings, own search.Measure[string]) (o Options, err error) {
-	o = Options{Engine: s["engine"], Fold: metrics.Fold{Case: s["ignore-case"] == "true", Accents: s["fold-accents"] == "true"}}
+	o = Options{Index: s["engine"], Fold: metrics.Fold{Case: s["ignore-case"] == "true", Accents: s["fold-accents"] == "true"}}
 	switch {
 	case s["for"] != "words":
 		err = fmt.Errorf("it is an index for %s, not for words", cmp.Or(s["for"], "a program's own items"))
@@ -119,7 +119,7 @@ type Saved struct {
 
 // Open maps the index that [Index.Save] or "fuzzy index" wrote at path, in a
 // time that does not depend on its size. The index has the Metric, Fold and
-// Engine that it was built with; any of them that options sets otherwise is an
+// Index that it was built with; any of them that options sets otherwise is an
 // error that is [search.ErrMismatch].
 func Open(path string, options Options) (*Saved, error) {
 	file, err := search.OpenFile(path)

@@ -68,8 +68,8 @@ func TestSavedIndexKeepsItsOptions(t *testing.T) {
 		{Metric: metrics.JaroWinkler},
 		{Metric: metrics.Prefix{Edit: metrics.OSA}, Fold: metrics.Fold{Accents: true}},
 	}
-	for _, engine := range fuzzy.EngineNames() {
-		all = append(all, fuzzy.Options{Engine: engine, Fold: metrics.Fold{Case: true}})
+	for _, engine := range fuzzy.IndexNames() {
+		all = append(all, fuzzy.Options{Index: engine, Fold: metrics.Fold{Case: true}})
 	}
 	for _, options := range all {
 		index, words, data := savedWords(t, 200, options)

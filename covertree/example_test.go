@@ -19,7 +19,7 @@ func Example() {
 		if earlier, _ := tree.Search(nil, reading, search.Nearest(1)); len(earlier) > 0 && earlier[0].Distance > 10 {
 			fmt.Println(reading, "is unlike any before")
 		}
-		_, _ = tree.Insert(reading)
+		_, _ = tree.Add(reading)
 	}
 	// Output: 37 is unlike any before
 }

@@ -28,11 +28,11 @@ func Candidates[T any](measure search.Measure[T]) []Candidate[T] {
 
 // A Trial is what one index cost on some items and queries.
 type Trial struct {
-	Build     time.Duration // on the threads of the options
-	Bytes     int           // see [search.Index.Bytes]
-	Query     time.Duration // the mean, on one thread
-	Distances float64       // the mean evaluations a query, pivots included
-	Matches   int64         // the total
+	Build       time.Duration // on the threads of the options
+	Bytes       int           // see [search.Index.Bytes]
+	Query       time.Duration // the mean, on one thread
+	Evaluations float64       // the mean evaluations a query, pivots included
+	Matches     int64         // the total
 	// Digest is a hash of the answers. All exact indexes give the same.
 	Digest uint64
 }
@@ -70,7 +70,7 @@ func timeQueries[T any](ctx context.Context, index *search.Index[T], queries []T
 	trial.Query = time.Since(began) / time.Duration(count)
 	searcher.Close()
 	stats := index.Stats()
-	trial.Bytes, trial.Distances, trial.Matches = index.Bytes(), float64(stats.Evaluations)/float64(count), stats.Matches
+	trial.Bytes, trial.Evaluations, trial.Matches = index.Bytes(), float64(stats.Evaluations)/float64(count), stats.Matches
 	return trial, nil
 }
 

@@ -136,8 +136,8 @@ func buildEach(ctx func() context.Context, measure search.Measure[int], built fu
 	for _, loader := range []search.Loader{mtree.M{}, covertree.Cover{}} {
 		tree, err := search.NewMutable(ctx(), items, measure, loader, search.Options{Threads: 1})
 		for id := 0; err == nil && id < 50; id++ {
-			tree.Delete(id)
-			_, err = tree.Insert(id)
+			tree.Remove(id)
+			_, err = tree.Add(id)
 		}
 		built(fmt.Sprintf("%T", loader), err)
 	}
@@ -182,7 +182,7 @@ func TestTrialsAgreeWithAndWithoutKernels(t *testing.T) {
 	for i, c := range append(indexes.Candidates(indexes.Opaque(metrics.OSA)), indexes.Candidates(metrics.OSA)...) {
 		got, err := indexes.Try(t.Context(), words[20:], words[:20], c, search.Within(1), search.Options{})
 		if i == 0 {
-			if want = got; got.Distances != 580 || got.Matches == 0 {
+			if want = got; got.Evaluations != 580 || got.Matches == 0 {
 				t.Errorf("the scan gave %+v", got)
 			}
 		}

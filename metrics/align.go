@@ -80,7 +80,7 @@ func (e Edit) Align(a, b string, mode AlignMode) Alignment {
 // AlignWithin is [Edit.Align] for a distance of at most limit, and reports
 // whether there is such an alignment. The lower the limit, the less time it takes.
 func (e Edit) AlignWithin(a, b string, mode AlignMode, limit int) (Alignment, bool) {
-	if isASCII(a) && isASCII(b) {
+	if edit.IsASCII(a) && edit.IsASCII(b) {
 		return alignCodes(e, readOnlyBytes(a), readOnlyBytes(b), mode, limit)
 	}
 	found, ok := alignCodes(e, lettersOf(a), lettersOf(b), mode, limit)

@@ -124,7 +124,7 @@ func (f *finder) visit(size int, entries []int) {
 		}
 		waiting := f.waiting[:0]
 		for _, i := range some {
-			if entry := f.list[i]; !inLanes || !isASCII(entry) {
+			if entry := f.list[i]; !inLanes || !edit.IsASCII(entry) {
 				f.try(i)
 			} else if inReach {
 				f.words[len(waiting)], waiting = entry, append(waiting, i)
@@ -137,7 +137,7 @@ func (f *finder) visit(size int, entries []int) {
 
 // prepareLanes codes ASCII as lanes.PutASCII does.
 func (f *finder) prepareLanes(query string) {
-	f.length = countLetters(query)
+	f.length = edit.CountLetters(query)
 	if f.inLanes = f.edits != nil && f.length <= lanes.MaxLength && len(f.list) >= lanes.Width; !f.inLanes {
 		return
 	}

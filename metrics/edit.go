@@ -76,7 +76,7 @@ func (e Edit) upTo(a, b string, limit int) int {
 	case Hamming:
 		return hammingLetters(a, b, limit)
 	case LCS:
-		return lcsFromIndel(countLetters(a), countLetters(b), limit, func(limit int) int { return edit.Indel(a, b, limit) })
+		return lcsFromIndel(edit.CountLetters(a), edit.CountLetters(b), limit, func(limit int) int { return edit.Indel(a, b, limit) })
 	}
 	q := editQueries.Get().(*EditQuery)
 	q.edit = e
@@ -88,7 +88,7 @@ func (e Edit) upTo(a, b string, limit int) int {
 
 // CommonLength returns the length of a longest common subsequence of a and b.
 func CommonLength(a, b string) int {
-	return (countLetters(a) + countLetters(b) - Indel.Distance(a, b)) / 2
+	return (edit.CountLetters(a) + edit.CountLetters(b) - Indel.Distance(a, b)) / 2
 }
 
 // lcsFromIndel returns the LCS distance, up to limit, of sequences of lengths a and b.
@@ -145,7 +145,7 @@ func (q *EditQuery) upTo(text string, limit int) int {
 	case Hamming:
 		return hammingLetters(q.text, text, limit)
 	case LCS:
-		return lcsFromIndel(q.pattern.Len(), countLetters(text), limit, func(limit int) int { return q.pattern.Indel(text, limit) })
+		return lcsFromIndel(q.pattern.Len(), edit.CountLetters(text), limit, func(limit int) int { return q.pattern.Indel(text, limit) })
 	}
 	panic("metrics: unknown " + q.edit.String())
 }

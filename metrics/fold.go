@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/fuzzy/fuzzy/kernels/edit"
 )
 
 // A Fold says which differences between strings to ignore. Fold the entries and
@@ -26,7 +28,7 @@ func (f Fold) Apply(s string) string {
 	switch {
 	case f == Fold{}:
 		return s
-	case isASCII(s):
+	case edit.IsASCII(s):
 		if f.Case {
 			return strings.ToLower(s)
 		}

@@ -60,7 +60,7 @@ type jaro struct {
 
 // score is exact from least upwards, and otherwise some lower score.
 func (j *jaro) score(query *edit.Pattern, text string, winkler bool, least float64) float64 {
-	ours, length := query.Letters(), countLetters(text)
+	ours, length := query.Letters(), edit.CountLetters(text)
 	c := jaroCount{a: len(ours), b: length, pairs: min(len(ours), length)}
 	for rest := text; winkler && c.prefix < min(c.pairs, winklerPrefix); c.prefix++ {
 		letter, size := edit.Letter(rest)

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/fuzzy/fuzzy/kernels/edit"
 )
 
 func TestCountLettersInBrokenText(t *testing.T) {
@@ -12,7 +14,7 @@ func TestCountLettersInBrokenText(t *testing.T) {
 	alphabet := append(strings.Split("abкотéабвгдежз\u0080\u07ff", ""), "中", "🦄", "\xc1\x80", "\xd0", "\x80", "\xe0\x80", "\xff")
 	for range 5000 {
 		text := strings.Join(randomLetters(rng, alphabet, rng.IntN(20)), "")
-		if got, want := countLetters(text), utf8.RuneCountInString(text); got != want {
+		if got, want := edit.CountLetters(text), utf8.RuneCountInString(text); got != want {
 			t.Fatalf("%q has %d letters, not %d", text, want, got)
 		}
 	}

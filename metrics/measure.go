@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/fuzzy/fuzzy/internal/wordstore"
+	"github.com/fuzzy/fuzzy/kernels/edit"
 	"github.com/fuzzy/fuzzy/kernels/lanes"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -52,7 +53,7 @@ func (e Edit) inLanes() lanes.Metric {
 }
 
 // Arrange orders items by length, which is how they scan fastest.
-func (Edit) Arrange(items []string) []int32 { return byLength(items, countLetters) }
+func (Edit) Arrange(items []string) []int32 { return byLength(items, edit.CountLetters) }
 
 // A counting query is a prepared query whose distances are whole numbers.
 type counting[T any] interface {

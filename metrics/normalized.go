@@ -1,6 +1,9 @@
 package metrics
 
-import "github.com/fuzzy/fuzzy/search"
+import (
+	"github.com/fuzzy/fuzzy/kernels/edit"
+	"github.com/fuzzy/fuzzy/search"
+)
 
 // Normalized turns a distance into a score from 0 to 1: one less the distance
 // as a share of the greatest that items of those lengths can have. Two empty
@@ -21,7 +24,7 @@ type normalizable[T any] interface {
 // others divide by the longer length.
 func (e Edit) Normalized() Normalized[string] { return Normalized[string]{e} }
 
-func (Edit) length(s string) int { return countLetters(s) }
+func (Edit) length(s string) int { return edit.CountLetters(s) }
 
 func (Edit) least(a, b int) int { return max(a-b, b-a) }
 

@@ -90,7 +90,7 @@ func (s *tokenSplit) reset(a, b []string) {
 			s.onlyB.add(b[0])
 			b = b[1:]
 		default:
-			s.shared += countLetters(a[0]) + 1
+			s.shared += edit.CountLetters(a[0]) + 1
 			a, b = a[1:], b[1:]
 		}
 	}
@@ -114,7 +114,7 @@ func (q *ScoreQuery) tokenSet(least float64) fraction {
 	if a == "" || b == "" {
 		return everything
 	}
-	lettersA, lettersB := countLetters(a), countLetters(b)
+	lettersA, lettersB := edit.CountLetters(a), edit.CountLetters(b)
 	best := sharedAlone(split.shared, min(lettersA, lettersB))
 	total := 2*split.shared + lettersA + lettersB
 	return best.max(remainder(total, edit.Indel(a, b, budget(total, max(least, best.value())))))

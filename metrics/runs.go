@@ -124,6 +124,9 @@ func (s *scanner) verify(p runProbe, r *runs, query int, spans []search.Span, c 
 
 // verifyBatch returns the rest of the run.
 func (s *scanner) verifyBatch(p runProbe, run search.Span, length int, c *search.Collector) search.Span {
+	if run = c.Trim(run); run.Len() == 0 {
+		return run
+	}
 	part := nextBatch(run)
 	distances := s.distances[:part.Len()]
 	p.measureRun(part, length, c.Limit(), distances)

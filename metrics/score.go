@@ -148,7 +148,9 @@ type needle struct {
 	masks   edit.Pattern
 }
 
-func (n *needle) reset(text string) { n.text, n.letters, n.ready = text, countLetters(text), false }
+func (n *needle) reset(text string) {
+	n.text, n.letters, n.ready = text, edit.CountLetters(text), false
+}
 
 func (n *needle) pattern() *edit.Pattern {
 	if !n.ready {
@@ -159,7 +161,7 @@ func (n *needle) pattern() *edit.Pattern {
 }
 
 func (n *needle) ratio(text string, least float64) fraction {
-	total := n.letters + countLetters(text)
+	total := n.letters + edit.CountLetters(text)
 	return remainder(total, n.pattern().Indel(text, budget(total, least)))
 }
 
@@ -190,7 +192,7 @@ func (q *ScoreQuery) weighted(text string, least float64) fraction {
 			best = best.max(score(needed / weight.value()).times(weight))
 		}
 	}
-	partial, token, alike := weights(q.plain.letters, countLetters(text))
+	partial, token, alike := weights(q.plain.letters, edit.CountLetters(text))
 	if !alike {
 		try(partial, func(least float64) fraction { return q.windows.best(&q.plain, text, least) })
 	}

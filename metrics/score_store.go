@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/fuzzy/fuzzy/kernels"
+	"github.com/fuzzy/fuzzy/kernels/edit"
 	"github.com/fuzzy/fuzzy/kernels/lanes"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -15,19 +16,19 @@ func (Score) Traits() search.Traits { return search.Traits{} }
 // Arrange orders items by length, as the score sees them.
 func (s Score) Arrange(items []string) []int32 {
 	if !s.byTokens() {
-		return byLength(items, countLetters)
+		return byLength(items, edit.CountLetters)
 	}
 	sorted, distinct := tokenForms(items)
 	keys := [][]string{distinct, sorted, items} // the last counts most
 	switch s {
 	case TokenSort:
-		return byLength(sorted, countLetters)
+		return byLength(sorted, edit.CountLetters)
 	case TokenSet:
-		return byLength(distinct, countLetters)
+		return byLength(distinct, edit.CountLetters)
 	}
-	order := byLength(keys[0], countLetters)
+	order := byLength(keys[0], edit.CountLetters)
 	for _, key := range keys[1:] {
-		order = search.Reorder(order, byLength(order, func(item int32) int { return countLetters(key[item]) }))
+		order = search.Reorder(order, byLength(order, func(item int32) int { return edit.CountLetters(key[item]) }))
 	}
 	return order
 }

@@ -3,6 +3,7 @@ package metrics
 import (
 	"slices"
 
+	"github.com/fuzzy/fuzzy/kernels/edit"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -86,7 +87,7 @@ func (s *sharedTokens) reset(h *holders, tokens []string) {
 	s.joined, s.holders, s.letters = s.joined[:0], s.holders[:0], s.letters[:0]
 	for _, token := range tokens {
 		s.joined.add(token)
-		s.holders, s.letters = append(s.holders, h.of(token)), append(s.letters, int32(countLetters(token)+1))
+		s.holders, s.letters = append(s.holders, h.of(token)), append(s.letters, int32(edit.CountLetters(token)+1))
 	}
 	s.distinct.reset(s.joined.text())
 }

@@ -3,6 +3,7 @@ package metrics
 import (
 	"sync"
 
+	"github.com/fuzzy/fuzzy/kernels/edit"
 	"github.com/fuzzy/fuzzy/kernels/lanes"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -22,7 +23,7 @@ type sheetBlock struct {
 }
 
 func newSheet(texts []string) *sheet {
-	return &sheet{texts, findRuns(texts, countLetters), make([]sheetBlock, (len(texts)+batch-1)/batch)}
+	return &sheet{texts, findRuns(texts, edit.CountLetters), make([]sheetBlock, (len(texts)+batch-1)/batch)}
 }
 
 // planes returns the block that holds slot.

@@ -14,8 +14,8 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	id, _ := tree.Insert("ample")
-	tree.Delete(1)
+	id, _ := tree.Add("ample")
+	tree.Remove(1)
 	found, _ := tree.Search(nil, "apple", search.Nearest(1))
 	fmt.Println(id, found)
 	// Output: 2 [{2 1}]

@@ -16,6 +16,7 @@ type Collector struct {
 	filtered     bool // some items are not admitted
 	found        []Neighbor
 	settleAt     int // the length of found at which it is next cut to Count
+	lastID       int // that can enter the answer at the limit itself
 	evaluations  int64
 	sorter       sorter
 }
@@ -27,7 +28,7 @@ const insertionCount = 64
 func (c *Collector) reset(l *Limits) {
 	c.limits = *l
 	c.found = c.found[:0]
-	c.settleAt = l.Count
+	c.settleAt, c.lastID = l.Count, MaxItems
 	c.setLimit(min(l.Distance, math.MaxFloat64))
 }
 
@@ -43,9 +44,25 @@ func (c *Collector) setLimit(limit float64) {
 	}
 }
 
+func (c *Collector) mustBeat(last Neighbor) {
+	c.lastID = last.ID
+	c.setLimit(last.Distance)
+}
+
 // Limit returns the greatest distance that can still enter the answer. It is
 // finite, at most math.MaxFloat64, and never grows during a query.
 func (c *Collector) Limit() float64 { return c.limit }
+
+// LimitFor is Limit for the item in slot, which is a little less if that item
+// would lose a tie.
+func (c *Collector) LimitFor(slot int32) float64 {
+	if c.lastID < MaxItems {
+		if c.touch(slot); c.part.id(c.position(slot)) > c.lastID {
+			return math.Nextafter(c.limit, math.Inf(-1))
+		}
+	}
+	return c.limit
+}
 
 // Reach returns the distance to prune by: Limit, less what Epsilon allows.
 // Distances tie, so prune only where a lower bound exceeds it.
@@ -65,6 +82,18 @@ func (c *Collector) SetOrder(order []int32) { c.order = order }
 // checks this too; asking first only spares a costly evaluation.
 func (c *Collector) Admits(slot int32) bool {
 	return !c.filtered || c.admitsSlot(slot)
+}
+
+// Trim returns span without its leading slots that lie before [Limits.FirstID].
+// Where those are in order of id, that halves the work of a self-join.
+func (c *Collector) Trim(span Span) Span {
+	if c.limits.FirstID <= 0 || c.orderGuard.file != nil {
+		return span
+	}
+	for first := c.limits.FirstID; span.Start < span.End && c.part.id(c.position(span.Start)) < first; {
+		span.Start++
+	}
+	return span
 }
 
 func (c *Collector) admitsSlot(slot int32) bool {
@@ -134,7 +163,7 @@ func (c *Collector) insert(n Neighbor) {
 		found[at], n = n, found[at]
 	}
 	if len(found) == count {
-		c.setLimit(found[count-1].Distance)
+		c.mustBeat(found[count-1])
 	}
 }
 
@@ -150,6 +179,6 @@ func (c *Collector) settle() {
 func (c *Collector) cut() {
 	if count := c.limits.Count; count > 0 && len(c.found) >= count {
 		c.found = c.found[:count]
-		c.setLimit(c.found[count-1].Distance)
+		c.mustBeat(c.found[count-1])
 	}
 }

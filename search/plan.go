@@ -10,7 +10,7 @@ import (
 )
 
 // Planner is an [Engine] that answers queries faster when it sees many at once.
-// [Index.Batch] then works through a window of queries in the planned order,
+// A batch or a join then works through a window of queries in the planned order,
 // and in groups if the walkers are [GroupWalker]s. Answers do not change.
 type Planner[T any] interface {
 	// Plan returns each position in queries once, so ordered that queries which
@@ -34,17 +34,18 @@ const (
 // errCrowded ends a window whose answers far outgrew what it was sized for.
 var errCrowded = errors.New("too many neighbours to hold")
 
-// plannedBatch answers leading queries window by window, and returns how many.
+// answerPlanned answers leading queries window by window, and returns how many.
 // The rest have so many neighbours, or so surely fail, that they must stream.
-func (x *Index[T]) plannedBatch(ctx context.Context, planner Planner[T], queries []T, l Limits, emit func(int, []Neighbor) error) (done int, err error) {
-	w := window[T]{index: x, limits: l, groups: make([]group[T], x.threads)}
+func (x *Index[T]) answerPlanned(ctx context.Context, planner Planner[T], b batch[T], emit func(int, []Neighbor) error) (done int, err error) {
+	w := window[T]{index: x, groups: make([]group[T], x.threads)}
 	size := firstWindow
-	if l.Count > 0 {
-		size = min(windowMatches/l.Count, widestWindow)
+	if count := b.limits.Count; count > 0 {
+		size = min(windowMatches/count, widestWindow)
 	}
-	for done < len(queries) {
-		some := queries[done:min(done+max(size, x.threads), len(queries))]
-		if err := w.answer(ctx, some, planner.Plan(some)); err != nil {
+	for done < len(b.queries) {
+		w.batch = b.slice(done, min(done+max(size, x.threads), len(b.queries)))
+		some := w.queries
+		if err := w.answer(ctx, planner.Plan(some)); err != nil {
 			return done, ctx.Err()
 		}
 		for i, at := range w.places {
@@ -64,8 +65,8 @@ func (x *Index[T]) plannedBatch(ctx context.Context, planner Planner[T], queries
 
 // A window holds the answers to a run of queries until all can be emitted.
 type window[T any] struct {
-	index   *Index[T]
-	limits  Limits
+	index *Index[T]
+	batch[T]
 	groups  []group[T] // one for each worker
 	places  []place    // one for each query
 	matches atomic.Int64
@@ -79,7 +80,8 @@ type group[T any] struct {
 	found      []Neighbor
 }
 
-func (w *window[T]) answer(ctx context.Context, queries []T, order []int32) error {
+func (w *window[T]) answer(ctx context.Context, order []int32) error {
+	queries := w.queries
 	if cap(w.places) < len(queries) {
 		w.places = make([]place, len(queries))
 	}
@@ -105,13 +107,14 @@ func (w *window[T]) answer(ctx context.Context, queries []T, order []int32) erro
 		defer func() { w.groups[run.Worker] = g; s.Close() }()
 		for task := range run.All {
 			positions, before := order[task*size:min((task+1)*size, len(order))], len(g.found)
-			g.queries = pick(g.queries, queries, positions)
-			if err := s.walkGroup(&g, &w.limits); err != nil {
+			if err := s.walkGroup(&g, &w.batch, positions); err != nil {
 				return err
 			}
 			for i, c := range g.collectors[:len(g.queries)] {
 				start := len(g.found)
-				g.found = append(g.found, c.found...)
+				if g.found = append(g.found, c.found...); w.byID {
+					SortByID(g.found[start:])
+				}
 				w.places[positions[i]] = place{int32(run.Worker), int32(start), int32(len(g.found))}
 			}
 			if w.matches.Add(int64(len(g.found)-before)) > 4*windowMatches {
@@ -131,11 +134,12 @@ func pick[T any](dst, items []T, positions []int32) []T {
 	return dst
 }
 
-// walkGroup leaves the answer to each of the group's queries in its collector.
-func (s *Searcher[T]) walkGroup(g *group[T], l *Limits) error {
-	if err := l.validate(); err != nil {
+// walkGroup leaves the answer to the query at each position in the group's collectors.
+func (s *Searcher[T]) walkGroup(g *group[T], b *batch[T], positions []int32) error {
+	if err := b.limits.validate(); err != nil {
 		return err
 	}
+	g.queries = pick(g.queries, b.queries, positions)
 	if now := s.index.current.Load(); now != s.seen {
 		s.catchUp(now)
 	}
@@ -143,8 +147,9 @@ func (s *Searcher[T]) walkGroup(g *group[T], l *Limits) error {
 		g.collectors = append(g.collectors, new(Collector))
 	}
 	collectors := g.collectors[:len(g.queries)]
-	for _, c := range collectors {
-		c.reset(l)
+	for i, c := range collectors {
+		l := b.limitsOf(int(positions[i]))
+		c.reset(&l)
 	}
 	for i, walker := range s.walkers {
 		for _, c := range collectors {

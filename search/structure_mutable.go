@@ -89,8 +89,8 @@ func (m *Mutable[T]) load(ctx context.Context, items []T, ids []int32, nextID in
 	return nil
 }
 
-// Insert adds an item and returns its id, which is higher than all before it.
-func (m *Mutable[T]) Insert(item T) (id int, err error) {
+// Add inserts an item and returns its id, which is higher than all before it.
+func (m *Mutable[T]) Add(item T) (id int, err error) {
 	m.lock.Lock()
 	defer m.lock.Unlock()
 	now := m.index.current.Load()
@@ -111,9 +111,9 @@ func (m *Mutable[T]) Insert(item T) (id int, err error) {
 	return id, nil
 }
 
-// Delete takes out the item with the given id, and reports whether it was
+// Remove takes out the item with the given id, and reports whether it was
 // there. Other items keep their ids, and the id is not used again.
-func (m *Mutable[T]) Delete(id int) bool {
+func (m *Mutable[T]) Remove(id int) bool {
 	m.lock.Lock()
 	defer m.lock.Unlock()
 	now := m.index.current.Load()

@@ -88,7 +88,7 @@ long list, unless --index names it.
 	cmd.MarkFlagsMutuallyExclusive("lines", "field")
 	o.pointFlags.add(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("for", cobra.FixedCompletions(compareKindNames(), cobra.ShellCompDirectiveNoFileComp))
-	_ = cmd.RegisterFlagCompletionFunc("index", cobra.FixedCompletions(fuzzy.EngineNames(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("index", cobra.FixedCompletions(fuzzy.IndexNames(), cobra.ShellCompDirectiveNoFileComp))
 	return withJob(cmd, o.run)
 }
 
@@ -219,7 +219,7 @@ func (c *contest[T]) run(o *compareOptions, j *job) error {
 		b.Fixed(trial.Build.Seconds()*1e3, 2)
 		b.Int(trial.Bytes)
 		b.Fixed(trial.Query.Seconds()*1e6, 2)
-		b.Fixed(trial.Distances, 1)
+		b.Fixed(trial.Evaluations, 1)
 		b.Int(int(trial.Matches))
 		b.End()
 		bar.aside(func() { err = errors.Join(j.writeRows(b), j.out.Flush()) })

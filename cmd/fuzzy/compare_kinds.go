@@ -50,7 +50,7 @@ func (o *compareOptions) words(j *job, path string) error {
 	}
 	c := contest[string]{measure: how.measure(), specialists: []string{"sieve", "fst"}, matrixItems: byteMatrixItems}
 	c.specialist = func(name string) (search.Method[string], error) {
-		return fuzzy.Options{Metric: c.measure, Engine: name, Queries: len(c.queries), Limits: o.limits}.Method()
+		return fuzzy.Options{Metric: c.measure, Index: name, Queries: len(c.queries), Limits: o.limits}.Method()
 	}
 	if err := c.read(o, path, func(path string) ([]string, error) {
 		list, err := j.list(path, o.column)

@@ -34,8 +34,8 @@ func (f *lookupFlags) addMethod(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.prefix, "prefix", false, "measure to each entry's closest prefix")
 	flags.StringVar(&f.column, "column", "", "take the entries from the column `NAME` of a table")
-	flags.StringVar(&f.index, "index", "auto", "search by the index `NAME`: "+oneOf(fuzzy.EngineNames()))
-	_ = cmd.RegisterFlagCompletionFunc("index", cobra.FixedCompletions(fuzzy.EngineNames(), cobra.ShellCompDirectiveNoFileComp))
+	flags.StringVar(&f.index, "index", "auto", "search by the index `NAME`: "+oneOf(fuzzy.IndexNames()))
+	_ = cmd.RegisterFlagCompletionFunc("index", cobra.FixedCompletions(fuzzy.IndexNames(), cobra.ShellCompDirectiveNoFileComp))
 }
 
 // A lookup answers batches of queries from a list.
@@ -84,7 +84,7 @@ func (f *lookupFlags) lookup(j *job, path, columnFlag string) (*lookup, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := fuzzy.Options{Metric: c.measure(), Fold: c.fold, Engine: f.index, Threads: j.threads}
+	options := fuzzy.Options{Metric: c.measure(), Fold: c.fold, Index: f.index, Threads: j.threads}
 	if f.prefix {
 		if c.scored {
 			return nil, errors.New("--prefix counts edits, so it cannot go with --score; try --score partial")

@@ -49,14 +49,14 @@ func churn[T any](t *testing.T, name string, loader search.Loader, measure searc
 		}
 		remove := func(id int) {
 			t.Helper()
-			if got, want := tree.Delete(id), scan.Remove(id); got != want {
+			if got, want := tree.Remove(id), scan.Remove(id); got != want {
 				t.Fatalf("Delete(%d) = %v", id, got)
 			}
 		}
 		insert := func(item T) {
 			t.Helper()
 			want, _ := scan.Add(t.Context(), item)
-			if id, err := tree.Insert(item); id != want || err != nil {
+			if id, err := tree.Add(item); id != want || err != nil {
 				t.Fatalf("Insert gave id %d and error %v, want id %d", id, err, want)
 			}
 		}

@@ -69,7 +69,7 @@ func ofStrings(m Metric, a, b string, limit int) int {
 	switch {
 	case len(b) > longString && startsTooFar(m, a, b, limit):
 		return limit + 1
-	case !isASCII(a) || !isASCII(b):
+	case !IsASCII(a) || !IsASCII(b):
 		return ofUnicode(m, a, b, limit)
 	case max(len(a), len(b)) <= wordSize:
 		return ofShort(m, bytesOf(a), bytesOf(b), limit)
@@ -95,7 +95,7 @@ func ofUnicode(m Metric, a, b string, limit int) int {
 }
 
 func ofCodes[C Code](m Metric, a, b []C, limit int) int {
-	if x, y := rawBytes(a), rawBytes(b); !isWide[C]() && isASCII(x) && isASCII(y) {
+	if x, y := rawBytes(a), rawBytes(b); !isWide[C]() && IsASCII(x) && IsASCII(y) {
 		return ofStrings(m, x, y, limit)
 	}
 	if max(len(a), len(b)) <= wordSize {

@@ -78,7 +78,8 @@ func decode(dst []rune, s string) []rune {
 
 const highBits = 0x8080808080808080
 
-func isASCII(s string) bool {
+// IsASCII reports whether every letter of s is one byte below 128.
+func IsASCII(s string) bool {
 	var seen uint64
 	if len(s) < 8 {
 		for i := range len(s) {

@@ -97,7 +97,7 @@ func (s *strips[C]) fill(from, to int, np uint32) {
 }
 
 func (s *strips[C]) setMasks(l *lanes, rows []C) {
-	if vectors && !isWide[C]() && len(rows) >= wordSize && isASCII(rawBytes(rows)) {
+	if vectors && !isWide[C]() && len(rows) >= wordSize && IsASCII(rawBytes(rows)) {
 		s.overwriteMasks(l, same[byte](rows))
 		return
 	}

@@ -21,7 +21,7 @@ type Pattern struct {
 func (p *Pattern) Reset(query string) {
 	p.letters = decode(slices.Grow(p.letters[:0], len(query)+decodeBlock), query)
 	p.prepare()
-	p.query, p.ascii = query, isASCII(query)
+	p.query, p.ascii = query, IsASCII(query)
 }
 
 // ResetLetters is [Pattern.Reset] for a query of code points or other codes.
@@ -82,7 +82,7 @@ func (p *Pattern) distance(m Metric, text string, limit int) int {
 		return n - len(text)
 	case n > wordSize && p.query != "":
 		return ofStrings(m, p.query, text, limit)
-	case p.ascii && isASCII(text):
+	case p.ascii && IsASCII(text):
 		if len(text)-n > limit {
 			return len(text) - n
 		}

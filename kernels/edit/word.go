@@ -114,7 +114,7 @@ func (c wordColumn) next(eq uint64) wordColumn {
 
 // portableColumns measures sequences of at most wordSize codes.
 func portableColumns[C Code](m Metric, a, b []C, limit int) int {
-	if text := rawBytes(b); !isWide[C]() && isASCII(rawBytes(a)) && isASCII(text) {
+	if text := rawBytes(b); !isWide[C]() && IsASCII(rawBytes(a)) && IsASCII(text) {
 		var masks wordMasks
 		for i, c := range a {
 			masks[uint(c)%wordSlots] |= 1 << (i % wordSize)
