@@ -441,8 +441,6 @@ wave:
 	MOVQ    DX, 8(SP)
 	CMPQ    R8, $0x19
 	JG      wide
-	CMPQ    88(AX), $0x00
-	JE      wide
 	MOVQ    40(AX), R11
 	SUBQ    R9, R11
 	CMPQ    R11, 32(AX)
@@ -742,8 +740,6 @@ wave:
 	MOVQ    DX, 8(SP)
 	CMPQ    R8, $0x19
 	JG      wide
-	CMPQ    88(AX), $0x00
-	JE      wide
 	MOVQ    40(AX), R11
 	SUBQ    R9, R11
 	CMPQ    R11, 32(AX)
@@ -2919,8 +2915,6 @@ wave:
 	MOVQ    DX, 8(SP)
 	CMPQ    R8, $0x19
 	JG      wide
-	CMPQ    88(AX), $0x00
-	JE      wide
 	MOVQ    40(AX), R11
 	SUBQ    R9, R11
 	CMPQ    R11, 32(AX)
@@ -3213,8 +3207,6 @@ wave:
 	MOVQ    DX, 8(SP)
 	CMPQ    R8, $0x19
 	JG      wide
-	CMPQ    88(AX), $0x00
-	JE      wide
 	MOVQ    40(AX), R11
 	SUBQ    R9, R11
 	CMPQ    R11, 32(AX)

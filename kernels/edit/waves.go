@@ -105,7 +105,8 @@ func (w *waves[C]) search(p *problem[C], limit int, keep bool, only engine) (f f
 	}
 }
 
-// begin makes the wave before the first, which has reached nothing.
+// begin makes the wave before the first, from which a substitution leads to the
+// start of each diagonal. Where swaps count, it has reached nothing.
 func (w *waves[C]) begin(p *problem[C], first span, limit int) {
 	w.a, w.b, w.n, w.m = unsafe.Pointer(&p.a[0]), unsafe.Pointer(&p.b[0]), len(p.a), len(p.b)
 	w.start, w.end, w.limit = p.start, p.end, limit
@@ -113,6 +114,12 @@ func (w *waves[C]) begin(p *problem[C], first span, limit int) {
 	w.store = atLeast(w.store, w.free)
 	for i := range w.store[:w.free] {
 		w.store[i] = unreached
+	}
+	if p.metric == ByIndel {
+		w.store[margin] = 0
+	}
+	for k := first.lo; k <= first.hi && p.metric == ByLevenshtein; k++ {
+		w.store[w.origin+k] = int32(max(0, -k) - 1)
 	}
 }
 

@@ -168,8 +168,6 @@ func (w waves) lookForArrival(counting Mem) {
 func (w waves) narrowWave() {
 	CMPQ(w.left, U8(narrowest))
 	JG(LabelRef("wide"))
-	CMPQ(w.field(waveCost), U8(0))
-	JE(LabelRef("wide"))
 	last, left, straight := scalar(SUBQ, w.k, w.field(waveM)), GP32(), GP32()
 	lower(last, w.field(waveN))
 	MOVL(Mem{Base: w.previous, Disp: -4}, left)
