@@ -41,9 +41,18 @@ func (p *pricedPair[L]) align(mode AlignMode, limit int) (edit.Alignment, bool) 
 	}
 	limit = min(limit, p.least(n, m)+min(n, m)*p.dearest)
 	if min(p.insert, p.remove, p.cheapest) > 0 && p.dearestStep() <= mostWavesAtOnce {
-		try := min(limit, 2*max(n, m))
-		if found, ok := alignByWaves(p, mode, try); ok || try == limit {
-			return found, ok
+		most := min(limit, 2*max(n, m))
+		try := most
+		if mode == AlignInfix {
+			try = min(most, max(32, len(p.b)-n)) // a low limit rules out late starts
+		}
+		for ; ; try = min(most, 2*try) {
+			if found, ok := alignByWaves(p, mode, try); ok || try == limit {
+				return found, ok
+			}
+			if try == most {
+				break
+			}
 		}
 	}
 	return alignByTable(p, mode, limit)
