@@ -22,11 +22,7 @@ func Connected[T any](ctx context.Context, index *search.Index[T], options Optio
 		var found []search.Neighbor
 		var own int
 		limits := search.Limits{Distance: options.Distance, Filter: func(id int) bool { return components.Leader(id) != own }}
-		for id := range run.All {
-			item, ok := index.Item(id)
-			if !ok {
-				continue
-			}
+		for id, item := range announced(run, searcher, limits, index.Item) {
 			own, limits.FirstID = components.Leader(id), id+1
 			if found, err = searcher.Search(found[:0], item, limits); err != nil {
 				return err

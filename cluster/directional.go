@@ -62,14 +62,14 @@ func absorptions[T any](ctx context.Context, index *search.Index[T], sizes []int
 		limits := search.Limits{Distance: options.Distance, Filter: func(b int) bool {
 			return a != b && sizes[a]-sizes[b] >= sizes[b]-1
 		}}
-		for a = range run.All {
-			if item, ok := index.Item(a); ok {
-				if out.found, err = searcher.Search(out.found, item, limits); err != nil {
-					return err
-				}
+		for id, item := range announced(run, searcher, limits, index.Item) {
+			out.skipTo(id - run.Start)
+			a = id
+			if out.found, err = searcher.Search(out.found, item, limits); err != nil {
+				return err
 			}
-			out.ends = append(out.ends, len(out.found))
 		}
+		out.skipTo(run.End - run.Start)
 		return nil
 	}, func(out *answers) error {
 		for _, end := range out.ends {

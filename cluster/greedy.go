@@ -106,12 +106,6 @@ func (g *greedy[T]) at(positions []int) []T {
 	return items
 }
 
-// answers holds the neighbours of a run of items, end to end.
-type answers struct {
-	ends  []int
-	found []search.Neighbor
-}
-
 // elect settles items in order up to end, unless it returns errCrowded.
 func (g *greedy[T]) elect(ctx context.Context, hopefuls []int, end int) error {
 	index, err := search.Build(ctx, g.at(hopefuls), g.method, search.Options{Threads: g.Threads})
@@ -126,14 +120,16 @@ func (g *greedy[T]) elect(ctx context.Context, hopefuls []int, end int) error {
 		var item int
 		limits := search.Limits{Filter: func(id int) bool { return hopefuls[id] < item }}
 		for i := range run.All {
-			item, limits.Distance = start+i, g.Distance
+			if item, limits.Distance = start+i, g.Distance; (i-run.Start)%search.Lookahead == 0 {
+				searcher.Expect(g.items[item:start+run.End], limits)
+			}
 			if best := g.joined[item]; best.ID != unjoined {
 				limits.Distance = math.Nextafter(best.Distance, math.Inf(-1))
 			}
 			if out.found, err = searcher.Search(out.found, g.items[item], limits); err != nil {
 				return err
 			}
-			out.ends = append(out.ends, len(out.found))
+			out.skipTo(i - run.Start + 1)
 		}
 		return nil
 	}, func(out *answers) error {
