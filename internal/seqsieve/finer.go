@@ -20,7 +20,7 @@ type finer struct {
 const (
 	longestPrimer = 48
 	// sortingCost is how many letters are verified in the time that one is sorted.
-	sortingCost = 64
+	sortingCost = 24
 )
 
 func (f *Finder) isPrimer(query string) bool {

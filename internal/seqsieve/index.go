@@ -83,7 +83,7 @@ func build(ctx context.Context, x *Index, threads int) (*Index, error) {
 		}
 	}
 	if c := &x.long.census; c.Targets > 0 {
-		c.Codes, c.Bits, c.Key = codes, width, min(bits.Len(uint(c.Letters)), 26)/width
+		c.Codes, c.Bits, c.Key = codes, width, max(1, min(bits.Len(uint(c.Letters))-1, 26)/width)
 		if err := x.long.build(ctx, targets, threads); err != nil {
 			return nil, err
 		}
@@ -124,12 +124,13 @@ func chooseCodes(text []byte) (codes [256]uint8, width int) {
 func (c *census) keys() int { return 1 << (c.Key * c.Bits) }
 
 // keyRange returns the keys that start with a seed of at most Key letters.
-func (c *census) keyRange(seed string) (first, end uint32) {
+func (c *census) keyRange(seed string) extent {
+	var first uint32
 	for _, letter := range []byte(seed) {
 		first = first<<(c.Bits&7) | uint32(c.Codes[letter])
 	}
 	rest := (c.Key - len(seed)) * c.Bits
-	return first << rest, (first + 1) << rest
+	return extent{first << rest, (first + 1) << rest}
 }
 
 // fillKeys sets keys[i] to the key at letters[i:], padded at the end with zeros.
@@ -154,8 +155,8 @@ func (c *census) fillKeys(keys []uint32, letters string) {
 }
 
 // touchKeys checks the entries of the tables that say where a seed's holders are.
-func (x *Index) touchKeys(e seed, long bool) {
-	for _, key := range [2]uint32{e.first, e.end} {
+func (x *Index) touchKeys(keys extent, long bool) {
+	for _, key := range [2]uint32{keys.first, keys.end} {
 		if long {
 			search.Touch(x.Targets.guard, x.long.starts[key:key+1])
 		} else {
@@ -164,12 +165,8 @@ func (x *Index) touchKeys(e seed, long bool) {
 	}
 }
 
-// touchHolders checks the holders of a seed whose keys are checked.
-func (x *Index) touchHolders(e seed, long bool) {
-	if long {
-		search.Touch(x.Targets.guard, x.long.places[x.long.starts[e.first]:x.long.starts[e.end]])
-		return
-	}
+// touchHolders checks the short targets of a seed whose keys are checked.
+func (x *Index) touchHolders(e seed) {
 	list, bitmaps := x.short.holders(e, tally.Words(x.Targets.Len()))
 	search.Touch(x.Targets.guard, list)
 	search.Touch(x.Targets.guard, bitmaps)

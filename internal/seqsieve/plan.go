@@ -14,11 +14,14 @@ import (
 	"github.com/fuzzy/fuzzy/kernels/tally"
 )
 
+// A seed is a part of the query. Each one that a place lacks proves an edit.
 type seed struct {
-	offset     int    // in the query
-	first, end uint32 // its keys
-	holders    int    // how many targets or places have one of them
-	scattered  int    // the words or ids to read in making one bitmap of them
+	offset    int // in the query
+	keys      extent
+	holders   int    // how many targets or places have one of them
+	scattered int    // the words or ids to read in making one bitmap of them
+	loose     bool   // what is within one edit of it holds it too
+	lists     extent // of its plan
 }
 
 // A way is how seeds are counted.
@@ -35,15 +38,17 @@ type plan struct {
 	way      way
 	length   int // of a seed
 	seeds    []seed
-	counting float64 // its cost
+	lists    []extent // of the seeds, in a table of positions
+	counting float64  // its cost
 }
 
 // Costs, roughly in nanoseconds.
 const (
-	voteCost  = 8
-	sortCost  = 40  // of a seed
-	blockCost = 0.7 // of 256 targets in a tally
-	rowCost   = 4   // of 32 columns in all lanes
+	voteCost     = 8
+	bandVoteCost = 10
+	sortCost     = 40  // of a seed
+	blockCost    = 0.7 // of 256 targets in a tally
+	rowCost      = 4   // of 32 columns in all lanes
 )
 
 // tallyPasses is how many seeds cost as much as clearing and reading a tally.
@@ -61,9 +66,34 @@ func (s *stock) scanCost() float64 {
 
 // cheapest sets p to the best plan that can prove the limit.
 func (s *stock) cheapest(p *plan) {
-	best, least := 0, s.scanCost()
-	for length := min(s.census.Key, len(s.core)/(s.finder.ledger.limit+1)); length > 1; length-- {
-		if s.draft(p, length); p.counting >= least {
+	best, least := s.bestLength(p, false, s.scanCost())
+	const leastLoosening = 3000 // the cost below which loose seeds gain nothing
+	if s.long && least > leastLoosening {
+		// A repeat among the variants can belie the guess.
+		if loose, _ := s.bestLength(p, true, least); loose > 0 {
+			s.draft(p, loose, true)
+			if s.lookUp(p); p.counting < least {
+				return
+			}
+		}
+		p.length = 0
+	}
+	if best == 0 {
+		p.way, p.length, p.seeds = notAtAll, 0, p.seeds[:0]
+	} else if best != p.length {
+		s.draft(p, best, false)
+	}
+}
+
+// bestLength returns the length of the seeds that cost least in all, or 0 if none
+// beat the given cost. It drafts in p.
+func (s *stock) bestLength(p *plan, loose bool, cost float64) (best int, least float64) {
+	needed := s.finder.ledger.limit + 1
+	if least = cost; loose {
+		needed = (needed + 1) / 2
+	}
+	for length := min(s.census.Key, len(s.core)/needed); length > 1; length-- {
+		if s.draft(p, length, loose); p.counting >= least {
 			break
 		}
 		verifying := s.survivorCost(p)
@@ -74,37 +104,34 @@ func (s *stock) cheapest(p *plan) {
 			break
 		}
 	}
-	if best == 0 {
-		p.way, p.length, p.seeds = notAtAll, 0, p.seeds[:0]
-	} else if best != p.length {
-		s.draft(p, best)
-	}
+	return best, least
 }
 
 // draft sets p to a plan with seeds of the given length.
-func (s *stock) draft(p *plan, length int) {
+func (s *stock) draft(p *plan, length int, loose bool) {
 	x := s.finder.index
 	p.length, p.seeds = length, slices.Grow(p.seeds[:0], len(s.core)/length)[:len(s.core)/length]
 	for i := range p.seeds {
-		first, end := s.census.keyRange(s.core[i*length:][:length])
-		p.seeds[i] = seed{offset: (len(s.query)-len(s.core))/2 + i*length, first: first, end: end}
+		p.seeds[i] = seed{offset: (len(s.query)-len(s.core))/2 + i*length, keys: s.census.keyRange(s.core[i*length:][:length])}
 	}
 	for i := 0; i < len(p.seeds) && x.Targets.guard.Active(); i++ {
-		x.touchKeys(p.seeds[i], s.long)
+		x.touchKeys(p.seeds[i].keys, s.long)
 	}
-	needed := min(len(p.seeds), s.finder.ledger.limit+1)
 	if s.long {
 		for i := range p.seeds {
-			p.seeds[i].holders = int(x.long.starts[p.seeds[i].end] - x.long.starts[p.seeds[i].first])
+			p.seeds[i].holders = int(x.long.starts[p.seeds[i].keys.end] - x.long.starts[p.seeds[i].keys.first])
 		}
-		p.keepRarest(needed, 2*voteCost)
+		if p.lists = p.lists[:0]; loose {
+			s.loosen(p)
+		}
+		p.keepRarest(min(len(p.seeds), s.finder.ledger.limit+1), bandVoteCost)
 		return
 	}
-	words := tally.Words(x.Targets.Len())
+	needed, words := min(len(p.seeds), s.finder.ledger.limit+1), tally.Words(x.Targets.Len())
 	tallying := 20*float64(len(p.seeds)) + float64((len(p.seeds)+tallyPasses)*words/4)*blockCost
 	for i := range p.seeds {
 		e := &p.seeds[i]
-		from, to := &x.short.heads[e.first], &x.short.heads[e.end]
+		from, to := &x.short.heads[e.keys.first], &x.short.heads[e.keys.end]
 		e.holders, e.scattered = int(to.Holders-from.Holders), int(to.Listed-from.Listed)
 		if bitmaps := int(to.Bitmaps - from.Bitmaps); bitmaps > 1 || e.scattered > 0 {
 			e.scattered += bitmaps*words + words/16

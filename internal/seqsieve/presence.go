@@ -1,5 +1,3 @@
-// Both tables are sorted by key, so a seed shorter than a key is a run of keys.
-
 package seqsieve
 
 import (
@@ -8,12 +6,11 @@ import (
 	"slices"
 
 	"github.com/fuzzy/fuzzy/internal/pages"
-	"github.com/fuzzy/fuzzy/internal/parallel"
 	"github.com/fuzzy/fuzzy/kernels/tally"
 )
 
 // presence says which short targets have each key: in a list, or in a bitmap
-// if the key is common.
+// if the key is common. Keys are in order, so a shorter seed is a run of them.
 type presence struct {
 	census
 	heads   []head // one for each key, and one more
@@ -108,56 +105,26 @@ func (g *keyGroup) add(c *census, letters string, bit uint64) {
 	g.keys = g.keys[:known+fresh]
 }
 
-// positions says where in the text of the long targets each key starts.
-type positions struct {
-	census
-	targets []int32
-	starts  []uint32 // in places, of each key and of one more
-	places  []uint32
+// holders returns the list and the bitmaps of the targets that have a seed.
+func (p *presence) holders(e seed, words int) (list []uint32, bitmaps []uint64) {
+	from, to := p.heads[e.keys.first], p.heads[e.keys.end]
+	return p.lists[from.Listed:to.Listed], p.bitmaps[int(from.Bitmaps)*words : int(to.Bitmaps)*words]
 }
 
-// build is a counting sort. Misses of the cache take its time, so each thread
-// reads all keys and sorts one share of them.
-func (p *positions) build(ctx context.Context, targets *Set, threads int) error {
-	starts := pages.Make[uint32](p.keys() + 2)
-	p.starts, p.places = starts[:p.keys()+1], pages.Make[uint32](p.Letters)
-	shares := min(parallel.Threads(threads), 8, 1+p.Letters>>24)
-	err := p.eachKey(ctx, targets, shares, func(keys []uint32, _ int, first, count uint32) {
-		for _, key := range keys {
-			if key-first < count {
-				starts[key+2]++
-			}
-		}
-	})
-	if err != nil {
-		return err
+// bitmap returns the targets that have a seed, made in room if need be.
+func (p *presence) bitmap(e seed, room []uint64) []uint64 {
+	list, bitmaps := p.holders(e, len(room))
+	if len(list) == 0 && len(bitmaps) == len(room) {
+		return bitmaps
 	}
-	for key := 2; key < len(starts); key++ {
-		starts[key] += starts[key-1]
+	clear(room)
+	for ; len(bitmaps) > 0; bitmaps = bitmaps[len(room):] {
+		for i, word := range bitmaps[:len(room)] {
+			room[i] |= word
+		}
 	}
-	return p.eachKey(ctx, targets, shares, func(keys []uint32, at int, first, count uint32) {
-		for i, key := range keys {
-			if key-first < count {
-				p.places[starts[key+1]] = uint32(at + i)
-				starts[key+1]++
-			}
-		}
-	})
-}
-
-// eachKey shows every share, of count keys from first on, all keys in order.
-func (p *positions) eachKey(ctx context.Context, targets *Set, shares int, use func(keys []uint32, at int, first, count uint32)) error {
-	return parallel.For(ctx, shares, shares, func(run *parallel.Run) error {
-		first, last := p.keys()*run.Start/shares, p.keys()*run.End/shares
-		buffer := make([]uint32, 4096)
-		for _, target := range p.targets {
-			start, end := targets.Bounds(int(target))
-			for at := start; at < end && ctx.Err() == nil; at += len(buffer) {
-				keys := buffer[:min(len(buffer), end-at)]
-				p.fillKeys(keys, targets.Text()[at:end])
-				use(keys, at, uint32(first), uint32(last-first))
-			}
-		}
-		return nil
-	})
+	for _, target := range list {
+		room[target/64] |= 1 << (target % 64)
+	}
+	return room
 }

@@ -1,12 +1,11 @@
 package seqsieve
 
 import (
-	"encoding/binary"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/fuzzy/fuzzy/kernels/edit"
+	"github.com/fuzzy/fuzzy/kernels/stripe"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -82,26 +81,21 @@ func (r Rule) slide(query, target string, b band, limit int) (edits, diagonal in
 	}
 	edits = limit + 1
 	for k := b.lo; k <= b.hi && edits > 0; k++ {
-		if found := mismatches(query[max(0, -k):min(m, n-k)], target[max(0, k):], edits-1); found < edits {
+		found := edits
+		if last := min(b.hi, n-m); 0 <= k && k < last { // none of these diagonals hangs
+			if place, mismatches := stripe.FirstUngapped(query, target[k:last+m], edits-1); place < 0 {
+				k = last
+			} else {
+				k, found = k+place, mismatches
+			}
+		} else {
+			found = stripe.Mismatches(query[max(0, -k):min(m, n-k)], target[max(0, k):], edits-1)
+		}
+		if found < edits {
 			edits, diagonal = found, k
 		}
 	}
 	return edits, diagonal
-}
-
-// mismatches compares a with the start of b, and stops once it is above limit.
-func mismatches(a, b string, limit int) (count int) {
-	const low7 = 0x7f7f7f7f7f7f7f7f
-	for ; len(a) >= 8 && count <= limit; a, b = a[8:], b[8:] {
-		x := binary.LittleEndian.Uint64([]byte(a[:8])) ^ binary.LittleEndian.Uint64([]byte(b[:8]))
-		count += bits.OnesCount64((x&low7 + low7 | x) &^ low7)
-	}
-	for i := 0; i < len(a) && count <= limit; i++ {
-		if a[i] != b[i] {
-			count++
-		}
-	}
-	return count
 }
 
 // complements lists the complement of each byte from A to Z.

@@ -175,6 +175,80 @@ func TestLongTargets(t *testing.T) {
 	})
 }
 
+// A genome is too long for the definition, so the scan judges.
+func TestLooseSeeds(t *testing.T) {
+	random, made := rand.New(rand.NewPCG(7, 7)), corpora.NewSequencer(7)
+	set := NewSet([]string{made.Bases(1<<stretchBits - 30), "ACGT", made.Bases(900_000)})
+	index, err := Build(t.Context(), set, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	loose := 0
+	for round := range 24 {
+		length := []int{30, 60, 200}[round%3]
+		rule, at := drawRule(random), []int{random.IntN(1 << 20), 1<<stretchBits - 26, len(set.text) - length}[max(0, round%8-5)]
+		query := made.Mutate(set.Text()[at:][:length], 0.14)
+		rule.Global, rule.Hamming = false, false
+		want := Unindexed(set).NewFinder(rule).Find(query, length/5, 1, nil)
+		limit, sieve := length/5, index.NewFinder(rule)
+		if len(want) > 0 {
+			limit = want[0].Edits
+		}
+		got := sieve.Find(query, limit, round%2, nil)
+		if !slices.EqualFunc(got[:min(1, len(got))], want, func(a, b Hit) bool { return compareHits(a, b) == 0 }) {
+			t.Fatalf("round %d, %+v: got %v, want %v", round, rule, got, want)
+		}
+		if slices.ContainsFunc(sieve.stocks[len(sieve.stocks)-1].plan.seeds, func(e seed) bool { return e.loose }) {
+			loose++
+		}
+	}
+	if loose < 5 {
+		t.Errorf("only %d queries had loose seeds", loose)
+	}
+}
+
+func TestVariantsCoverEveryEdit(t *testing.T) {
+	c := census{Key: 4, Bits: 2, Codes: [256]uint8{'C': 1, 'G': 2, 'T': 3}}
+	all := reference.Every([]byte("ACGT"), 5)
+	for _, seed := range all {
+		if len(seed) < 2 || len(seed) > c.Key {
+			continue
+		}
+		variants := c.appendVariants(nil, c.keyRange(string(seed)), len(seed))
+		for _, text := range all {
+			if abs(len(text)-len(seed)) > 1 || string(text[1:]) == string(seed) || plainEdits(Rule{Global: true}, string(seed), string(text)) > 1 {
+				continue
+			}
+			keys := c.keyRange(string(text[:min(len(text), c.Key)]))
+			if !slices.ContainsFunc(variants, func(v extent) bool { return v.first <= keys.first && keys.end <= v.end }) {
+				t.Fatalf("the variants of %s lack %s", seed, text)
+			}
+		}
+	}
+}
+
+func TestPositionsListEveryPlaceInOrder(t *testing.T) {
+	made := corpora.NewSequencer(8)
+	set := NewSet([]string{"ACGT", made.Bases(1<<stretchBits - 4), strings.Repeat("A", 5000), "", made.Bases(1<<stretchBits + 77)})
+	index, err := Build(t.Context(), set, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, key := &index.long, make([]uint32, 1)
+	for want := range uint32(p.keys()) {
+		places := p.places[p.starts[want]:p.starts[want+1]]
+		for i, place := range places {
+			_, end := set.Bounds(set.Holding(int(place)))
+			if p.fillKeys(key, set.Text()[place:end]); key[0] != want || place < 4 || i > 0 && place <= places[i-1] {
+				t.Fatalf("key %d lists place %d, which has key %d", want, place, key[0])
+			}
+		}
+	}
+	if p.starts[0] != 0 || int(p.starts[p.keys()]) != len(set.text)-4 {
+		t.Errorf("the places run from %d to %d", p.starts[0], p.starts[p.keys()])
+	}
+}
+
 func TestPrimersGetPositions(t *testing.T) {
 	random, made := rand.New(rand.NewPCG(5, 5)), corpora.NewSequencer(5)
 	targets := append(letters(made.Species(40, 300, 0.1)), "", "ACGTA")

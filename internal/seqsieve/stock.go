@@ -1,7 +1,9 @@
 package seqsieve
 
 import (
+	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/fuzzy/fuzzy/kernels/tally"
 )
@@ -26,6 +28,9 @@ type stock struct {
 	counts  tally.Counts
 	bitmaps []uint64 // room for a batch, and an empty one
 	taken   []int32
+	firsts  []uint32
+	places  []uint32 // of all seeds
+	rough   []uint8  // votes, by the low bits of a band
 	ballot  ballot
 	ranked  []cell
 	shift   int // of the bands
@@ -44,7 +49,7 @@ func (s *stock) begin() {
 		return
 	}
 	if key := s.census.Key; f.ledger.wanted > 0 && 0 < key && key <= len(s.core) {
-		s.draft(&s.plan, key)
+		s.draft(&s.plan, key, false)
 		s.scouting = s.plan.counting < s.scanCost()/4
 	}
 	if !s.scouting {
@@ -67,6 +72,9 @@ func (s *stock) replan() bool {
 }
 
 func (s *stock) count() {
+	if s.long && len(s.plan.lists) == 0 {
+		s.lookUp(&s.plan)
+	}
 	absent, votes := 0, 0
 	for i := range s.plan.seeds {
 		if votes += s.plan.seeds[i].holders; s.plan.seeds[i].holders == 0 {
@@ -74,9 +82,9 @@ func (s *stock) count() {
 		}
 	}
 	s.done = absent > s.finder.ledger.limit
-	if x := s.finder.index; !s.done && x.Targets.guard.Active() {
+	if x := s.finder.index; !s.done && !s.long && x.Targets.guard.Active() {
 		for _, e := range s.plan.seeds {
-			x.touchHolders(e, s.long)
+			x.touchHolders(e)
 		}
 	}
 	switch {
@@ -117,30 +125,6 @@ func (s *stock) tally() {
 	}
 }
 
-// holders returns the list and the bitmaps of the targets that have a seed.
-func (p *presence) holders(e seed, words int) (list []uint32, bitmaps []uint64) {
-	from, to := p.heads[e.first], p.heads[e.end]
-	return p.lists[from.Listed:to.Listed], p.bitmaps[int(from.Bitmaps)*words : int(to.Bitmaps)*words]
-}
-
-// bitmap returns the targets that have a seed, made in room if need be.
-func (p *presence) bitmap(e seed, room []uint64) []uint64 {
-	list, bitmaps := p.holders(e, len(room))
-	if len(list) == 0 && len(bitmaps) == len(room) {
-		return bitmaps
-	}
-	clear(room)
-	for ; len(bitmaps) > 0; bitmaps = bitmaps[len(room):] {
-		for i, word := range bitmaps[:len(room)] {
-			room[i] |= word
-		}
-	}
-	for _, target := range list {
-		room[target/64] |= 1 << (target % 64)
-	}
-	return room
-}
-
 func (s *stock) voteForTargets(votes int) {
 	x := s.finder.index
 	words := tally.Words(x.Targets.Len())
@@ -159,21 +143,47 @@ func (s *stock) voteForTargets(votes int) {
 	s.ranked = s.ballot.rank(len(s.plan.seeds), s.finder.ledger.limit)
 }
 
+// voteForBands first counts the votes of each band roughly, with no branch to
+// mispredict. Most are lone ones by chance, and need not go in the ballot.
 func (s *stock) voteForBands(votes int) {
-	x := s.finder.index
+	x, seeds := s.finder.index, s.plan.seeds
 	s.shift = s.bandShift(&s.plan)
-	width := 1 << s.shift
+	shift, width := s.shift&63, 1<<s.shift
 	s.origin = len(s.query) + width
-	s.ballot.reset(2*votes, (len(x.Targets.text)+s.origin)>>s.shift+1)
-	for voter, e := range s.plan.seeds {
-		for _, place := range x.long.places[x.long.starts[e.first]:x.long.starts[e.end]] {
-			diagonal := int(place) - e.offset + s.origin
-			id, within := uint32(diagonal>>s.shift), diagonal&(width-1)
-			s.ballot.vote(id, int32(voter), int32(within))
-			s.ballot.vote(id-1, int32(voter), int32(within+width))
-		}
+	bands := (len(x.Targets.text)+s.origin)>>shift + 1
+	s.places = s.places[:0]
+	for _, e := range seeds {
+		s.places = s.appendPlaces(s.places, e)
 	}
-	s.ranked = s.ballot.rank(len(s.plan.seeds), s.finder.ledger.limit)
+	mask := 1<<bits.Len(uint(min(bands, 8*votes))) - 1
+	s.rough = slices.Grow(s.rough[:0], mask+1)[:mask+1]
+	rough, places := s.rough, s.places
+	clear(rough)
+	for _, e := range seeds {
+		for _, place := range places[:e.holders] {
+			count := &rough[(int(place)-e.offset+s.origin)>>shift&mask]
+			*count = uint8(min(int(*count)+1, math.MaxUint8))
+		}
+		places = places[e.holders:]
+	}
+	needed := min(len(seeds)-s.finder.ledger.limit, math.MaxUint8)
+	s.ballot.reset(2*votes, bands)
+	places = s.places
+	for voter, e := range seeds {
+		for _, place := range places[:e.holders] {
+			diagonal := int(place) - e.offset + s.origin
+			id, within := diagonal>>shift, diagonal&(width-1)
+			lacking := needed - int(rough[id&mask])
+			if int(rough[(id+1)&mask]) >= lacking {
+				s.ballot.vote(uint32(id), int32(voter), int32(within))
+			}
+			if int(rough[(id-1)&mask]) >= lacking {
+				s.ballot.vote(uint32(id-1), int32(voter), int32(within+width))
+			}
+		}
+		places = places[e.holders:]
+	}
+	s.ranked = s.ballot.rank(len(seeds), s.finder.ledger.limit)
 }
 
 // deal queues the places whose bound is at most upTo. Those with a bound below

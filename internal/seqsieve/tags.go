@@ -9,6 +9,7 @@ package seqsieve
 
 import (
 	"context"
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -42,13 +43,24 @@ func (t Tags) Suits(targets, letters int) bool {
 // planes hold the low and the high bits of the codes of 64 letters.
 type planes struct{ low, high uint64 }
 
+// tag returns the first letters, as package stripe takes them.
+func (p planes) tag() uint32 {
+	return uint32(p.low&(1<<stripe.TagLetters-1) | p.high<<stripe.TagLetters)
+}
+
 // tagCode tells apart A, C, G and T, and gives other letters one of their codes.
 func tagCode(letter byte) uint8 { return letter >> 1 & 3 }
 
 func planesOf(letters string) (p planes) {
-	for i := min(len(letters), 64) - 1; i >= 0; i-- {
-		code := uint64(tagCode(letters[i]))
-		p = planes{p.low<<1 | code&1, p.high<<1 | code>>1}
+	letters = letters[:min(len(letters), 64)]
+	for len(letters)%8 != 0 {
+		code := uint64(tagCode(letters[len(letters)-1]))
+		p, letters = planes{p.low<<1 | code&1, p.high<<1 | code>>1}, letters[:len(letters)-1]
+	}
+	const ones, gather = 0x0101010101010101, 0x0102040810204080
+	for ; len(letters) > 0; letters = letters[:len(letters)-8] {
+		eight := binary.LittleEndian.Uint64(Bytes(letters[len(letters)-8:]))
+		p = planes{p.low<<8 | (eight>>1&ones)*gather>>56, p.high<<8 | (eight>>2&ones)*gather>>56}
 	}
 	return p
 }
@@ -113,7 +125,7 @@ func (t Tags) Build(ctx context.Context, items []string, threads int) (search.En
 
 // chooseTables picks how many segments make a key, and returns the number of keys.
 func (e *tagEngine) chooseTables(length float64) (keys float64) {
-	const probeCost, tagCost = 40, 2
+	const probeCost, tagCost = 40, 1
 	least := math.Inf(1)
 	for intact := 1; intact <= 4; intact++ {
 		other := tagEngine{Tags: e.Tags, segments: e.Edits + intact}
@@ -166,7 +178,7 @@ func (e *tagEngine) fill(table *tagTable, packed []planes) (crowd float64) {
 	}
 	for i, p := range packed {
 		next := &starts[bucketOf(i)+1]
-		table.tags[*next], table.ids[*next] = uint32(p.low&0xffff|p.high<<stripe.TagLetters), uint32(i)
+		table.tags[*next], table.ids[*next] = p.tag(), uint32(i)
 		*next++
 	}
 	return crowd / float64(max(1, len(packed)))

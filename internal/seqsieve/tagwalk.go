@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/fuzzy/fuzzy/kernels/prefetch"
 	"github.com/fuzzy/fuzzy/kernels/stripe"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -54,14 +55,17 @@ type tagWalker struct {
 	*tagEngine
 	ruler  ruler
 	plans  map[tagPlan][]tagProbe
-	codes  []uint8
+	plan   tagPlan // the latest
+	probed []tagProbe
+	sifter stripe.TagSifter
 	spans  []tagSpan
 	tags   []uint32
 	near   []int32
-	warmth uint32
 }
 
 type tagSpan struct{ start, end uint32 }
+
+func (s tagSpan) len() uint32 { return s.end - s.start }
 
 func (e *tagEngine) NewWalker() search.Walker[string] {
 	return &tagWalker{tagEngine: e, ruler: ruler{Rule: e.Rule}, plans: map[tagPlan][]tagProbe{}}
@@ -69,12 +73,8 @@ func (e *tagEngine) NewWalker() search.Walker[string] {
 
 func (w *tagWalker) Walk(query string, c *search.Collector) error {
 	w.ruler.Reset(query)
+	first, _ := slices.BinarySearch(w.lengths, len(query)-w.Edits)
 	for _, strand := range w.ruler.strands.query[:w.ruler.strands.count] {
-		w.codes = w.codes[:0]
-		for _, letter := range []byte(strand[:min(len(strand), stripe.TagLetters+mostTagEdits)]) {
-			w.codes = append(w.codes, tagCode(letter))
-		}
-		first, _ := slices.BinarySearch(w.lengths, len(query)-w.Edits)
 		for _, length := range w.lengths[first:] {
 			limit, longer := min(w.Edits, w.ruler.budget, WholeEdits(c.Limit())), len(query)-length
 			if -longer > limit {
@@ -89,34 +89,54 @@ func (w *tagWalker) Walk(query string, c *search.Collector) error {
 }
 
 func (w *tagWalker) walkLength(query planes, length int, plan tagPlan, c *search.Collector) {
-	probes, known := w.plans[plan]
-	if !known {
-		probes = w.probes(plan)
-		w.plans[plan] = probes
+	probes := w.planned(plan)
+	w.locate(query, length, probes)
+	w.tags = w.tags[:0]
+	for i, probe := range probes {
+		w.tags = append(w.tags, probe.table.tags[w.spans[i].start:w.spans[i].end]...)
 	}
-	w.gather(query, length, probes)
+	w.tags = slices.Grow(w.tags, stripe.TagLanes)
 	tagged := min(length, stripe.TagLetters)
-	w.near = stripe.SiftTags(w.near[:0], w.codes[:tagged+plan.longer], w.tags, tagged, plan.limit)
+	w.near = w.sifter.Sift(w.near[:0], stripe.TagQuery{
+		Low: query.low, High: query.high, Length: tagged + plan.longer, TagLength: tagged, Limit: plan.limit, Hamming: w.Rule.Hamming,
+	}, w.tags)
 	c.Spend(len(w.tags))
-	probe, passed := 0, uint32(0)
-	for i, at := range w.near {
-		for ; uint32(at) >= passed+w.spans[probe].end-w.spans[probe].start; probe++ {
-			passed += w.spans[probe].end - w.spans[probe].start
+	// A whole tag that equals the query's is in many buckets, the first among them.
+	own, whole := query.tag(), length <= stripe.TagLetters && plan.longer == 0
+	probe, passed, ids := 0, uint32(0), w.near[:0]
+	for _, at := range w.near {
+		if whole && w.tags[at] == own && uint32(at) >= w.spans[0].len() {
+			continue
 		}
-		w.near[i] = int32(probes[probe].table.ids[w.spans[probe].start+uint32(at)-passed])
+		for ; uint32(at) >= passed+w.spans[probe].len(); probe++ {
+			passed += w.spans[probe].len()
+		}
+		ids = append(ids, int32(probes[probe].table.ids[w.spans[probe].start+uint32(at)-passed]))
 	}
-	slices.Sort(w.near)
-	for _, id := range slices.Compact(w.near) {
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
 		if c.Admits(id) {
 			c.Offer(id, w.ruler.Distance(w.items[id], c.Limit()))
 		}
 	}
 }
 
-// gather copies the tags of the probes' buckets. Each step has its own loop, so
-// that its misses of the cache overlap.
-func (w *tagWalker) gather(query planes, length int, probes []tagProbe) {
-	w.spans, w.tags = w.spans[:0], w.tags[:0]
+func (w *tagWalker) planned(plan tagPlan) []tagProbe {
+	if plan != w.plan || w.probed == nil {
+		probes, known := w.plans[plan]
+		if !known {
+			probes = w.probes(plan)
+			w.plans[plan] = probes
+		}
+		w.plan, w.probed = plan, probes
+	}
+	return w.probed
+}
+
+// locate sets spans to the probes' buckets, and starts loading their tags. Each
+// step has its own loop, so that its misses of the cache overlap.
+func (w *tagWalker) locate(query planes, length int, probes []tagProbe) {
+	w.spans = w.spans[:0]
 	for _, probe := range probes {
 		var key planes
 		for _, part := range probe.parts {
@@ -130,11 +150,6 @@ func (w *tagWalker) gather(query planes, length int, probes []tagProbe) {
 		w.spans[i] = tagSpan{probe.table.starts[bucket], probe.table.starts[bucket+1]}
 	}
 	for i, probe := range probes {
-		tags, last := probe.table.tags, uint32(len(w.items)-1)
-		w.warmth += tags[min(w.spans[i].start, last)] + tags[min(w.spans[i].end, last)]
+		prefetch.Slice(probe.table.tags[w.spans[i].start:w.spans[i].end])
 	}
-	for i, probe := range probes {
-		w.tags = append(w.tags, probe.table.tags[w.spans[i].start:w.spans[i].end]...)
-	}
-	w.tags = slices.Grow(w.tags, stripe.Lanes)
 }

@@ -30,7 +30,10 @@ func lowestAVX2(corner *[16]int32, deltas *[2][16]int32, column int32, goals *st
 })
 
 //go:noescape
-func singleAVX2(symbols []uint8, masks *[16]int32, slope int32, unused int32, ends int32, slack int32) uint32
+func singleAVX2(symbols []uint8, masks *[16]int32, ends int32, slack int32) uint32
 
 //go:noescape
-func unpackAVX2(masks *[4][16]int32, tags *[16]uint32)
+func siftTagsAVX2(near []uint32, steps *uint32, count int, cells *uint32, tags *uint32, columns uint32)
+
+//go:noescape
+func skipUngappedAVX2(query string, text string, tooMany uint8) int

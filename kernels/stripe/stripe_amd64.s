@@ -1423,43 +1423,25 @@ DATA nibbleCounts<>+0(SB)/8, $0x0302020102010100
 DATA nibbleCounts<>+8(SB)/8, $0x0403030203020201
 GLOBL nibbleCounts<>(SB), RODATA|NOPTR, $16
 
-// func singleAVX2(symbols []uint8, masks *[16]int32, slope int32, unused int32, ends int32, slack int32) uint32
+// func singleAVX2(symbols []uint8, masks *[16]int32, ends int32, slack int32) uint32
 // Requires: AVX, AVX2
-TEXT ·singleAVX2(SB), NOSPLIT, $0-52
-	MOVQ         masks+24(FP), AX
-	MOVQ         symbols_base+0(FP), CX
-	MOVQ         symbols_len+8(FP), DX
-	MOVL         slope+32(FP), BX
-	VMOVD        BX, X0
-	VPBROADCASTD X0, Y0
-	VPXOR        Y2, Y2, Y2
-	VPSUBD       Y0, Y2, Y1
-	VPXOR        Y3, Y3, Y3
-	VPSUBD       Y0, Y3, Y0
-	TESTQ        DX, DX
-	JZ           sum
+TEXT ·singleAVX2(SB), NOSPLIT, $0-44
+	MOVQ  masks+24(FP), AX
+	MOVQ  symbols_base+0(FP), CX
+	MOVQ  symbols_len+8(FP), DX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	TESTQ DX, DX
+	JZ    sum
 
 row:
 	MOVBQZX (CX), BX
 	SHLQ    $0x06, BX
 	ADDQ    AX, BX
 	VMOVDQU (BX), Y4
-	VPOR    Y4, Y2, Y5
-	VPAND   Y4, Y1, Y6
-	VPADDD  Y1, Y6, Y6
-	VPXOR   Y1, Y6, Y7
-	VPOR    Y4, Y7, Y7
-	VPAND   Y1, Y7, Y7
-	VPOR    Y1, Y4, Y4
-	VPOR    Y4, Y6, Y6
-	VPANDN  Y6, Y2, Y1
-	VPADDD  Y1, Y1, Y1
-	VPADDD  Y7, Y7, Y7
-	VPANDN  Y5, Y1, Y2
-	VPANDN  Y1, Y5, Y1
-	VPOR    Y7, Y1, Y1
-	VMOVDQU 32(BX), Y4
-	VPOR    Y4, Y3, Y5
+	VPOR    Y4, Y1, Y5
 	VPAND   Y4, Y0, Y6
 	VPADDD  Y0, Y6, Y6
 	VPXOR   Y0, Y6, Y7
@@ -1467,140 +1449,302 @@ row:
 	VPAND   Y0, Y7, Y7
 	VPOR    Y0, Y4, Y4
 	VPOR    Y4, Y6, Y6
-	VPANDN  Y6, Y3, Y0
+	VPANDN  Y6, Y1, Y0
 	VPADDD  Y0, Y0, Y0
 	VPADDD  Y7, Y7, Y7
-	VPANDN  Y5, Y0, Y3
+	VPANDN  Y5, Y0, Y1
 	VPANDN  Y0, Y5, Y0
 	VPOR    Y7, Y0, Y0
+	VMOVDQU 32(BX), Y4
+	VPOR    Y4, Y3, Y5
+	VPAND   Y4, Y2, Y6
+	VPADDD  Y2, Y6, Y6
+	VPXOR   Y2, Y6, Y7
+	VPOR    Y4, Y7, Y7
+	VPAND   Y2, Y7, Y7
+	VPOR    Y2, Y4, Y4
+	VPOR    Y4, Y6, Y6
+	VPANDN  Y6, Y3, Y2
+	VPADDD  Y2, Y2, Y2
+	VPADDD  Y7, Y7, Y7
+	VPANDN  Y5, Y2, Y3
+	VPANDN  Y2, Y5, Y2
+	VPOR    Y7, Y2, Y2
 	INCQ    CX
 	DECQ    DX
 	JNZ     row
 
 sum:
-	MOVL           unused+36(FP), AX
-	VMOVD          AX, X4
-	VPBROADCASTD   X4, Y4
 	MOVL           $0x0f0f0f0f, AX
-	VMOVD          AX, X6
-	VPBROADCASTD   X6, Y6
-	VBROADCASTI128 nibbleCounts<>+0(SB), Y5
-	VPXOR          Y7, Y7, Y7
-	VPSLLVD        Y4, Y1, Y1
-	VPSRLW         $0x00, Y1, Y8
-	VPAND          Y6, Y8, Y8
-	VPSHUFB        Y8, Y5, Y8
-	VPADDB         Y8, Y7, Y7
-	VPSRLW         $0x04, Y1, Y8
-	VPAND          Y6, Y8, Y8
-	VPSHUFB        Y8, Y5, Y8
-	VPADDB         Y8, Y7, Y7
-	VPSLLVD        Y4, Y2, Y2
-	VPSRLW         $0x00, Y2, Y8
-	VPAND          Y6, Y8, Y8
-	VPSHUFB        Y8, Y5, Y8
-	VPSUBB         Y8, Y7, Y7
-	VPSRLW         $0x04, Y2, Y8
-	VPAND          Y6, Y8, Y8
-	VPSHUFB        Y8, Y5, Y8
-	VPSUBB         Y8, Y7, Y7
+	VMOVD          AX, X5
+	VPBROADCASTD   X5, Y5
+	VBROADCASTI128 nibbleCounts<>+0(SB), Y4
+	VPXOR          Y6, Y6, Y6
+	VPSRLW         $0x00, Y0, Y7
+	VPAND          Y5, Y7, Y7
+	VPSHUFB        Y7, Y4, Y7
+	VPADDB         Y7, Y6, Y6
+	VPSRLW         $0x04, Y0, Y7
+	VPAND          Y5, Y7, Y7
+	VPSHUFB        Y7, Y4, Y7
+	VPADDB         Y7, Y6, Y6
+	VPSRLW         $0x00, Y1, Y7
+	VPAND          Y5, Y7, Y7
+	VPSHUFB        Y7, Y4, Y7
+	VPSUBB         Y7, Y6, Y6
+	VPSRLW         $0x04, Y1, Y7
+	VPAND          Y5, Y7, Y7
+	VPSHUFB        Y7, Y4, Y7
+	VPSUBB         Y7, Y6, Y6
 	MOVL           $0x01010101, AX
-	VMOVD          AX, X8
-	VPBROADCASTD   X8, Y8
-	VPMADDUBSW     Y7, Y8, Y7
+	VMOVD          AX, X7
+	VPBROADCASTD   X7, Y7
+	VPMADDUBSW     Y6, Y7, Y6
 	MOVL           $0x00010001, AX
-	VMOVD          AX, X8
-	VPBROADCASTD   X8, Y8
-	VPMADDWD       Y8, Y7, Y7
-	VMOVDQA        Y7, Y8
-	VPXOR          Y9, Y9, Y9
-	VPSLLVD        Y4, Y0, Y0
-	VPSRLW         $0x00, Y0, Y10
-	VPAND          Y6, Y10, Y10
-	VPSHUFB        Y10, Y5, Y10
-	VPADDB         Y10, Y9, Y9
-	VPSRLW         $0x04, Y0, Y10
-	VPAND          Y6, Y10, Y10
-	VPSHUFB        Y10, Y5, Y10
-	VPADDB         Y10, Y9, Y9
-	VPSLLVD        Y4, Y3, Y3
-	VPSRLW         $0x00, Y3, Y4
-	VPAND          Y6, Y4, Y4
-	VPSHUFB        Y4, Y5, Y4
-	VPSUBB         Y4, Y9, Y9
-	VPSRLW         $0x04, Y3, Y4
-	VPAND          Y6, Y4, Y4
-	VPSHUFB        Y4, Y5, Y4
-	VPSUBB         Y4, Y9, Y9
+	VMOVD          AX, X7
+	VPBROADCASTD   X7, Y7
+	VPMADDWD       Y7, Y6, Y6
+	VMOVDQA        Y6, Y7
+	VPXOR          Y8, Y8, Y8
+	VPSRLW         $0x00, Y2, Y9
+	VPAND          Y5, Y9, Y9
+	VPSHUFB        Y9, Y4, Y9
+	VPADDB         Y9, Y8, Y8
+	VPSRLW         $0x04, Y2, Y9
+	VPAND          Y5, Y9, Y9
+	VPSHUFB        Y9, Y4, Y9
+	VPADDB         Y9, Y8, Y8
+	VPSRLW         $0x00, Y3, Y9
+	VPAND          Y5, Y9, Y9
+	VPSHUFB        Y9, Y4, Y9
+	VPSUBB         Y9, Y8, Y8
+	VPSRLW         $0x04, Y3, Y9
+	VPAND          Y5, Y9, Y9
+	VPSHUFB        Y9, Y4, Y9
+	VPSUBB         Y9, Y8, Y8
 	MOVL           $0x01010101, AX
 	VMOVD          AX, X4
 	VPBROADCASTD   X4, Y4
-	VPMADDUBSW     Y9, Y4, Y9
+	VPMADDUBSW     Y8, Y4, Y8
 	MOVL           $0x00010001, AX
 	VMOVD          AX, X4
 	VPBROADCASTD   X4, Y4
-	VPMADDWD       Y4, Y9, Y9
-	VMOVDQA        Y9, Y4
-	MOVL           ends+40(FP), AX
+	VPMADDWD       Y4, Y8, Y8
+	VMOVDQA        Y8, Y4
+	MOVL           ends+32(FP), AX
 
 end:
-	VPMINSD      Y7, Y8, Y8
-	VPSRAD       $0x1f, Y1, Y5
-	VPADDD       Y5, Y7, Y7
-	VPSRAD       $0x1f, Y2, Y5
-	VPSUBD       Y5, Y7, Y7
-	VPADDD       Y1, Y1, Y1
-	VPADDD       Y2, Y2, Y2
-	VPMINSD      Y9, Y4, Y4
+	VPMINSD      Y6, Y7, Y7
 	VPSRAD       $0x1f, Y0, Y5
-	VPADDD       Y5, Y9, Y9
-	VPSRAD       $0x1f, Y3, Y5
-	VPSUBD       Y5, Y9, Y9
+	VPADDD       Y5, Y6, Y6
+	VPSRAD       $0x1f, Y1, Y5
+	VPSUBD       Y5, Y6, Y6
 	VPADDD       Y0, Y0, Y0
+	VPADDD       Y1, Y1, Y1
+	VPMINSD      Y8, Y4, Y4
+	VPSRAD       $0x1f, Y2, Y5
+	VPADDD       Y5, Y8, Y8
+	VPSRAD       $0x1f, Y3, Y5
+	VPSUBD       Y5, Y8, Y8
+	VPADDD       Y2, Y2, Y2
 	VPADDD       Y3, Y3, Y3
 	DECL         AX
 	JG           end
-	MOVL         slack+44(FP), AX
+	MOVL         slack+36(FP), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     Y0, Y8, Y8
-	VMOVMSKPS    Y8, AX
+	VPCMPGTD     Y0, Y7, Y7
+	VMOVMSKPS    Y7, AX
 	VPCMPGTD     Y0, Y4, Y4
 	VMOVMSKPS    Y4, CX
 	SHLL         $0x08, CX
 	ORL          CX, AX
 	XORL         $0x0000ffff, AX
-	MOVL         AX, ret+48(FP)
+	MOVL         AX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-// func unpackAVX2(masks *[4][16]int32, tags *[16]uint32)
+DATA unpacked<>+0(SB)/4, $0x00000000
+DATA unpacked<>+4(SB)/4, $0x00000004
+DATA unpacked<>+8(SB)/4, $0x00000001
+DATA unpacked<>+12(SB)/4, $0x00000005
+DATA unpacked<>+16(SB)/4, $0x00000002
+DATA unpacked<>+20(SB)/4, $0x00000006
+DATA unpacked<>+24(SB)/4, $0x00000003
+DATA unpacked<>+28(SB)/4, $0x00000007
+GLOBL unpacked<>(SB), RODATA|NOPTR, $32
+
+// func siftTagsAVX2(near []uint32, steps *uint32, count int, cells *uint32, tags *uint32, columns uint32)
 // Requires: AVX, AVX2
-TEXT ·unpackAVX2(SB), NOSPLIT, $0-16
-	MOVQ     masks+0(FP), AX
-	MOVQ     tags+8(FP), CX
-	VPCMPEQD Y0, Y0, Y0
-	VMOVDQU  (CX), Y1
-	VPSRLD   $0x10, Y1, Y2
-	VPXOR    Y0, Y2, Y3
-	VPANDN   Y3, Y1, Y4
-	VMOVDQU  Y4, (AX)
-	VPAND    Y3, Y1, Y4
-	VMOVDQU  Y4, 64(AX)
-	VPANDN   Y2, Y1, Y4
-	VMOVDQU  Y4, 128(AX)
-	VPAND    Y2, Y1, Y4
-	VMOVDQU  Y4, 192(AX)
-	VMOVDQU  32(CX), Y1
-	VPSRLD   $0x10, Y1, Y2
-	VPXOR    Y0, Y2, Y0
-	VPANDN   Y0, Y1, Y3
-	VMOVDQU  Y3, 32(AX)
-	VPAND    Y0, Y1, Y3
-	VMOVDQU  Y3, 96(AX)
-	VPANDN   Y2, Y1, Y3
-	VMOVDQU  Y3, 160(AX)
-	VPAND    Y2, Y1, Y3
-	VMOVDQU  Y3, 224(AX)
+TEXT ·siftTagsAVX2(SB), NOSPLIT, $0-60
+	MOVQ         near_base+0(FP), AX
+	MOVQ         near_len+8(FP), CX
+	MOVQ         tags+48(FP), DX
+	MOVQ         cells+40(FP), BX
+	MOVL         $0x0000ffff, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        Y1, Y1, Y1
+	MOVL         columns+56(FP), SI
+	VMOVD        SI, X2
+	VPBROADCASTD X2, Y2
+
+batch:
+	VMOVDQU   (DX), Y3
+	VPSRLD    $0x10, Y3, Y4
+	VPAND     Y0, Y3, Y3
+	VMOVDQU   32(DX), Y5
+	VPSRLD    $0x10, Y5, Y6
+	VPAND     Y0, Y5, Y5
+	VPACKUSDW Y5, Y3, Y3
+	VPACKUSDW Y6, Y4, Y4
+	VMOVDQU   64(DX), Y5
+	VPSRLD    $0x10, Y5, Y6
+	VPAND     Y0, Y5, Y5
+	VMOVDQU   96(DX), Y7
+	VPSRLD    $0x10, Y7, Y8
+	VPAND     Y0, Y7, Y7
+	VPACKUSDW Y7, Y5, Y5
+	VPACKUSDW Y8, Y6, Y6
+	MOVQ      steps+24(FP), SI
+	MOVQ      count+32(FP), DI
+	MOVQ      BX, R8
+
+step:
+	ADDQ         $0x00000080, R8
+	VPBROADCASTW (SI), Y7
+	VPBROADCASTW 4(SI), Y8
+	VPBROADCASTW 8(SI), Y9
+	MOVL         12(SI), R9
+	SHLL         $0x07, R9
+	ADDQ         BX, R9
+	MOVL         16(SI), R10
+	SHLL         $0x07, R10
+	ADDQ         BX, R10
+	MOVL         20(SI), R11
+	SHLL         $0x07, R11
+	ADDQ         BX, R11
+	VPXOR        Y7, Y3, Y10
+	VPXOR        Y8, Y4, Y11
+	VPOR         Y9, Y10, Y10
+	VPOR         Y11, Y10, Y10
+	VPAND        64(R9), Y10, Y10
+	VPAND        64(R10), Y10, Y10
+	VPAND        (R11), Y10, Y10
+	VPSUBW       Y10, Y1, Y12
+	VPOR         Y10, Y12, Y12
+	VMOVDQU      Y12, (R8)
+	VPADDW       Y12, Y12, Y11
+	VMOVDQU      Y11, 64(R8)
+	VPXOR        Y7, Y5, Y7
+	VPXOR        Y8, Y6, Y8
+	VPOR         Y9, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VPAND        96(R9), Y7, Y7
+	VPAND        96(R10), Y7, Y7
+	VPAND        32(R11), Y7, Y7
+	VPSUBW       Y7, Y1, Y9
+	VPOR         Y7, Y9, Y9
+	VMOVDQU      Y9, 32(R8)
+	VPADDW       Y9, Y9, Y8
+	VMOVDQU      Y8, 96(R8)
+	ADDQ         $0x18, SI
+	DECQ         DI
+	JNZ          step
+	VPAND        Y2, Y12, Y12
+	VPCMPEQW     Y1, Y12, Y12
+	VPAND        Y2, Y9, Y9
+	VPCMPEQW     Y1, Y9, Y9
+
+	// Packing has taken the tags in fours from each half of the vectors.
+	VPACKSSWB Y9, Y12, Y12
+	VMOVDQU   unpacked<>+0(SB), Y3
+	VPERMD    Y12, Y3, Y12
+	VPMOVMSKB Y12, SI
+	MOVL      SI, (AX)
+	ADDQ      $0x04, AX
+	ADDQ      $0x00000080, DX
+	DECQ      CX
+	JNZ       batch
+	VZEROUPPER
+	RET
+
+// func skipUngappedAVX2(query string, text string, tooMany uint8) int
+// Requires: AVX, AVX2, BMI, CMOV
+TEXT ·skipUngappedAVX2(SB), NOSPLIT, $0-48
+	MOVQ         query_base+0(FP), AX
+	MOVQ         query_len+8(FP), CX
+	MOVQ         text_base+16(FP), DX
+	MOVQ         text_len+24(FP), BX
+	MOVBLZX      tooMany+32(FP), SI
+	VMOVD        SI, X0
+	VPBROADCASTB X0, Y0
+	MOVL         $0x01010101, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        Y2, Y2, Y2
+	SUBQ         CX, BX
+	SUBQ         $0x1f, BX
+	XORL         SI, SI
+
+block:
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	VMOVDQA Y0, Y3
+	LEAQ    (DX)(SI*1), R8
+	XORL    R9, R9
+
+letters:
+	VPBROADCASTB (AX)(R9*1), Y4
+	VPCMPEQB     (R8)(R9*1), Y4, Y4
+	VPANDN       Y1, Y4, Y4
+	VPSUBUSB     Y4, Y3, Y3
+	VPBROADCASTB 1(AX)(R9*1), Y4
+	VPCMPEQB     1(R8)(R9*1), Y4, Y4
+	VPANDN       Y1, Y4, Y4
+	VPSUBUSB     Y4, Y3, Y3
+	VPBROADCASTB 2(AX)(R9*1), Y4
+	VPCMPEQB     2(R8)(R9*1), Y4, Y4
+	VPANDN       Y1, Y4, Y4
+	VPSUBUSB     Y4, Y3, Y3
+	VPBROADCASTB 3(AX)(R9*1), Y4
+	VPCMPEQB     3(R8)(R9*1), Y4, Y4
+	VPANDN       Y1, Y4, Y4
+	VPSUBUSB     Y4, Y3, Y3
+	VPBROADCASTB 4(AX)(R9*1), Y4
+	VPCMPEQB     4(R8)(R9*1), Y4, Y4
+	VPANDN       Y1, Y4, Y4
+	VPSUBUSB     Y4, Y3, Y3
+	VPBROADCASTB 5(AX)(R9*1), Y4
+	VPCMPEQB     5(R8)(R9*1), Y4, Y4
+	VPANDN       Y1, Y4, Y4
+	VPSUBUSB     Y4, Y3, Y3
+	VPBROADCASTB 6(AX)(R9*1), Y4
+	VPCMPEQB     6(R8)(R9*1), Y4, Y4
+	VPANDN       Y1, Y4, Y4
+	VPSUBUSB     Y4, Y3, Y3
+	VPBROADCASTB 7(AX)(R9*1), Y4
+	VPCMPEQB     7(R8)(R9*1), Y4, Y4
+	VPANDN       Y1, Y4, Y4
+	VPSUBUSB     Y4, Y3, Y3
+	VPCMPEQB     Y2, Y3, Y4
+	VPMOVMSKB    Y4, DI
+	XORL         $0xffffffff, DI
+	JZ           next
+	ADDQ         $0x08, R9
+	CMPQ         R9, CX
+	JL           letters
+	JMP          done
+
+next:
+	CMPQ SI, BX
+	JE   done
+	ADDQ $0x20, SI
+	JMP  block
+
+done:
+	TZCNTL DI, DI
+	ADDQ   DI, SI
+	MOVQ   SI, ret+40(FP)
 	VZEROUPPER
 	RET

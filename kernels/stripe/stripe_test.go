@@ -132,22 +132,32 @@ func TestSiftKeepsEveryMatch(t *testing.T) {
 func TestSiftTagsEqualsTheTable(t *testing.T) {
 	const codes = "\x00\x01\x02\x03"
 	random := rand.New(rand.NewPCG(4, 4))
-	for range 300 {
-		length, limit := random.IntN(TagLetters+1), random.IntN(5)
-		query, tags := draw(random, codes, max(0, length+random.IntN(5)-2)), make([]uint32, random.IntN(40))
+	planes := func(letters string) (low, high uint64) {
+		for at, code := range []byte(letters) {
+			low, high = low|uint64(code&1)<<at, high|uint64(code>>1)<<at
+		}
+		return low, high
+	}
+	var sifter TagSifter
+	for round := range 1500 {
+		q := TagQuery{TagLength: random.IntN(TagLetters + 1), Limit: random.IntN(9) - 1, Hamming: round%4 == 0}
+		q.Length = max(0, q.TagLength+random.IntN(7)*random.IntN(2)*(1-round%3))
+		query, tags := draw(random, codes, q.Length+5), make([]uint32, random.IntN(40)+round%100/99*1100)
+		q.Low, q.High = planes(query)
+		query = query[:q.Length]
 		var want []int32
 		for i := range tags {
 			letters := (garble(random, codes, query) + draw(random, codes, TagLetters))[:TagLetters]
-			for at, code := range []byte(letters) {
-				tags[i] |= (uint32(code&1) | uint32(code>>1)<<16) << at
-			}
-			if (reference.Fit{Global: true}).Edits(query, letters[:length]) <= limit {
+			low, high := planes(letters)
+			tags[i], letters = uint32(low|high<<TagLetters), letters[:q.TagLength]
+			within := reference.Fit{Global: true}.Edits(query, letters) <= q.Limit
+			if within && (!q.Hamming || len(query) == len(letters) && Mismatches(query, letters, q.Limit) <= q.Limit) {
 				want = append(want, int32(i))
 			}
 		}
 		for _, tier := range kernels.Supported() {
-			if got := siftTags(tier >= kernels.AVX2, nil, []byte(query), tags, length, limit); !slices.Equal(got, want) {
-				t.Fatalf("%v, %d letters, %q: got %v, want %v", tier, length, query, got, want)
+			if got := sifter.sift(tier >= kernels.AVX2, nil, q, tags); !slices.Equal(got, want) {
+				t.Fatalf("%v, %+v, %q: got %v, want %v", tier, q, query, got, want)
 			}
 		}
 	}

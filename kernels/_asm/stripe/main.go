@@ -34,7 +34,8 @@ func main() {
 	alive()
 	lowest()
 	single()
-	unpack()
+	siftTags()
+	skipUngapped()
 	Generate()
 }
 
@@ -43,6 +44,12 @@ func cell(base Register, row, half int) Mem { return Mem{Base: base, Disp: row*r
 func load(m Mem) VecVirtual {
 	v := YMM()
 	VMOVDQU(m, v)
+	return v
+}
+
+func zeros() VecVirtual {
+	v := YMM()
+	VPXOR(v, v, v)
 	return v
 }
 

@@ -13,16 +13,13 @@ func single() {
 	nibbles := GLOBL("nibbleCounts", RODATA|NOPTR)
 	DATA(0, U64(0x0302020102010100))
 	DATA(8, U64(0x0403030203020201))
-	TEXT("singleAVX2", NOSPLIT, "func(symbols []uint8, masks *[16]int32, slope, unused, ends, slack int32) uint32")
+	TEXT("singleAVX2", NOSPLIT, "func(symbols []uint8, masks *[16]int32, ends, slack int32) uint32")
 	Pragma("noescape")
 	masks := Load(Param("masks"), GP64())
 	symbol, left := Load(Param("symbols").Base(), GP64()), Load(Param("symbols").Len(), GP64())
-	slope := spread.Words(Load(Param("slope"), GP32()))
 	var pv, mv [2]VecVirtual
 	for h := range 2 {
-		pv[h], mv[h] = YMM(), YMM()
-		VPXOR(mv[h], mv[h], mv[h])
-		VPSUBD(slope, mv[h], pv[h])
+		pv[h], mv[h] = zeros(), zeros()
 	}
 	TESTQ(left, left)
 	JZ(LabelRef("sum"))
@@ -44,14 +41,13 @@ func single() {
 	JNZ(LabelRef("row"))
 
 	Label("sum")
-	unused, table, low := spread.Words(Load(Param("unused"), GP32())), YMM(), constant(0x0f0f0f0f)
+	table, low := YMM(), constant(0x0f0f0f0f)
 	VBROADCASTI128(nibbles, table)
 	var score, least [2]VecVirtual
 	for h := range 2 {
 		score[h], least[h] = YMM(), YMM()
 		VPXOR(score[h], score[h], score[h])
 		for i, v := range []VecVirtual{pv[h], mv[h]} {
-			VPSLLVD(unused, v, v)
 			for _, shift := range []uint8{0, 4} {
 				count := YMM()
 				VPSRLW(U8(shift), v, count)
@@ -86,25 +82,6 @@ func single() {
 	ORL(far[1], far[0])
 	XORL(U32(0xffff), far[0])
 	Store(far[0], ReturnIndex(0))
-	VZEROUPPER()
-	RET()
-}
-
-func unpack() {
-	TEXT("unpackAVX2", NOSPLIT, "func(masks *[4][16]int32, tags *[16]uint32)")
-	Pragma("noescape")
-	masks, tags, ones := Load(Param("masks"), GP64()), Load(Param("tags"), GP64()), allOnes()
-	for h := range 2 {
-		low, high, notHigh, mask := load(cell(tags, 0, h)), YMM(), YMM(), YMM()
-		VPSRLD(U8(16), low, high)
-		VPXOR(ones, high, notHigh)
-		for i, plane := range []VecVirtual{notHigh, high} {
-			VPANDN(plane, low, mask)
-			VMOVDQU(mask, cell(masks, 2*i, h))
-			VPAND(plane, low, mask)
-			VMOVDQU(mask, cell(masks, 2*i+1, h))
-		}
-	}
 	VZEROUPPER()
 	RET()
 }
