@@ -17,6 +17,7 @@
 //
 // The others answer questions of their own:
 //
+//	density   how densely points lie
 //	fmm       the forces among many bodies
 //	bvh       rays, collisions and culling among triangles
 //	bsp       the plane, cut along segments
@@ -46,6 +47,27 @@ func (p Points[F]) Len() int { return len(p.Coords) / max(1, p.Dims) }
 
 // At returns the coordinates of the i-th point, without copying them.
 func (p Points[F]) At(i int) []F { return p.Coords[i*p.Dims : (i+1)*p.Dims : (i+1)*p.Dims] }
+
+// Slice returns the points from one position up to another, without copying them.
+func (p Points[F]) Slice(from, to int) Points[F] {
+	return Points[F]{p.Dims, p.Coords[from*p.Dims : to*p.Dims]}
+}
+
+// Sample returns a copy of n of the points, or the points themselves if they are
+// no more. It is the same on every run: evenly spread, but in no fixed stride,
+// which sorted or interleaved data could fall into step with.
+func (p Points[F]) Sample(n int) Points[F] {
+	total := p.Len()
+	if total <= n {
+		return p
+	}
+	some := Points[F]{p.Dims, make([]F, 0, n*p.Dims)}
+	for i := range n {
+		from, to := i*total/n, (i+1)*total/n
+		some.Coords = append(some.Coords, p.At(from+int(uint64(uint32(i+1)*0x9e3779b9)*uint64(to-from)>>32))...)
+	}
+	return some
+}
 
 // Rows returns each point as a slice of Coords, which is how a [search.Index]
 // takes items and queries. Indexes that see whole rows share them, not copy them.

@@ -1,5 +1,5 @@
 // Package kdtree is the k-d tree: the fastest index for points in up to about
-// a dozen dimensions.
+// a dozen dimensions, and for tight clusters in any number.
 //
 // Each node cuts the longest side of the least box around its points. A search
 // enters the nearest box first, and skips those beyond its limit. Equal points
@@ -11,6 +11,7 @@
 package kdtree
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -18,7 +19,7 @@ import (
 	"github.com/fuzzy/fuzzy/euclid/internal/boxtree"
 	"github.com/fuzzy/fuzzy/euclid/internal/columns"
 	"github.com/fuzzy/fuzzy/euclid/internal/method"
-	"github.com/fuzzy/fuzzy/internal/space"
+	"github.com/fuzzy/fuzzy/kernels/vector"
 	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -27,11 +28,13 @@ import (
 type Split uint8
 
 const (
+	// Automatic is SlidingMidpoint in up to four dimensions, and Median in more.
+	Automatic Split = iota
 	// SlidingMidpoint cuts in the middle, or as near it as leaves points on
-	// both sides. It keeps boxes fat on clustered data. Where such cuts keep
-	// shedding only a few points, the tree turns to medians and stays shallow.
-	SlidingMidpoint Split = iota
-	// Median cuts into equal halves.
+	// both sides. It is the quickest to build, and keeps boxes fat on clustered data.
+	SlidingMidpoint
+	// Median cuts as near to equal halves as fills the leaves and keeps equal
+	// coordinates together.
 	Median
 )
 
@@ -51,42 +54,41 @@ func New[F euclid.Float](metric metrics.VectorMetric, options Options) search.Me
 
 func builder[F euclid.Float](options Options) method.Builder[F] {
 	return func(ctx context.Context, in method.Input[F]) (search.Engine[[]F], error) {
-		return build(ctx, columns.FromRows(in.Dims, in.Rows), in.Metric, options, in.Threads)
+		return build(ctx, in, options)
 	}
 }
 
-func build[F euclid.Float](ctx context.Context, set *columns.Set[F], metric space.Metric, options Options, threads int) (*boxtree.Tree[F], error) {
-	return boxtree.Build(ctx, set, boxtree.Plan[F, patience]{
-		Metric: metric, Divide: divide[F], Root: options.patience(), LeafSize: options.LeafSize, Threads: threads,
+func build[F euclid.Float](ctx context.Context, in method.Input[F], o Options) (*boxtree.Tree[F], error) {
+	divide := func(c *columns.Cutter[F], whole part, box euclid.Box[F], parts []part) []part {
+		low, high, _ := cut(o, c, whole, box)
+		return append(parts, low, high)
+	}
+	return boxtree.Build(ctx, columns.FromPoints(in.Points), boxtree.Plan[F, patience]{
+		Metric: in.Metric, Divide: divide, Root: fullPatience, LeafSize: o.LeafSize, Threads: in.Threads,
 	})
 }
 
-// patience is how many more lopsided cuts may lie on the way to a leaf.
+// patience is how many more lopsided cuts may lie on the way to a leaf. After
+// those, cuts are exact halves, so that the tree stays shallow on any points.
 type patience int32
 
-func (o Options) patience() patience {
-	if o.Split == Median {
-		return 0
-	}
-	return 24
-}
+const fullPatience patience = 24
 
 type part = boxtree.Part[patience]
 
-func divide[F euclid.Float](c *columns.Cutter[F], whole part, box euclid.Box[F], parts []part) []part {
-	low, high, _ := cut(c, whole, box)
-	return append(parts, low, high)
-}
-
-func cut[F euclid.Float](c *columns.Cutter[F], whole part, box euclid.Box[F]) (low, high part, value F) {
+func cut[F euclid.Float](o Options, c *columns.Cutter[F], whole part, box euclid.Box[F]) (low, high part, value F) {
 	left := whole.State
-	if left == 0 {
+	switch {
+	case left == 0:
 		low.Span, high.Span, value = c.CutAt(whole.Span, box, whole.Len()/2)
 		return low, high, value
+	case o.Split == Median || o.Split == Automatic && c.Dims > 4:
+		low.Span, high.Span, value = c.CutNear(whole.Span, box, columns.HalfOfRuns(whole.Len(), cmp.Or(o.LeafSize, vector.LeafSize), vector.Fanout))
+	default:
+		dim := box.Longest()
+		value = box.Middle(dim)
+		low.Span, high.Span = c.Cut(whole.Span, dim, value)
 	}
-	dim := box.Longest()
-	value = box.Middle(dim)
-	low.Span, high.Span = c.Cut(whole.Span, dim, value)
 	if 8*min(low.Len(), high.Len()) < whole.Len() {
 		left--
 	}
@@ -103,11 +105,11 @@ func Regions[F euclid.Float](points euclid.Points[F], options Options) ([]euclid
 	}
 	type cellPart = boxtree.Part[cell]
 	divideCell := func(c *columns.Cutter[F], whole cellPart, box euclid.Box[F], parts []cellPart) []cellPart {
-		low, high, value := cut(c, part{Span: whole.Span, State: whole.State.patience}, box)
+		low, high, value := cut(options, c, part{Span: whole.Span, State: whole.State.patience}, box)
 		lowBox, highBox := slices.Clone(whole.State.box), slices.Clone(whole.State.box)
 		lowBox.Max()[box.Longest()], highBox.Min()[box.Longest()] = value, value
 		return append(parts, cellPart{Span: low.Span, State: cell{low.State, lowBox}}, cellPart{Span: high.Span, State: cell{high.State, highBox}})
 	}
-	root := func(box euclid.Box[F]) cell { return cell{options.patience(), box} }
+	root := func(box euclid.Box[F]) cell { return cell{fullPatience, box} }
 	return boxtree.Regions(points, options.LeafSize, divideCell, root, func(c cell) euclid.Box[F] { return c.box })
 }

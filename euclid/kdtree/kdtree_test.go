@@ -21,7 +21,7 @@ func Example() {
 		panic(err)
 	}
 	fmt.Println(tree.Search(nil, []float64{0, 0}, search.Within(5)))
-	fmt.Println(tree.InBox(nil, euclid.Box[float64]{5, 5, 9, 9}))
+	fmt.Println(tree.Window(nil, euclid.Box[float64]{5, 5, 9, 9}))
 	// Output:
 	// [{1 1.4142135623730951} {0 5}] <nil>
 	// [2] <nil>
@@ -85,7 +85,7 @@ func TestPrunesWhereSquaresOverflowOrUnderflow(t *testing.T) {
 	}
 }
 
-func TestInBox(t *testing.T) {
+func TestWindow(t *testing.T) {
 	for name, points := range pointtest.Shapes[float32](2000, 3) {
 		tree, _ := kdtree.Build(t.Context(), points, kdtree.Options{}, search.Options{})
 		for i := range 20 {
@@ -97,7 +97,7 @@ func TestInBox(t *testing.T) {
 					want = append(want, id)
 				}
 			}
-			got, err := tree.InBox(nil, box)
+			got, err := tree.Window(nil, box)
 			if slices.Sort(got); err != nil || !slices.Equal(got, want) {
 				t.Fatalf("%s, box %v: got %d points and %v, want %d", name, box, len(got), err, len(want))
 			}

@@ -5,9 +5,7 @@ import (
 
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/euclid/internal/boxtree"
-	"github.com/fuzzy/fuzzy/euclid/internal/columns"
 	"github.com/fuzzy/fuzzy/euclid/internal/method"
-	"github.com/fuzzy/fuzzy/internal/space"
 	"github.com/fuzzy/fuzzy/kernels/vector"
 	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
@@ -28,7 +26,7 @@ func Build[F euclid.Float](ctx context.Context, points euclid.Points[F], options
 	}
 	t := &Tree[F]{}
 	keep := func(ctx context.Context, in method.Input[F]) (_ search.Engine[[]F], err error) {
-		t.tree, err = build(ctx, columns.FromPoints(points), space.Euclidean, options, in.Threads)
+		t.tree, err = build(ctx, in, options)
 		return t.tree, err
 	}
 	var err error
@@ -48,22 +46,22 @@ func (t *Tree[F]) Batch(ctx context.Context, queries [][]F, l search.Limits, emi
 	return t.index.Batch(ctx, queries, l, emit)
 }
 
-// InBox appends the ids of the points inside box or on it, in no set order.
-func (t *Tree[F]) InBox(dst []int, box euclid.Box[F]) ([]int, error) {
+// Window appends the ids of the points inside box or on it, in no set order.
+func (t *Tree[F]) Window(dst []int, box euclid.Box[F]) ([]int, error) {
 	if len(t.tree.Order) == 0 {
 		return dst, nil
 	}
 	if err := box.Check(int(t.tree.Dims)); err != nil {
 		return dst, err
 	}
-	return t.inBox(dst, t.tree.Root(), box, append(make(euclid.Box[F], 0, 16), box...), false), nil
+	return t.window(dst, t.tree.Root(), box, append(make(euclid.Box[F], 0, 16), box...), false), nil
 }
 
-// inBox tests nothing beneath a child that lies wholly inside the box.
-func (t *Tree[F]) inBox(dst []int, link vector.Link, box, scratch euclid.Box[F], inside bool) []int {
+// window tests nothing beneath a child that lies wholly inside the box.
+func (t *Tree[F]) window(dst []int, link vector.Link, box, scratch euclid.Box[F], inside bool) []int {
 	for lane := range int(-link.Count) {
 		if child := t.tree.Child(link, lane, scratch); inside || box.Meets(scratch) {
-			dst = t.inBox(dst, child, box, scratch, inside || box.Contains(scratch.Min()) && box.Contains(scratch.Max()))
+			dst = t.window(dst, child, box, scratch, inside || box.Contains(scratch.Min()) && box.Contains(scratch.Max()))
 		}
 	}
 	for slot := link.First; slot < link.First+link.Count; slot++ {

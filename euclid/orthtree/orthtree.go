@@ -39,9 +39,9 @@ func New[F euclid.Float](metric metrics.VectorMetric, options Options) search.Me
 
 func builder[F euclid.Float](options Options) method.Builder[F] {
 	return func(ctx context.Context, in method.Input[F]) (search.Engine[[]F], error) {
-		set := columns.FromRows(in.Dims, in.Rows)
+		set := columns.FromPoints(in.Points)
 		plan := boxtree.Plan[F, cell[F]]{Metric: in.Metric, Divide: divide[F], LeafSize: options.LeafSize, Threads: in.Threads}
-		if len(in.Rows) > 0 {
+		if in.Len() > 0 {
 			plan.Root = cubeAround(set.Box(set.All()))
 		}
 		return boxtree.Build(ctx, set, plan)

@@ -1,19 +1,14 @@
-// A few leading eigenvectors come far sooner by subspace iteration than from a
-// full decomposition: multiply a block of vectors by the matrix, make them
-// orthonormal, and now and then solve the small problem within their span.
+// A few leading eigenvectors of a large matrix come sooner by subspace
+// iteration than by decomposing it: multiply a block of vectors by the matrix, make
+// them orthonormal, and now and then solve the small problem within their span.
 
 package pca
 
 import (
-	"errors"
 	"math"
 	"math/rand/v2"
-	"slices"
 
-	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/lapack"
-	"gonum.org/v1/gonum/lapack/gonum"
 )
 
 // An effort says how good eigenvectors must be.
@@ -25,44 +20,53 @@ const (
 )
 
 // leading returns the k greatest eigenvalues of a symmetric matrix, none of
-// which is negative, and their vectors.
+// which is negative, and their vectors. It may overwrite the matrix.
 func (c calculator) leading(m matrix, k int, e effort) ([]float64, matrix, error) {
-	const stepsARound = 3
-	n, block, rounds := m.Dims, k, 1
-	if e == converged {
-		block = 2*k + 16
-		rounds = 2 * n / block // more would cost more than the full decomposition
-	}
-	if 3*block > 2*n {
-		rounds = 0
-	}
-	var q matrix
-	if rounds > 0 {
-		q = newMatrix(block, n)
-		random := rand.New(rand.NewPCG(1, 1))
-		for i := range q.Coords {
-			q.Coords[i] = random.NormFloat64()
+	block := 2*k + 16
+	// More rounds would cost more than the decomposition, and fewer seldom settle.
+	switch rounds := m.Dims / (6*block + 120); {
+	case e == rough && 3*k <= 2*m.Dims:
+		return c.refine(m, randomMatrix(k, m.Dims))
+	case e == converged && rounds >= 4:
+		if values, vectors, err := c.iterate(m, k, block, rounds); values != nil || err != nil {
+			return values, vectors, err
 		}
 	}
-	for range rounds {
-		for range stepsARound {
-			q = c.products(q, m)
-			orthonormalise(q)
-		}
-		values, turn, err := decompose(c.products(c.products(q, m), q))
-		if err := errors.Join(err, c.ctx.Err()); err != nil {
-			return nil, matrix{}, err
-		}
-		q = c.times(turn, q)
-		if e == rough || c.settled(m, values, rowsOf(q, 0, k)) {
-			return values[:k], rowsOf(q, 0, k), c.ctx.Err()
+	return decompose(c.ctx, m, k)
+}
+
+func randomMatrix(rows, columns int) matrix {
+	m, random := newMatrix(rows, columns), rand.New(rand.NewPCG(1, 1))
+	for i := range m.Coords {
+		m.Coords[i] = random.NormFloat64()
+	}
+	return m
+}
+
+// iterate returns no values if they have not settled in so many rounds.
+func (c calculator) iterate(m matrix, k, block, rounds int) (values []float64, q matrix, err error) {
+	for q = randomMatrix(block, m.Dims); rounds > 0 && err == nil; rounds-- {
+		if values, q, err = c.refine(m, q); err == nil && c.settled(m, values, q.Slice(0, k)) {
+			return values[:k], q.Slice(0, k), nil
 		}
 	}
-	values, vectors, err := decompose(m)
+	return nil, matrix{}, err
+}
+
+// refine is one round: it brings the rows of q nearer to the leading vectors.
+func (c calculator) refine(m, q matrix) ([]float64, matrix, error) {
+	const steps = 3
+	// The matrix is the left factor, since only the right one is packed.
+	times := func(q matrix) matrix { return transposed(c.products(m, q)) }
+	for range steps {
+		q = times(q)
+		orthonormalise(q)
+	}
+	values, turn, err := decompose(c.ctx, c.products(times(q), q), q.Len())
 	if err != nil {
 		return nil, matrix{}, err
 	}
-	return values[:k], rowsOf(vectors, 0, k), nil
+	return values, c.times(turn, q), nil
 }
 
 // settled reports whether m only stretches each vector by its value.
@@ -75,25 +79,6 @@ func (c calculator) settled(m matrix, values []float64, vectors matrix) bool {
 		}
 	}
 	return true
-}
-
-// decompose returns all eigenvalues of a symmetric matrix, the greatest first,
-// and their vectors. It overwrites the matrix.
-func decompose(m matrix) ([]float64, matrix, error) {
-	var solver gonum.Implementation
-	n := m.Dims
-	values, size := make([]float64, n), []float64{0}
-	solver.Dsyev(lapack.EVCompute, blas.Upper, n, m.Coords, n, values, size, -1)
-	work := make([]float64, max(int(size[0]), 3*n))
-	if !solver.Dsyev(lapack.EVCompute, blas.Upper, n, m.Coords, n, values, work, len(work)) {
-		return nil, matrix{}, errors.New("the principal components did not converge")
-	}
-	slices.Reverse(values)
-	for row := range n {
-		values[row] = max(values[row], 0)
-		slices.Reverse(m.At(row))
-	}
-	return values, transposed(m), nil
 }
 
 // orthonormalise makes the rows orthonormal, by Gram and Schmidt's method. A row

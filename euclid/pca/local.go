@@ -25,10 +25,10 @@ func FitLocal[F euclid.Float](ctx context.Context, points euclid.Points[F], clus
 	if clusters < 1 {
 		return nil, fmt.Errorf("cannot make %d clusters; ask for at least 1", clusters)
 	}
-	c, rows := calculator{ctx, options.Threads}, points.Rows()
+	c := calculator{ctx, options.Threads}
 	var models []*Model
-	for _, members := range kMeans(c, rows, clusters, sketch.ScaleFor(rows)) {
-		m, err := fitModel(c, search.Reorder(rows, members), dims)
+	for _, members := range kMeans(c, points, clusters, sketch.ScaleFor(points)) {
+		m, err := fitModel(c, pick(points, members), dims)
 		if err != nil {
 			return nil, err
 		}
@@ -43,18 +43,17 @@ func ReduceLocal[F euclid.Float](ctx context.Context, models []*Model, points eu
 	if len(models) == 0 {
 		return nil, matrix{}, errors.New("there are no models")
 	}
-	var means [][]float64
+	means := matrix{Dims: len(models[0].Mean)}
 	for _, m := range models {
 		if err := checkReduce(m, points); err != nil {
 			return nil, matrix{}, err
 		}
-		means = append(means, m.Mean)
+		means.Coords = append(means.Coords, m.Mean...)
 	}
-	c, rows := calculator{ctx, options.Threads}, points.Rows()
-	frame := sketch.NewFrame(len(means[0]), means, sketch.ScaleFor(means))
-	cluster, reduced = make([]int, len(rows)), newMatrix(len(rows), models[0].Components.Len())
-	for i, members := range assign(c, &frame, rows, placed(&frame, means)) {
-		coords, err := reduce(c, models[i], search.Reorder(rows, members))
+	c, frame := calculator{ctx, options.Threads}, sketch.NewFrame(means, sketch.ScaleFor(means))
+	cluster, reduced = make([]int, points.Len()), newMatrix(points.Len(), models[0].Components.Len())
+	for i, members := range assign(c, &frame, points, placed(&frame, means)) {
+		coords, err := reduce(c, models[i], pick(points, members))
 		if err != nil {
 			return nil, matrix{}, err
 		}
@@ -66,15 +65,27 @@ func ReduceLocal[F euclid.Float](ctx context.Context, models []*Model, points eu
 	return cluster, reduced, nil
 }
 
-// kMeans returns the positions of the rows in each cluster that has any. The
+// pick returns the points at some positions, which rise.
+func pick[F euclid.Float](points euclid.Points[F], positions []int32) euclid.Points[F] {
+	if len(positions) == points.Len() {
+		return points
+	}
+	some := euclid.Points[F]{Dims: points.Dims, Coords: make([]F, 0, len(positions)*points.Dims)}
+	for _, position := range positions {
+		some.Coords = append(some.Coords, points.At(int(position))...)
+	}
+	return some
+}
+
+// kMeans returns the positions of the points in each cluster that has any. The
 // centres are found on a sample, by Lloyd's method from a k-means++ start.
-func kMeans[F euclid.Float](c calculator, rows [][]F, clusters int, scale float64) [][]int32 {
+func kMeans[F euclid.Float](c calculator, all euclid.Points[F], clusters int, scale float64) [][]int32 {
 	if clusters == 1 {
-		return [][]int32{sketch.Counting(len(rows))}
+		return [][]int32{sketch.Counting(all.Len())}
 	}
 	const steps = 8
-	sample := sketch.Sample(rows, max(2048, 64*min(clusters, len(rows))))
-	frame := sketch.NewFrame(len(rows[0]), sample, scale)
+	sample := all.Sample(max(2048, 64*min(clusters, all.Len())))
+	frame := sketch.NewFrame(sample, scale)
 	points := placed(&frame, sample)
 	centres := seeds(points, clusters)
 	for range steps {
@@ -87,35 +98,35 @@ func kMeans[F euclid.Float](c calculator, rows [][]F, clusters int, scale float6
 			}
 		}
 	}
-	return slices.DeleteFunc(assign(c, &frame, rows, centres), func(members []int32) bool { return len(members) == 0 })
+	return slices.DeleteFunc(assign(c, &frame, all, centres), func(members []int32) bool { return len(members) == 0 })
 }
 
 // seeds picks each centre with odds as its squared distance from the earlier ones.
 func seeds(points matrix, count int) matrix {
 	random := rand.New(rand.NewPCG(3, 3))
 	centres, odds := matrix{Dims: points.Dims}, slices.Repeat([]float64{math.Inf(1)}, points.Len())
-	for pick := 0; centres.Len() < count && odds[pick] > 0; {
-		centres.Coords = append(centres.Coords, points.At(pick)...)
+	for next := 0; centres.Len() < count && odds[next] > 0; {
+		centres.Coords = append(centres.Coords, points.At(next)...)
 		for i := range odds {
-			distance := floats.Distance(points.At(i), points.At(pick), 2)
+			distance := floats.Distance(points.At(i), points.At(next), 2)
 			odds[i] = min(odds[i], distance*distance)
 		}
 		left := random.Float64() * floats.Sum(odds)
-		for pick = 0; pick < len(odds)-1 && left >= odds[pick]; pick++ {
-			left -= odds[pick]
+		for next = 0; next < len(odds)-1 && left >= odds[next]; next++ {
+			left -= odds[next]
 		}
 	}
 	return centres
 }
 
-// assign returns the positions of the rows that are nearest to each centre.
-func assign[F euclid.Float](c calculator, frame *sketch.Frame, rows [][]F, centres matrix) [][]int32 {
+// assign returns the positions of the points that are nearest to each centre.
+func assign[F euclid.Float](c calculator, frame *sketch.Frame, points euclid.Points[F], centres matrix) [][]int32 {
 	halves := make([]float64, centres.Len())
 	for i := range halves {
 		halves[i] = floats.Dot(centres.At(i), centres.At(i)) / 2
 	}
-	members, products := make([][]int32, centres.Len()), project(c, frame, rows, centres)
-	for position := range rows {
+	members, products := make([][]int32, centres.Len()), project(c, frame, points, centres)
+	for position := range points.Len() {
 		closeness := products.At(position)
 		floats.Sub(closeness, halves)
 		nearest := floats.MaxIdx(closeness)

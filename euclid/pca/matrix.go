@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/fuzzy/fuzzy/euclid"
+	"github.com/fuzzy/fuzzy/euclid/internal/sketch"
+	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/parallel"
 	"github.com/fuzzy/fuzzy/kernels/vector"
 )
@@ -13,11 +15,7 @@ import (
 type matrix = euclid.Points[float64]
 
 func newMatrix(rows, columns int) matrix {
-	return matrix{Dims: columns, Coords: make([]float64, rows*columns)}
-}
-
-func rowsOf(m matrix, from, to int) matrix {
-	return matrix{Dims: m.Dims, Coords: m.Coords[from*m.Dims : to*m.Dims]}
+	return matrix{Dims: columns, Coords: pages.Make[float64](rows * columns)}
 }
 
 func transposed(m matrix) matrix {
@@ -59,18 +57,16 @@ func newMultiplier[E euclid.Float](dims int) *multiplier[E] {
 	return m
 }
 
-func (m *multiplier[E]) row(i int) []E { return m.Rows[i*m.Dims:][:m.Dims] }
-
 // addTo adds to the first columns of each row of out, six at most, the products
 // of the multiplier's row with those in panels.
-func (m *multiplier[E]) addTo(out euclid.Points[E], columns int, panels []E) {
-	width := vector.PanelWidth[E]()
+func addTo[O, E euclid.Float](out euclid.Points[O], columns int, m *multiplier[E], panels []E) {
+	width, rows := vector.PanelWidth[E](), out.Len()
 	for first := 0; first < columns; first += width {
 		m.Multiply(panels[first*m.Dims:], m.zeros[:width])
-		for row := range out.Len() {
-			sums := out.At(row)[first:min(first+width, columns)]
+		for row := range rows {
+			sums := out.Coords[row*out.Dims+first:][:min(width, columns-first)]
 			for i, x := range m.Tile[row*width:][:len(sums)] {
-				sums[i] += x
+				sums[i] += O(x)
 			}
 		}
 	}
@@ -83,19 +79,28 @@ type calculator struct {
 	threads int
 }
 
-// addProducts adds to out the product of each row of a with each of b. If lower,
-// it leaves out what lies above the diagonal, or some of that.
-func (c calculator) addProducts(out, a, b matrix, lower bool) {
-	panels := packed[float64](b)
-	_ = parallel.For(c.ctx, (a.Len()+vector.TileRows-1)/vector.TileRows, c.threads, func(run *parallel.Run) error {
-		m := newMultiplier[float64](a.Dims)
+// A product is that of some rows with those in panels.
+type product[E euclid.Float] struct {
+	dims   int
+	fill   func(dst []E, from, to int) // writes the rows from one up to another
+	panels []E
+	lower  bool // what lies above the diagonal may be left out
+}
+
+func addProduct[O, E euclid.Float](c calculator, out euclid.Points[O], p product[E]) {
+	rows, multipliers := out.Len(), make([]*multiplier[E], parallel.Threads(c.threads))
+	_ = parallel.For(c.ctx, (rows+vector.TileRows-1)/vector.TileRows, c.threads, func(run *parallel.Run) error {
+		if multipliers[run.Worker] == nil {
+			multipliers[run.Worker] = newMultiplier[E](p.dims)
+		}
+		m := multipliers[run.Worker]
 		for tile := range run.All {
-			from, to, columns := tile*vector.TileRows, min((tile+1)*vector.TileRows, a.Len()), b.Len()
-			if lower {
+			from, to, columns := tile*vector.TileRows, min((tile+1)*vector.TileRows, rows), out.Dims
+			if p.lower {
 				columns = to
 			}
-			copy(m.Rows, rowsOf(a, from, to).Coords)
-			m.addTo(rowsOf(out, from, to), columns, panels)
+			p.fill(m.Rows[:(to-from)*p.dims], from, to)
+			addTo(out.Slice(from, to), columns, m, p.panels)
 		}
 		return nil
 	}) // callers ask ctx
@@ -103,19 +108,71 @@ func (c calculator) addProducts(out, a, b matrix, lower bool) {
 
 // products returns a·bᵀ.
 func (c calculator) products(a, b matrix) matrix {
-	out := newMatrix(a.Len(), b.Len())
-	c.addProducts(out, a, b, false)
-	return out
+	return project(c, &sketch.Frame{Scale: 1, Centre: make([]float64, a.Dims)}, a, b)
 }
 
 // times returns a·b.
 func (c calculator) times(a, b matrix) matrix { return c.products(a, transposed(b)) }
 
-// mirror copies what lies below the diagonal to above it.
-func mirror(m matrix) {
+func placed[F euclid.Float](frame *sketch.Frame, points euclid.Points[F]) matrix {
+	m := newMatrix(points.Len(), points.Dims)
+	sketch.Place(frame, m.Coords, points.Coords)
+	return m
+}
+
+// placing returns the product of points, placed in a frame, with panels.
+func placing[E, F euclid.Float](frame *sketch.Frame, points euclid.Points[F], panels []E) product[E] {
+	fill := func(dst []E, from, to int) { sketch.Place(frame, dst, points.Slice(from, to).Coords) }
+	return product[E]{dims: points.Dims, fill: fill, panels: panels}
+}
+
+// project returns the product of each point, placed in the frame, with each of onto.
+func project[F euclid.Float](c calculator, frame *sketch.Frame, points euclid.Points[F], onto matrix) matrix {
+	out := newMatrix(points.Len(), onto.Len())
+	addProduct(c, out, placing(frame, points, packed[float64](onto)))
+	return out
+}
+
+// scatter returns the products, formed in E, of the placed points' coordinates
+// with each other or, if the points are fewer, of the points with each other.
+func scatter[E, F euclid.Float](c calculator, frame *sketch.Frame, points euclid.Points[F]) matrix {
+	n, dims := points.Len(), points.Dims
+	out := newMatrix(min(n, dims), min(n, dims))
+	if n < dims {
+		p := placing(frame, points, packed[E](placed(frame, points)))
+		p.lower = true
+		addProduct(c, out, p)
+		return mirrored(out)
+	}
+	// The points go in chunks, whose coordinates are the rows of a product.
+	chunk, width := min(n, max(512, 1<<15/dims)), vector.PanelWidth[E]()
+	row, panels := make([]E, (dims+width-1)/width*width), make([]E, (dims+width-1)/width*width*chunk)
+	for first := 0; first < n && c.ctx.Err() == nil; first += chunk {
+		count := min(chunk, n-first)
+		for i := range count {
+			sketch.Place(frame, row, points.At(first+i))
+			for dim := 0; dim < dims; dim += width {
+				copy(panels[dim*count+i*width:][:width], row[dim:])
+			}
+		}
+		addProduct(c, out, product[E]{count, func(dst []E, from, to int) {
+			for dim := from; dim < to; dim++ {
+				column, values := panels[dim/width*width*count+dim%width:], dst[(dim-from)*count:][:count]
+				for i := range values {
+					values[i] = column[i*width]
+				}
+			}
+		}, panels, true})
+	}
+	return mirrored(out)
+}
+
+// mirrored copies what lies below the diagonal to above it.
+func mirrored(m matrix) matrix {
 	for row := range m.Len() {
 		for column, x := range m.At(row)[:row] {
 			m.Coords[column*m.Dims+row] = x
 		}
 	}
+	return m
 }

@@ -20,6 +20,7 @@ import (
 
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/euclid/internal/sketch"
+	"github.com/fuzzy/fuzzy/kernels/vector"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -37,11 +38,14 @@ type Model struct {
 
 // Fit returns the first dims principal components of the points. It fails with
 // a [*euclid.RowError] on a point that is not finite.
+//
+// Points in float32 with 64 coordinates or more are multiplied in float32, unless
+// a component has under a ten-thousandth of the first one's variance.
 func Fit[F euclid.Float](ctx context.Context, points euclid.Points[F], dims int, options search.Options) (*Model, error) {
 	if err := checkFit(points, dims); err != nil {
 		return nil, err
 	}
-	return fitModel(calculator{ctx, options.Threads}, points.Rows(), dims)
+	return fitModel(calculator{ctx, options.Threads}, points, dims)
 }
 
 func checkFit[F euclid.Float](points euclid.Points[F], dims int) error {
@@ -56,16 +60,16 @@ func checkFit[F euclid.Float](points euclid.Points[F], dims int) error {
 	return nil
 }
 
-func fitModel[F euclid.Float](c calculator, rows [][]F, dims int) (*Model, error) {
-	frame := sketch.NewFrame(len(rows[0]), rows, sketch.ScaleFor(rows))
-	m, err := fit(c, rows, &frame, dims, converged)
+func fitModel[F euclid.Float](c calculator, points euclid.Points[F], dims int) (*Model, error) {
+	frame := sketch.NewFrame(points, sketch.ScaleFor(points))
+	m, err := fit(c, points, &frame, dims, converged)
 	if err != nil {
 		return nil, err
 	}
 	for _, x := range frame.Centre {
 		m.Mean = append(m.Mean, x/frame.Scale)
 	}
-	unscaled := func(sum float64) float64 { return sum / float64(max(1, len(rows)-1)) / frame.Scale / frame.Scale }
+	unscaled := func(sum float64) float64 { return sum / float64(max(1, points.Len()-1)) / frame.Scale / frame.Scale }
 	m.TotalVariance = unscaled(m.TotalVariance)
 	for i, sum := range m.Variances {
 		m.Variances[i] = unscaled(sum)
@@ -77,38 +81,20 @@ func fitModel[F euclid.Float](c calculator, rows [][]F, dims int) (*Model, error
 	return m, nil
 }
 
-// chunk is how many rows are placed in a frame at a time.
-const chunk = 256
-
-func placed[F euclid.Float](frame *sketch.Frame, rows [][]F) matrix {
-	m := newMatrix(len(rows), len(frame.Centre))
-	for i, row := range rows {
-		sketch.Place(frame, m.At(i), row)
-	}
-	return m
-}
-
 // fit returns a model with no mean, whose variances are sums of squares in the frame.
-func fit[F euclid.Float](c calculator, rows [][]F, frame *sketch.Frame, dims int, e effort) (*Model, error) {
-	width := len(frame.Centre)
-	// With fewer points than coordinates, the products of points are the smaller matrix.
-	wide := len(rows) < width
-	scatter := newMatrix(min(len(rows), width), min(len(rows), width))
-	var all matrix
-	if wide {
-		all = placed(frame, rows)
-		c.addProducts(scatter, all, all, true)
-	} else {
-		for some := range slices.Chunk(rows, chunk) {
-			if err := c.ctx.Err(); err != nil {
-				return nil, err
-			}
-			columns := transposed(placed(frame, some))
-			c.addProducts(scatter, columns, columns, true)
+func fit[F euclid.Float](c calculator, points euclid.Points[F], frame *sketch.Frame, dims int, e effort) (*Model, error) {
+	const manyDims, faintest = 64, 1e-4
+	if e == rough || vector.IsSingle[F]() && points.Dims >= manyDims {
+		m, err := fitScatter(c, scatter[float32](c, frame, points), points, frame, dims, e)
+		if e == rough || err != nil || m.Variances[dims-1] > faintest*m.Variances[0]+0x1p-60 {
+			return m, err
 		}
 	}
-	mirror(scatter)
-	m := &Model{Variances: make([]float64, dims), Components: newMatrix(dims, width)}
+	return fitScatter(c, scatter[float64](c, frame, points), points, frame, dims, e)
+}
+
+func fitScatter[F euclid.Float](c calculator, scatter matrix, points euclid.Points[F], frame *sketch.Frame, dims int, e effort) (*Model, error) {
+	m := &Model{Variances: make([]float64, dims), Components: newMatrix(dims, points.Dims)}
 	for i := range scatter.Dims {
 		m.TotalVariance += scatter.At(i)[i]
 	}
@@ -116,8 +102,8 @@ func fit[F euclid.Float](c calculator, rows [][]F, frame *sketch.Frame, dims int
 	if err != nil {
 		return nil, err
 	}
-	if wide {
-		vectors = c.times(vectors, all)
+	if scatter.Dims < points.Dims { // the vectors weigh points
+		vectors = c.times(vectors, placed(frame, points))
 	}
 	copy(m.Variances, values)
 	copy(m.Components.Coords, vectors.Coords)
@@ -131,7 +117,7 @@ func Reduce[F euclid.Float](ctx context.Context, m *Model, points euclid.Points[
 	if err := checkReduce(m, points); err != nil {
 		return matrix{}, err
 	}
-	return reduce(calculator{ctx, options.Threads}, m, points.Rows())
+	return reduce(calculator{ctx, options.Threads}, m, points)
 }
 
 func checkReduce[F euclid.Float](m *Model, points euclid.Points[F]) error {
@@ -141,21 +127,10 @@ func checkReduce[F euclid.Float](m *Model, points euclid.Points[F]) error {
 	return points.Check()
 }
 
-func reduce[F euclid.Float](c calculator, m *Model, rows [][]F) (matrix, error) {
-	out := project(c, &sketch.Frame{Scale: 1, Centre: m.Mean}, rows, m.Components)
+func reduce[F euclid.Float](c calculator, m *Model, points euclid.Points[F]) (matrix, error) {
+	out := project(c, &sketch.Frame{Scale: 1, Centre: m.Mean}, points, m.Components)
 	if out.Check() != nil {
 		return matrix{}, errors.New("the reduced coordinates are too great to represent")
 	}
 	return out, c.ctx.Err()
-}
-
-// project returns the product of each row, placed in the frame, with each of onto.
-func project[F euclid.Float](c calculator, frame *sketch.Frame, rows [][]F, onto matrix) matrix {
-	out := newMatrix(len(rows), onto.Len())
-	step := max(chunk, 1<<20/onto.Dims)
-	for from := 0; from < len(rows) && c.ctx.Err() == nil; from += step {
-		to := min(from+step, len(rows))
-		c.addProducts(rowsOf(out, from, to), placed(frame, rows[from:to]), onto, false)
-	}
-	return out
 }

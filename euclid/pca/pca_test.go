@@ -73,7 +73,7 @@ func TestLocalComponentsFilterSheets(t *testing.T) {
 
 func TestFitAgreesWithSingularValues(t *testing.T) {
 	for name, points := range map[string]euclid.Points[float64]{
-		"small": sheets(50, 5, 1, 5), "by iteration": sheets(600, 100, 1, 9), "wide": sheets(12, 70, 1, 8), "no gap": pointtest.Uniform[float64](300, 60),
+		"small": sheets(50, 5, 1, 5), "tall": sheets(600, 100, 1, 9), "wide": sheets(12, 70, 1, 8), "no gap": pointtest.Uniform[float64](300, 60),
 	} {
 		const dims = 4
 		model, err := pca.Fit(t.Context(), points, dims, search.Options{Threads: 2})
@@ -133,10 +133,13 @@ func TestReduceLocalKeepsDistancesWithinASheet(t *testing.T) {
 	}
 }
 
-func TestSuits(t *testing.T) {
-	for want, points := range map[bool]euclid.Points[float64]{true: sheets(800, 64, 2, 10), false: pointtest.Uniform[float64](800, 64)} {
-		if got, err := pca.Suits(t.Context(), points); got != want || err != nil {
-			t.Errorf("got %v and %v, want %v", got, err, want)
+func TestSinglePrecisionKeepsFaintComponents(t *testing.T) {
+	single := euclid.Convert[float32](sheets(700, 70, 1, 5))
+	for dims, tolerance := range map[int]float64{5: 1e-5, 9: 1e-9} {
+		got, err := pca.Fit(t.Context(), single, dims, search.Options{})
+		want, _ := pca.Fit(t.Context(), euclid.Convert[float64](single), dims, search.Options{})
+		if err != nil || !floats.EqualApprox(got.Components.Coords, want.Components.Coords, tolerance) {
+			t.Errorf("%d components differ from those in float64 (%v)", dims, err)
 		}
 	}
 }

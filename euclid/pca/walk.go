@@ -48,8 +48,8 @@ func (w *walker[F]) Walk(query []F, c *search.Collector) error {
 	w.visits = w.visits[:0]
 	for i := range w.clusters {
 		k := &w.clusters[i]
-		sketch.Place(&k.frame, w.multiplier.row(0), query)
-		length := sketch.Length(vector.Squares, w.multiplier.row(0))
+		sketch.Place(&k.frame, w.multiplier.Rows, query)
+		length := vector.Length(vector.Squares, w.multiplier.Rows[:len(query)])
 		if length > sketch.Longest {
 			w.rows.RefineAll(query, c)
 			return nil
@@ -73,11 +73,11 @@ func (w *walker[F]) aim(v visit, query []F, c *search.Collector) bool {
 		return false
 	}
 	if len(w.clusters) > 1 {
-		sketch.Place(&v.frame, w.multiplier.row(0), query)
+		sketch.Place(&v.frame, w.multiplier.Rows, query)
 	}
 	f.Image = f.Image[:v.sketch.Dims]
 	clear(f.Image)
-	w.multiplier.addTo(euclid.Points[float32]{Dims: len(f.Image), Coords: f.Image}, len(f.Image), v.basis)
+	addTo(euclid.Points[float32]{Dims: len(f.Image), Coords: f.Image}, len(f.Image), w.multiplier, v.basis)
 	off, _ := v.offSpan(v.length, f.Image)
 	f.Apart = max(0, off-v.thickness)
 	return f.Key(c.Reach()) >= 0

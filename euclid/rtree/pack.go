@@ -74,5 +74,5 @@ func packPoints[F euclid.Float](ctx context.Context, in method.Input[F]) (search
 		low, high, _ := c.CutAt(whole.Span, box, columns.HalfOfRuns(whole.Len(), vector.LeafSize, vector.Fanout))
 		return append(parts, part{Span: low}, part{Span: high})
 	}
-	return boxtree.Build(ctx, columns.FromRows(in.Dims, in.Rows), boxtree.Plan[F, struct{}]{Metric: in.Metric, Divide: divide, Threads: in.Threads})
+	return boxtree.Build(ctx, columns.FromPoints(in.Points), boxtree.Plan[F, struct{}]{Metric: in.Metric, Divide: divide, Threads: in.Threads})
 }

@@ -53,8 +53,8 @@ type sampling[F euclid.Float] struct {
 
 func (s sampling[F]) NewWalker() search.Walker[[]F] {
 	share := 1.0
-	if total := s.spreads[len(s.spreads)-1]; total > 0 && s.rows.Metric.Norm() != vector.Greatest {
-		share = min(1, 2*s.spreads[len(s.kept)-1]/total)
+	if s.rows.Metric.Norm() != vector.Greatest {
+		share = min(1, 2*s.share)
 	}
 	return &samplingWalker[F]{sampling: s, filter: s.newFilter(), share: float32(share)}
 }

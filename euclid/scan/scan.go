@@ -13,6 +13,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/euclid/internal/method"
 	"github.com/fuzzy/fuzzy/euclid/internal/sketch"
@@ -39,52 +41,54 @@ type engine[F euclid.Float] struct {
 	frame   sketch.Frame
 	sketch  sketch.Sketch
 	kept    []int32   // the coordinates in the sketch
-	spreads []float64 // the variance of the first coordinate, of the first two, and so on, of all
+	share   float64   // of the variance, that they have
 	squares []float32 // each slot's squared length, understated by productError
 	all     []int32   // the panels
 }
 
 func build[F euclid.Float](ctx context.Context, in method.Input[F], dims int) (*engine[F], error) {
-	sample := sketch.Sample(in.Rows, 1024)
-	e := &engine[F]{rows: sketch.NewRows(in), frame: sketch.NewFrame(in.Dims, sample, sketch.ScaleFor(in.Rows))}
+	sample := in.Sample(min(1024, 64+in.Len()/16))
+	e := &engine[F]{rows: sketch.NewRows(in), frame: sketch.NewFrame(sample, sketch.ScaleFor(in.Points))}
 	e.chooseCoordinates(sample, dims)
-	e.sketch = sketch.New(dims, sketch.Counting(len(in.Rows)))
+	e.sketch = sketch.New(dims, sketch.Counting(in.Len()))
 	e.all = sketch.Counting(e.sketch.PanelCount())
-	e.squares = slices.Repeat([]float32{float32(math.Inf(1))}, len(e.all)*vector.PanelSize)
-	return e, parallel.For(ctx, len(e.all), in.Threads, func(run *parallel.Run) error {
-		image := make([]float32, dims)
-		for slot := run.Start * vector.PanelSize; slot < min(run.End*vector.PanelSize, len(in.Rows)); slot++ {
-			e.place(image, in.Rows[slot])
-			e.sketch.Put(slot, image)
-			length := sketch.Length(vector.Squares, image)
-			e.squares[slot] = float32(length * length * (1 - e.productError()))
+	e.squares = make([]float32, len(e.all)*vector.PanelSize)
+	origin, placed := make([]float32, e.sketch.Dims), make([][]float32, parallel.Threads(in.Threads))
+	err := parallel.For(ctx, len(e.all), in.Threads, func(run *parallel.Run) error {
+		images := slices.Grow(placed[run.Worker], vector.PanelSize*in.Dims)
+		placed[run.Worker] = images
+		for panel := range run.All {
+			first := panel * vector.PanelSize
+			points := in.Slice(first, min(first+vector.PanelSize, in.Len())).Coords
+			sketch.Place(&e.frame, images[:len(points)], points)
+			e.sketch.Fill(panel, euclid.Points[float32]{Dims: in.Dims, Coords: images[:len(points)]}, e.kept)
+			squares := (*[vector.PanelSize]float32)(e.squares[first:])
+			vector.Partial(vector.Squares, e.sketch.Panels, e.all[panel:panel+1], origin, float32(math.Inf(1)), squares)
+			for lane := range squares {
+				squares[lane] *= float32(1 - 1.5*e.productError()) // the half is for its own rounding
+			}
 		}
 		return nil
 	})
+	for slot := in.Len(); slot < len(e.squares); slot++ {
+		e.squares[slot] = float32(math.Inf(1))
+	}
+	return e, err
 }
 
-func (e *engine[F]) chooseCoordinates(sample [][]F, dims int) {
-	variances, placed := make([]float64, e.rows.Dims), make([]float64, e.rows.Dims)
-	for _, row := range sample {
-		sketch.Place(&e.frame, placed, row)
+func (e *engine[F]) chooseCoordinates(sample euclid.Points[F], dims int) {
+	variances, placed := make([]float64, sample.Dims), make([]float64, sample.Dims)
+	for i := range sample.Len() {
+		sketch.Place(&e.frame, placed, sample.At(i))
 		for dim, x := range placed {
 			variances[dim] += x * x
 		}
 	}
-	order := sketch.Counting(e.rows.Dims)
-	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(variances[b], variances[a]) })
-	total := 0.0
-	for _, dim := range order {
-		total += variances[dim] / float64(len(sample))
-		e.spreads = append(e.spreads, total)
-	}
-	e.kept = order[:dims]
-}
-
-func (e *engine[F]) place(image []float32, point []F) {
-	image, centre, scale := image[:len(e.kept)], e.frame.Centre, e.frame.Scale
-	for i, dim := range e.kept {
-		image[i] = float32(float64(point[dim])*scale - centre[dim])
+	order := sketch.Counting(sample.Dims)
+	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(variances[b], variances[a]), cmp.Compare(a, b)) })
+	e.kept, e.share = order[:dims], 1
+	if total := floats.Sum(variances); total > 0 {
+		e.share = floats.Sum(search.Reorder(variances, e.kept)) / total
 	}
 }
 
@@ -93,7 +97,7 @@ func (e *engine[F]) Sections(s *search.Sections) {
 	e.frame.Sections(s)
 	e.sketch.Sections(s)
 	search.Section(s, &e.kept)
-	search.Section(s, &e.spreads)
+	search.Value(s, &e.share)
 	search.Section(s, &e.squares)
 	search.Section(s, &e.all)
 }
@@ -112,8 +116,10 @@ func (e *engine[F]) newFilter() sketch.Filter[F] {
 // the query is at most r longer than the query's.
 func (e *engine[F]) aim(f *sketch.Filter[F], query []F) float64 {
 	const rounding = 0x1p-23
-	e.place(f.Image, query)
-	length := f.Length()
+	for i, dim := range e.kept {
+		f.Image[i] = float32(float64(query[dim])*e.frame.Scale - e.frame.Centre[dim])
+	}
+	length := vector.Length(f.Norm, f.Image)
 	f.Query, f.Stretch, f.Slack = query, e.frame.Scale*(1+rounding), 2*rounding*length
 	return length
 }

@@ -160,7 +160,7 @@ func New[F euclid.Float](metric metrics.VectorMetric) search.Method[[]F] {
 }
 
 func engine[F euclid.Float](ctx context.Context, in method.Input[F]) (search.Engine[[]F], error) {
-	set := columns.FromRows(in.Dims, in.Rows)
+	set := columns.FromPoints(in.Points)
 	nodes := split(ctx, set, vector.LeafSize).Nodes
 	if err := ctx.Err(); err != nil {
 		return nil, err

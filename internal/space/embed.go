@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/fuzzy/fuzzy/kernels/vector"
 )
@@ -44,24 +45,11 @@ func Embed[F vector.Float](m Metric, dst []float64, point []F) []float64 {
 		return append(dst, across*x, across*y, z)
 	}
 	// Dividing by the longest coordinate first makes multiples of one vector equal.
-	longest := math.SmallestNonzeroFloat64
-	for _, x := range point {
-		if x := math.Abs(float64(x)); x > longest {
-			longest = x
-		}
-	}
-	start, sum := len(dst), 0.0
-	for _, x := range point {
-		scaled := float64(x) / longest
-		sum += float64(scaled * scaled)
-		dst = append(dst, scaled)
-	}
-	if sum > 0 {
-		scale := 1 / math.Sqrt(sum)
-		for i := start; i < len(dst); i++ {
-			dst[i] *= scale
-		}
-	}
+	start := len(dst)
+	dst = slices.Grow(dst, len(point))[:start+len(point)]
+	unit := dst[start:]
+	vector.Divide(unit, point, max(vector.Length(vector.Greatest, point), math.SmallestNonzeroFloat64))
+	vector.Divide(unit, unit, max(vector.Length(vector.Squares, unit), 1))
 	return dst
 }
 

@@ -43,6 +43,14 @@ func (m Metric) Norm() vector.Norm {
 // OnSphere reports whether points go through [Embed] before they are measured.
 func (m Metric) OnSphere() bool { return m >= Angular }
 
+// EmbeddedDims returns how many coordinates are measured for points that have dims.
+func (m Metric) EmbeddedDims(dims int) int {
+	if m == Haversine && dims > 0 {
+		return 3
+	}
+	return dims
+}
+
 func (m Metric) radius() float64 {
 	if m == Haversine {
 		return EarthRadius

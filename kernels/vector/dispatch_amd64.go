@@ -128,3 +128,36 @@ func spreadPlaneAVX2(cells []float64, stride int, down, across []float64, scale 
 func gatherPlaneAVX2(cells []float64, stride int, down, across []float64) float64 {
 	return gatherPlane(&cells[0], stride, &down[0], len(down), &across[0], len(across))
 }
+
+func placeAVX2[E, F Float](dst []E, row []F, scale float64, centre []float64) {
+	switch single := IsSingle[F](); {
+	case single && IsSingle[E]():
+		place32From32(first32(dst), first32(row), &centre[0], len(row), scale)
+	case single:
+		place64From32(first64(dst), first32(row), &centre[0], len(row), scale)
+	case IsSingle[E]():
+		place32From64(first32(dst), first64(row), &centre[0], len(row), scale)
+	default:
+		place64From64(first64(dst), first64(row), &centre[0], len(row), scale)
+	}
+}
+
+func accumulateAVX2[F Float](sums []float64, row []F, scale float64) {
+	if IsSingle[F]() {
+		accumulate32(&sums[0], first32(row), len(row), scale)
+	} else {
+		accumulate64(&sums[0], first64(row), len(row), scale)
+	}
+}
+
+func divideAVX2[F Float](dst []float64, row []F, by float64) {
+	if IsSingle[F]() {
+		divide32(&dst[0], first32(row), len(row), by)
+	} else {
+		divide64(&dst[0], first64(row), len(row), by)
+	}
+}
+
+func reflectAVX2(row, v, w, u, p []float64, vi, wi, ui float64) float64 {
+	return reflectRow(&row[0], &v[0], &w[0], &u[0], &p[0], len(row), vi, wi, ui)
+}

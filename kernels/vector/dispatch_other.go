@@ -30,3 +30,9 @@ func sortPageAVX2(_, _ *[PageSize + 1]int32) { panic(noAVX2) }
 
 func spreadPlaneAVX2([]float64, int, []float64, []float64, float64) { panic(noAVX2) }
 func gatherPlaneAVX2([]float64, int, []float64, []float64) float64  { panic(noAVX2) }
+
+func placeAVX2[E, F Float]([]E, []F, float64, []float64) { panic(noAVX2) }
+func accumulateAVX2[F Float]([]float64, []F, float64)    { panic(noAVX2) }
+func divideAVX2[F Float]([]float64, []F, float64)        { panic(noAVX2) }
+
+func reflectAVX2(_, _, _, _, _ []float64, _, _, _ float64) float64 { panic(noAVX2) }

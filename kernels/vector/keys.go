@@ -62,13 +62,17 @@ func foldLanes[F Float](norm Norm, sums []float64, a, b []F) {
 	}
 }
 
-func joinLanes(norm Norm, sums *[16]float64) float64 {
-	join := func(a, b float64) float64 {
-		if norm == Greatest {
-			return max(a, b)
-		}
-		return a + b
+// join merges two partial keys.
+func join(norm Norm, a, b float64) float64 {
+	if norm == Greatest {
+		return max(a, b)
 	}
-	lane := func(i int) float64 { return join(join(sums[i], sums[i+4]), join(sums[i+8], sums[i+12])) }
-	return join(join(lane(0), lane(2)), join(lane(1), lane(3)))
+	return a + b
+}
+
+func joinLanes(norm Norm, sums *[16]float64) float64 {
+	lane := func(i int) float64 {
+		return join(norm, join(norm, sums[i], sums[i+4]), join(norm, sums[i+8], sums[i+12]))
+	}
+	return join(norm, join(norm, lane(0), lane(2)), join(norm, lane(1), lane(3)))
 }

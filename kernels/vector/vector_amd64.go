@@ -45,6 +45,18 @@ func overlapGrowth32(page *float32, dims int, box *float32, lane int) float32
 func pageExtent32(page *float32, dims int, box *float32)
 
 //go:noescape
+func place32From32(dst *float32, row *float32, centre *float64, n int, scale float64)
+
+//go:noescape
+func place64From32(dst *float64, row *float32, centre *float64, n int, scale float64)
+
+//go:noescape
+func accumulate32(sums *float64, row *float32, n int, scale float64)
+
+//go:noescape
+func divide32(dst *float64, row *float32, n int, by float64)
+
+//go:noescape
 func keysSquares64(query *float64, rows *float64, dims int, bound float64, out *float64, count int)
 
 //go:noescape
@@ -87,6 +99,18 @@ func overlapGrowth64(page *float64, dims int, box *float64, lane int) float64
 func pageExtent64(page *float64, dims int, box *float64)
 
 //go:noescape
+func place32From64(dst *float32, row *float64, centre *float64, n int, scale float64)
+
+//go:noescape
+func place64From64(dst *float64, row *float64, centre *float64, n int, scale float64)
+
+//go:noescape
+func accumulate64(sums *float64, row *float64, n int, scale float64)
+
+//go:noescape
+func divide64(dst *float64, row *float64, n int, by float64)
+
+//go:noescape
 func partialSquares(panels *float32, dims int, list *int32, count int, query *float32, bound float32, keys *[16]float32) (at int)
 
 //go:noescape
@@ -109,3 +133,6 @@ func spreadPlane(cells *float64, stride int, down *float64, height int, across *
 
 //go:noescape
 func gatherPlane(cells *float64, stride int, down *float64, height int, across *float64, width int) float64
+
+//go:noescape
+func reflectRow(row *float64, v *float64, w *float64, u *float64, p *float64, n int, vi float64, wi float64, ui float64) float64

@@ -2019,6 +2019,88 @@ side:
 	VZEROUPPER
 	RET
 
+// func place32From32(dst *float32, row *float32, centre *float64, n int, scale float64)
+// Requires: AVX
+TEXT ·place32From32(SB), NOSPLIT, $0-40
+	XORL         AX, AX
+	VBROADCASTSD scale+32(FP), Y0
+	MOVQ         dst+0(FP), CX
+	MOVQ         row+8(FP), DX
+	MOVQ         centre+16(FP), BX
+	MOVQ         n+24(FP), SI
+
+four:
+	VCVTPS2PD  (DX)(AX*4), Y1
+	VMULPD     Y0, Y1, Y1
+	VSUBPD     (BX)(AX*8), Y1, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVUPS    X1, (CX)(AX*4)
+	ADDQ       $0x04, AX
+	CMPQ       AX, SI
+	JL         four
+	VZEROUPPER
+	RET
+
+// func place64From32(dst *float64, row *float32, centre *float64, n int, scale float64)
+// Requires: AVX
+TEXT ·place64From32(SB), NOSPLIT, $0-40
+	XORL         AX, AX
+	VBROADCASTSD scale+32(FP), Y0
+	MOVQ         dst+0(FP), CX
+	MOVQ         row+8(FP), DX
+	MOVQ         centre+16(FP), BX
+	MOVQ         n+24(FP), SI
+
+four:
+	VCVTPS2PD (DX)(AX*4), Y1
+	VMULPD    Y0, Y1, Y1
+	VSUBPD    (BX)(AX*8), Y1, Y1
+	VMOVUPD   Y1, (CX)(AX*8)
+	ADDQ      $0x04, AX
+	CMPQ      AX, SI
+	JL        four
+	VZEROUPPER
+	RET
+
+// func accumulate32(sums *float64, row *float32, n int, scale float64)
+// Requires: AVX
+TEXT ·accumulate32(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	VBROADCASTSD scale+24(FP), Y0
+	MOVQ         sums+0(FP), CX
+	MOVQ         row+8(FP), DX
+	MOVQ         n+16(FP), BX
+
+four:
+	VCVTPS2PD (DX)(AX*4), Y1
+	VMULPD    Y0, Y1, Y1
+	VADDPD    (CX)(AX*8), Y1, Y1
+	VMOVUPD   Y1, (CX)(AX*8)
+	ADDQ      $0x04, AX
+	CMPQ      AX, BX
+	JL        four
+	VZEROUPPER
+	RET
+
+// func divide32(dst *float64, row *float32, n int, by float64)
+// Requires: AVX
+TEXT ·divide32(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	VBROADCASTSD by+24(FP), Y0
+	MOVQ         dst+0(FP), CX
+	MOVQ         row+8(FP), DX
+	MOVQ         n+16(FP), BX
+
+four:
+	VCVTPS2PD (DX)(AX*4), Y1
+	VDIVPD    Y0, Y1, Y1
+	VMOVUPD   Y1, (CX)(AX*8)
+	ADDQ      $0x04, AX
+	CMPQ      AX, BX
+	JL        four
+	VZEROUPPER
+	RET
+
 // func keysSquares64(query *float64, rows *float64, dims int, bound float64, out *float64, count int)
 // Requires: AVX, AVX2, SSE2
 TEXT ·keysSquares64(SB), NOSPLIT, $0-48
@@ -3872,6 +3954,88 @@ side:
 	VZEROUPPER
 	RET
 
+// func place32From64(dst *float32, row *float64, centre *float64, n int, scale float64)
+// Requires: AVX
+TEXT ·place32From64(SB), NOSPLIT, $0-40
+	XORL         AX, AX
+	VBROADCASTSD scale+32(FP), Y0
+	MOVQ         dst+0(FP), CX
+	MOVQ         row+8(FP), DX
+	MOVQ         centre+16(FP), BX
+	MOVQ         n+24(FP), SI
+
+four:
+	VMOVUPD    (DX)(AX*8), Y1
+	VMULPD     Y0, Y1, Y1
+	VSUBPD     (BX)(AX*8), Y1, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVUPS    X1, (CX)(AX*4)
+	ADDQ       $0x04, AX
+	CMPQ       AX, SI
+	JL         four
+	VZEROUPPER
+	RET
+
+// func place64From64(dst *float64, row *float64, centre *float64, n int, scale float64)
+// Requires: AVX
+TEXT ·place64From64(SB), NOSPLIT, $0-40
+	XORL         AX, AX
+	VBROADCASTSD scale+32(FP), Y0
+	MOVQ         dst+0(FP), CX
+	MOVQ         row+8(FP), DX
+	MOVQ         centre+16(FP), BX
+	MOVQ         n+24(FP), SI
+
+four:
+	VMOVUPD (DX)(AX*8), Y1
+	VMULPD  Y0, Y1, Y1
+	VSUBPD  (BX)(AX*8), Y1, Y1
+	VMOVUPD Y1, (CX)(AX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, SI
+	JL      four
+	VZEROUPPER
+	RET
+
+// func accumulate64(sums *float64, row *float64, n int, scale float64)
+// Requires: AVX
+TEXT ·accumulate64(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	VBROADCASTSD scale+24(FP), Y0
+	MOVQ         sums+0(FP), CX
+	MOVQ         row+8(FP), DX
+	MOVQ         n+16(FP), BX
+
+four:
+	VMOVUPD (DX)(AX*8), Y1
+	VMULPD  Y0, Y1, Y1
+	VADDPD  (CX)(AX*8), Y1, Y1
+	VMOVUPD Y1, (CX)(AX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, BX
+	JL      four
+	VZEROUPPER
+	RET
+
+// func divide64(dst *float64, row *float64, n int, by float64)
+// Requires: AVX
+TEXT ·divide64(SB), NOSPLIT, $0-32
+	XORL         AX, AX
+	VBROADCASTSD by+24(FP), Y0
+	MOVQ         dst+0(FP), CX
+	MOVQ         row+8(FP), DX
+	MOVQ         n+16(FP), BX
+
+four:
+	VMOVUPD (DX)(AX*8), Y1
+	VDIVPD  Y0, Y1, Y1
+	VMOVUPD Y1, (CX)(AX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, BX
+	JL      four
+	VZEROUPPER
+	RET
+
 // func partialSquares(panels *float32, dims int, list *int32, count int, query *float32, bound float32, keys *[16]float32) (at int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·partialSquares(SB), NOSPLIT, $0-64
@@ -4797,5 +4961,40 @@ rows:
 	VPERMILPS    $0x4e, Y0, Y1
 	VADDPD       Y1, Y0, Y0
 	MOVSD        X0, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func reflectRow(row *float64, v *float64, w *float64, u *float64, p *float64, n int, vi float64, wi float64, ui float64) float64
+// Requires: AVX, FMA3, SSE2
+TEXT ·reflectRow(SB), NOSPLIT, $0-80
+	XORL         AX, AX
+	VXORPS       Y0, Y0, Y0
+	VBROADCASTSD vi+48(FP), Y1
+	VBROADCASTSD wi+56(FP), Y2
+	VBROADCASTSD ui+64(FP), Y3
+	MOVQ         row+0(FP), CX
+	MOVQ         v+8(FP), DX
+	MOVQ         w+16(FP), BX
+	MOVQ         u+24(FP), SI
+	MOVQ         p+32(FP), DI
+	MOVQ         n+40(FP), R8
+
+four:
+	VMOVUPD      (CX)(AX*8), Y4
+	VFNMADD231PD (BX)(AX*8), Y1, Y4
+	VFNMADD231PD (DX)(AX*8), Y2, Y4
+	VMOVUPD      Y4, (CX)(AX*8)
+	VMULPD       (SI)(AX*8), Y4, Y5
+	VADDPD       Y5, Y0, Y0
+	VFMADD213PD  (DI)(AX*8), Y3, Y4
+	VMOVUPD      Y4, (DI)(AX*8)
+	ADDQ         $0x04, AX
+	CMPQ         AX, R8
+	JL           four
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VADDPD       Y1, Y0, Y0
+	VPERMILPS    $0x4e, Y0, Y1
+	VADDPD       Y1, Y0, Y0
+	MOVSD        X0, ret+72(FP)
 	VZEROUPPER
 	RET

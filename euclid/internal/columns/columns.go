@@ -33,20 +33,22 @@ func New[F euclid.Float](dims, n int) *Set[F] {
 	return s
 }
 
-// FromRows returns a set of the first dims coordinates of each row.
-func FromRows[F euclid.Float](dims int, rows [][]F) *Set[F] {
-	s := New[F](dims, len(rows))
-	for slot, row := range rows {
-		s.Put(slot, row[:dims])
-	}
-	return s
-}
-
 // FromPoints returns a set of the points.
-func FromPoints[F euclid.Float](points euclid.Points[F]) *Set[F] {
-	s := New[F](points.Dims, points.Len())
-	for slot := range s.Order {
-		s.Put(slot, points.At(slot))
+func FromPoints[F euclid.Float](points euclid.Points[F]) *Set[F] { return Leading(points, points.Dims) }
+
+// Leading returns a set of the first dims coordinates of each point.
+func Leading[F euclid.Float](points euclid.Points[F], dims int) *Set[F] {
+	s := New[F](dims, points.Len())
+	// A block's rows stay in the cache while its columns are written.
+	const block = 128
+	for first := 0; first < len(s.Order); first += block {
+		for dim := range dims {
+			column, at := s.Values[dim*s.Stride+first:][:min(block, len(s.Order)-first)], first*points.Dims+dim
+			for i := range column {
+				column[i] = points.Coords[at]
+				at += points.Dims
+			}
+		}
 	}
 	return s
 }
@@ -119,15 +121,51 @@ func (c *Cutter[F]) sift(span search.Span, count int) (low, high search.Span) {
 // CutAt divides a span into the count points that are lowest along the longest
 // side of box, which contains them all, and the rest, which is not empty. It
 // also returns a coordinate between the two sides.
+func (c *Cutter[F]) CutAt(span search.Span, box euclid.Box[F], count int) (low, high search.Span, value F) {
+	column := c.From(box.Longest(), span.Start)
+	value, _, through := c.seek(column, span.Len(), box, count)
+	if through > count {
+		c.markTies(column, span.Len(), value, count)
+	}
+	low, high = c.sift(span, count)
+	return low, high, value
+}
+
+// CutNear is [Cutter.CutAt], but moves the cut to the nearer end of a run of
+// equal coordinates. box is tight, and has a side of some length.
+func (c *Cutter[F]) CutNear(span search.Span, box euclid.Box[F], count int) (low, high search.Span, value F) {
+	dim := box.Longest()
+	value, under, through := c.seek(c.From(dim, span.Start), span.Len(), box, count)
+	switch {
+	case through == count:
+		low, high = c.sift(span, count)
+		return low, high, value
+	case through == span.Len() || under > 0 && count-under < through-count:
+		value = before(value)
+	}
+	low, high = c.Cut(span, dim, value)
+	return low, high, value
+}
+
+// before returns the greatest number below x.
+func before[F euclid.Float](x F) F {
+	if vector.IsSingle[F]() {
+		return F(math.Nextafter32(float32(x), float32(math.Inf(-1))))
+	}
+	return F(math.Nextafter(float64(x), math.Inf(-1)))
+}
+
+// seek returns a value that count of a column's first n are at most, and marks
+// them. If ties allow none, it returns theirs, with how many lie below it and how
+// many at most at it. The column is the longest side of box.
 //
 // Marking is so much cheaper than moving that it pays to search for the value
 // to cut at. Most guesses interpolate; every third halves the representable
 // numbers in question, which bounds the search on any data.
-func (c *Cutter[F]) CutAt(span search.Span, box euclid.Box[F], count int) (low, high search.Span, value F) {
+func (c *Cutter[F]) seek(column []F, n int, box euclid.Box[F], count int) (value F, under, through int) {
 	dim := box.Longest()
-	column, n := c.From(dim, span.Start), span.Len()
 	least, greatest := box.Min()[dim], box.Max()[dim]
-	under, through := 0, n // how many lie below least, and at most at greatest
+	under, through = 0, n // how many lie below least, and at most at greatest
 	for guess := 1; least < greatest; guess++ {
 		share := (float64(count-under) - 0.5) / float64(through-under-1)
 		value = F(float64(least)*(1-share) + float64(greatest)*share)
@@ -140,17 +178,14 @@ func (c *Cutter[F]) CutAt(span search.Span, box euclid.Box[F], count int) (low, 
 		marked, below, above := vector.Mark(column, n, value, c.marks)
 		switch {
 		case marked == count:
-			low, high = c.sift(span, count)
-			return low, high, value
+			return value, count, count
 		case marked < count:
 			least, under = above, marked
 		default:
 			greatest, through = below, marked
 		}
 	}
-	c.markTies(column, n, least, count)
-	low, high = c.sift(span, count)
-	return low, high, least
+	return least, under, through
 }
 
 // markTies marks all below value, and the earliest at value, count in all.

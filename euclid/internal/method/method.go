@@ -11,22 +11,22 @@ import (
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/euclid/internal/columns"
 	"github.com/fuzzy/fuzzy/internal/pages"
+	"github.com/fuzzy/fuzzy/internal/parallel"
 	"github.com/fuzzy/fuzzy/internal/space"
 	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
 )
 
-// Input is what a [Builder] indexes: rows that are finite, of one length, and
-// embedded for the metric. With no rows, Dims is 0.
+// Input is what a [Builder] indexes: points that are finite, and embedded for the
+// metric. With no points, Dims is 0.
 type Input[F euclid.Float] struct {
+	euclid.Points[F]
 	Metric  space.Metric
-	Dims    int
-	Rows    [][]F
 	Threads int
 }
 
-// A Builder makes an engine, whose queries will be as sound as its rows. An
-// engine with no rows is never asked for a walker.
+// A Builder makes an engine, whose queries will be as sound as its points. An
+// engine with no points is never asked for a walker.
 type Builder[F euclid.Float] func(context.Context, Input[F]) (search.Engine[[]F], error)
 
 // New returns the method that builds with flat, or with sphere if the metric
@@ -42,28 +42,58 @@ type method[F euclid.Float] struct {
 }
 
 func (m method[F]) Build(ctx context.Context, rows [][]F, threads int) (search.Engine[[]F], error) {
-	dims := 0
-	if len(rows) > 0 {
-		dims = len(rows[0])
-	}
-	for i, row := range rows {
-		if err := check(m.metric, dims, row); err != nil {
-			return nil, &euclid.RowError{Index: i, Err: err}
+	points, even := flatten(rows)
+	if !even || m.metric == space.Haversine || !space.Finite(points.Coords) {
+		for i, row := range rows {
+			if err := check(m.metric, points.Dims, row); err != nil {
+				return nil, &euclid.RowError{Index: i, Err: err}
+			}
 		}
 	}
-	e := &engine[F]{metric: m.metric, dims: int64(dims), size: int64(len(rows))}
+	e := &engine[F]{metric: m.metric, dims: int64(points.Dims), size: int64(len(rows))}
 	var err error
 	if !m.metric.OnSphere() {
-		e.flat, err = m.flat(ctx, Input[F]{m.metric, dims, rows, threads})
+		e.flat, err = m.flat(ctx, Input[F]{points, m.metric, threads})
 		return e, err
 	}
-	units := euclid.Points[float64]{Coords: pages.Make[float64](len(rows) * max(dims, 3))[:0]}
-	for _, row := range rows {
-		units.Coords = space.Embed(m.metric, units.Coords, row)
+	units := euclid.Points[float64]{Dims: m.metric.EmbeddedDims(points.Dims)}
+	units.Coords = pages.Make[float64](len(rows) * units.Dims)
+	err = parallel.For(ctx, len(rows), threads, func(run *parallel.Run) error {
+		for i := run.Start; i < run.End; i++ {
+			space.Embed(m.metric, units.At(i)[:0], rows[i])
+		}
+		return nil
+	})
+	if err == nil {
+		e.sphere, err = m.sphere(ctx, Input[float64]{units, m.metric, threads})
 	}
-	units.Dims = len(units.Coords) / max(1, len(rows))
-	e.sphere, err = m.sphere(ctx, Input[float64]{m.metric, units.Dims, units.Rows(), threads})
 	return e, err
+}
+
+// flatten returns rows end to end, if they have one length above 0. It shares
+// their coordinates if they come from [euclid.Points.Rows].
+func flatten[F euclid.Float](rows [][]F) (points euclid.Points[F], even bool) {
+	if len(rows) == 0 || len(rows[0]) == 0 {
+		return points, false
+	}
+	points.Dims = len(rows[0])
+	total, all := len(rows)*points.Dims, rows[0][:cap(rows[0])]
+	shared := len(all) >= total
+	for i, row := range rows {
+		if len(row) != points.Dims {
+			return points, false
+		}
+		shared = shared && &row[0] == &all[i*points.Dims]
+	}
+	if shared {
+		points.Coords = all[:total]
+		return points, true
+	}
+	points.Coords = pages.Make[F](total)[:0]
+	for _, row := range rows {
+		points.Coords = append(points.Coords, row...)
+	}
+	return points, true
 }
 
 func check[F euclid.Float](metric space.Metric, dims int, point []F) error {
@@ -108,17 +138,22 @@ func (e *engine[F]) Check() error {
 // Plan puts queries that lie close together next to each other, so that each
 // finds its part of the index in the cache and its branches predicted.
 func (e *engine[F]) Plan(queries [][]F) []int32 {
-	const mostDims, fewestQueries = 16, 256
+	const mostDims, fewest = 16, 256
 	dims := int(e.dims)
-	if dims > mostDims || len(queries) < fewestQueries || e.size < fewestQueries {
+	// In many dimensions, the order repays its cost only on a large index.
+	if len(queries) < fewest || e.size < fewest || dims > mostDims && e.size < 16*fewest {
 		return nil
 	}
-	for _, query := range queries {
+	set := columns.New[F](min(dims, mostDims), len(queries))
+	step := dims / set.Dims
+	for slot, query := range queries {
 		if len(query) != dims {
 			return nil
 		}
+		for dim := range set.Dims {
+			set.Values[dim*set.Stride+slot] = query[dim*step]
+		}
 	}
-	set := columns.FromRows(dims, queries)
 	if !space.Finite(set.Values) {
 		return nil
 	}

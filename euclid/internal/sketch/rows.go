@@ -11,7 +11,6 @@ import (
 
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/euclid/internal/method"
-	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/space"
 	"github.com/fuzzy/fuzzy/kernels/vector"
 	"github.com/fuzzy/fuzzy/search"
@@ -23,26 +22,8 @@ type Rows[F euclid.Float] struct {
 	Metric space.Metric
 }
 
-// NewRows shares the input's coordinates if they come from [euclid.Points.Rows],
-// and copies them otherwise.
-func NewRows[F euclid.Float](in method.Input[F]) Rows[F] {
-	r := Rows[F]{euclid.Points[F]{Dims: in.Dims}, in.Metric}
-	total := len(in.Rows) * in.Dims
-	shared := total > 0 && cap(in.Rows[0]) >= total
-	if shared {
-		r.Coords = in.Rows[0][:total]
-	}
-	for i := 0; shared && i < len(in.Rows); i++ {
-		shared = &in.Rows[i][0] == &r.Coords[i*in.Dims]
-	}
-	if !shared {
-		r.Coords = pages.Make[F](total)[:0]
-		for _, row := range in.Rows {
-			r.Coords = append(r.Coords, row...)
-		}
-	}
-	return r
-}
+// NewRows keeps the input's points.
+func NewRows[F euclid.Float](in method.Input[F]) Rows[F] { return Rows[F]{in.Points, in.Metric} }
 
 // Sections implements [search.Flat].
 func (r *Rows[F]) Sections(s *search.Sections) {
@@ -50,12 +31,14 @@ func (r *Rows[F]) Sections(s *search.Sections) {
 	search.Section(s, &r.Coords)
 }
 
-// Refine offers a point at its exact distance.
-func (r *Rows[F]) Refine(position int32, query []F, c *search.Collector) {
+// Refine offers a point at its exact distance, and reports whether that lowered the limit.
+func (r *Rows[F]) Refine(position int32, query []F, c *search.Collector) bool {
+	limit := c.Limit()
 	if c.Admits(position) {
 		c.Spend(1)
-		c.Offer(position, space.Distance(r.Metric, query, r.At(int(position)), c.Limit()))
+		c.Offer(position, space.Distance(r.Metric, query, r.At(int(position)), limit))
 	}
+	return c.Limit() < limit
 }
 
 // RefineAll offers every point, for a query that no sketch can represent.
@@ -65,20 +48,6 @@ func (r *Rows[F]) RefineAll(query []F, c *search.Collector) {
 	}
 }
 
-// Sample returns at most n of the rows, evenly spread but in no fixed stride,
-// which sorted or interleaved data could fall into step with.
-func Sample[F euclid.Float](rows [][]F, n int) [][]F {
-	if len(rows) <= n {
-		return rows
-	}
-	sample := make([][]F, n)
-	for i := range sample {
-		from, to := i*len(rows)/n, (i+1)*len(rows)/n
-		sample[i] = rows[from+int(uint32(i)*2654435761>>8)%(to-from)]
-	}
-	return sample
-}
-
 // A Frame moves points to where float32 loses the least: x·Scale − Centre.
 type Frame struct {
 	Scale  float64 // a power of two
@@ -86,31 +55,17 @@ type Frame struct {
 }
 
 // ScaleFor returns the power of two that brings the longest coordinate of any
-// row to about a million, far from both ends of float32's range.
-func ScaleFor[F euclid.Float](rows [][]F) float64 {
-	var longest float64
-	var origin []F
-	for _, row := range rows {
-		if origin == nil {
-			origin = make([]F, len(row))
-		}
-		longest = max(longest, vector.Key(vector.Greatest, row, origin, math.Inf(1)))
-	}
-	_, exponent := math.Frexp(longest)
+// point to about a million, far from both ends of float32's range.
+func ScaleFor[F euclid.Float](points euclid.Points[F]) float64 {
+	_, exponent := math.Frexp(vector.Length(vector.Greatest, points.Coords))
 	return math.Ldexp(1, min(20-exponent, 1000))
 }
 
-// NewFrame returns the frame that is centred on the mean of rows.
-func NewFrame[F euclid.Float](dims int, rows [][]F, scale float64) Frame {
-	f := Frame{scale, make([]float64, dims)}
-	for _, row := range rows {
-		for dim, x := range row {
-			f.Centre[dim] += float64(x) * scale
-		}
-	}
-	for dim := range f.Centre {
-		f.Centre[dim] /= float64(len(rows))
-	}
+// NewFrame returns the frame that is centred on the mean of the points.
+func NewFrame[F euclid.Float](points euclid.Points[F], scale float64) Frame {
+	f := Frame{scale, make([]float64, points.Dims)}
+	vector.Accumulate(f.Centre, points.Coords, scale)
+	vector.Divide(f.Centre, f.Centre, float64(points.Len()))
 	return f
 }
 
@@ -120,12 +75,9 @@ func (f *Frame) Sections(s *search.Sections) {
 	search.Section(s, &f.Centre)
 }
 
-// Place writes a point as the frame sees it.
-func Place[E, F euclid.Float](f *Frame, dst []E, point []F) {
-	dst, centre, scale := dst[:len(point)], f.Centre[:len(point)], f.Scale
-	for dim, x := range point {
-		dst[dim] = E(float64(x)*scale - centre[dim])
-	}
+// Place writes points, which lie end to end, as the frame sees them.
+func Place[E, F euclid.Float](f *Frame, dst []E, points []F) {
+	vector.Place(dst, points, f.Scale, f.Centre)
 }
 
 // Longest is the greatest length of a placed query that a sketch can serve.

@@ -1,8 +1,6 @@
 package sketch
 
 import (
-	"math"
-
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/kernels/vector"
@@ -33,11 +31,20 @@ func (s *Sketch) Sections(sections *search.Sections) {
 // PanelCount returns the number of panels. The last may not be full.
 func (s *Sketch) PanelCount() int { return (len(s.Order) + vector.PanelSize - 1) / vector.PanelSize }
 
-// Put sets the image in a slot.
-func (s *Sketch) Put(slot int, image []float32) {
-	panel := s.Panels[slot/vector.PanelSize*vector.PanelSize*s.Dims+slot%vector.PanelSize:]
-	for dim, x := range image {
-		panel[dim*vector.PanelSize] = x
+// Panel returns the values of one panel.
+func (s *Sketch) Panel(i int) []float32 {
+	return s.Panels[i*vector.PanelSize*s.Dims:][:vector.PanelSize*s.Dims]
+}
+
+// Fill sets the listed coordinates of up to sixteen images in a panel, in that order.
+func (s *Sketch) Fill(panel int, images euclid.Points[float32], coordinates []int32) {
+	values, count := s.Panel(panel), images.Len()
+	for i, dim := range coordinates {
+		lanes, at := values[i*vector.PanelSize:][:count], int(dim)
+		for lane := range lanes {
+			lanes[lane] = images.Coords[at]
+			at += images.Dims
+		}
 	}
 }
 
@@ -79,30 +86,11 @@ func (f *Filter[F]) Bound(c *search.Collector) float32 {
 	return vector.Loosen(f.Key(c.Reach()), len(f.Image))
 }
 
-// Length returns the length of the query's image.
-func (f *Filter[F]) Length() float64 { return Length(f.Norm, f.Image) }
-
-// Length returns the length of an image in a norm.
-func Length(norm vector.Norm, image []float32) float64 {
-	var origin [256]float32
-	total := 0.0
-	for len(image) > 0 {
-		some := image[:min(len(image), len(origin))]
-		image = image[len(some):]
-		total += vector.Key(norm, some, origin[:], math.Inf(1))
-	}
-	if norm == vector.Squares {
-		return math.Sqrt(total)
-	}
-	return total // for vector.Greatest this may overstate it
-}
-
 // Scan refines the points that pass the filter, among the listed panels.
 func (f *Filter[F]) Scan(s *Sketch, panels []int32, c *search.Collector) {
 	bound := f.Bound(c)
 	f.Each(s, panels, bound, func(position int32, _ float32) float32 {
-		reach := c.Reach()
-		if f.Rows.Refine(position, f.Query, c); c.Reach() != reach {
+		if f.Rows.Refine(position, f.Query, c) {
 			bound = f.Bound(c)
 		}
 		return bound

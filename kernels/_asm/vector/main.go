@@ -28,6 +28,10 @@ func main() {
 		leastGrowth(w)
 		overlapGrowth(w)
 		pageExtent(w)
+		place(w, single)
+		place(w, double)
+		accumulate(w)
+		divide(w)
 	}
 	for _, n := range norms {
 		partial(n)
@@ -37,6 +41,7 @@ func main() {
 	gaussian()
 	spreadPlane()
 	gatherPlane()
+	reflectRow()
 	Generate()
 }
 
