@@ -16,6 +16,8 @@ func (n Neighbor) before(other Neighbor) bool {
 // query, a comparison sort would cost more than the search, so whole distances
 // are packed with their ids and ranked in vectors, or sorted by radix.
 type sorter struct {
+	dealt              []Neighbor
+	starts             []int32
 	keys, spare        []uint64
 	few, ranks, sorted [ranks.Most]int32
 }
@@ -33,16 +35,7 @@ func (s *sorter) sortUnique(found []Neighbor) []Neighbor {
 	if idBits, keyBits, ok := s.pack(found); ok {
 		return s.unpack(found[:0], idBits, keyBits)
 	}
-	slices.SortFunc(found, func(a, b Neighbor) int {
-		switch {
-		case a.before(b):
-			return -1
-		case a.ID == b.ID:
-			return 0
-		}
-		return 1
-	})
-	return slices.Compact(found)
+	return s.sortReal(found)
 }
 
 func insertUnique(found []Neighbor) []Neighbor {
