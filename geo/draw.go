@@ -33,10 +33,10 @@ type DrawOptions struct {
 	Levels int
 }
 
-// DrawNames returns the structures that [Draw] knows. "orthtree" is also a name
-// for the quadtree.
+// DrawNames returns the structures that [Draw] knows. The orthtree of the plane
+// also answers to "quadtree".
 func DrawNames() []string {
-	return []string{"quadtree", "kd", "bsp", "rtree", "bvh", "wspd", "ball", "cover", "vp"}
+	return []string{"orthtree", "kd", "bsp", "rtree", "bvh", "wspd", "ball", "cover", "vp"}
 }
 
 // Draw writes an SVG picture of how a structure divides the plane. The input is

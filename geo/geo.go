@@ -6,7 +6,6 @@ package geo
 import (
 	"context"
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -30,9 +29,13 @@ type Options struct {
 	// Index is "auto", which "" means too, or one of [IndexNames]. Every index
 	// but "sampling" gives the same answers.
 	Index string
-	// Queries is about how many the index will answer, which tells "auto" how
-	// much building is worth. 0 means many.
+	// Queries is about how many the index will answer, and Limits those of a
+	// typical one, which tell "auto" what building is worth. 0 means many, and nil
+	// the nearest point. [Near] and [NearEachOther] know both.
 	Queries int
+	Limits  *search.Limits
+	// Chosen, if not nil, is told the name of the index that is used.
+	Chosen func(index string)
 	// Threads is the most goroutines in use. 0 means one for each processor.
 	Threads int
 }
@@ -70,44 +73,6 @@ func Method[F euclid.Float](name string, metric metrics.VectorMetric) (search.Me
 	return nil, fmt.Errorf("no index of points is called %q; use auto, %s", name, strings.Join(IndexNames(), ", "))
 }
 
-// Choose returns the name of the index that the options ask for. For "auto" that
-// is the exact one that should be fastest on these points, building included.
-func Choose[F euclid.Float](ctx context.Context, points euclid.Points[F], o Options) (string, error) {
-	if o.Index != "" && o.Index != "auto" {
-		return o.Index, nil
-	}
-	fewer := func(queries int) bool { return o.Queries > 0 && o.Queries < queries }
-	norm := space.Metric(o.Metric).Norm()
-	switch {
-	// A tree prunes while it has enough levels to cut every axis about once.
-	case points.Dims <= max(4, bits.Len(uint(points.Len()))-7):
-		return "kd", nil
-	case fewer(16):
-		return "scan", nil
-	case norm != space.Euclidean.Norm() || fewer(256) || points.Len() < 16*min(points.Dims, 512):
-		return "partial", nil
-	}
-	suits, err := pca.Suits(ctx, sample(points, space.Metric(o.Metric)))
-	if suits {
-		return "pca", nil
-	}
-	return "partial", err
-}
-
-// sample returns some of the points, as the metric measures them.
-func sample[F euclid.Float](points euclid.Points[F], metric space.Metric) euclid.Points[float64] {
-	const size = 1024
-	some := euclid.Points[float64]{Dims: points.Dims}
-	for i := range min(size, points.Len()) {
-		point := euclid.Convert[float64](euclid.Points[F]{Coords: points.At(i * points.Len() / min(size, points.Len()))}).Coords
-		if metric == space.Angular {
-			point = space.Embed(metric, nil, point)
-		}
-		some.Coords = append(some.Coords, point...)
-	}
-	return some
-}
-
 // Check reports the first point that the metric cannot measure, as a
 // [*euclid.RowError].
 func Check[F euclid.Float](points euclid.Points[F], metric metrics.VectorMetric) error {
@@ -123,15 +88,26 @@ func Check[F euclid.Float](points euclid.Points[F], metric metrics.VectorMetric)
 }
 
 // NewIndex indexes points, whose ids are their positions. The caller must not
-// change them afterwards.
+// change them afterwards. To open a saved copy takes the [Method] of its name.
 func NewIndex[F euclid.Float](ctx context.Context, points euclid.Points[F], o Options) (*search.Index[[]F], error) {
+	return indexFor(ctx, points, points, o.amongPoints(points.Len()))
+}
+
+func indexFor[F euclid.Float](ctx context.Context, points, queries euclid.Points[F], o Options) (*search.Index[[]F], error) {
 	if err := Check(points, o.Metric); err != nil {
 		return nil, err
 	}
-	name, err := Choose(ctx, points, o)
-	if err != nil {
-		return nil, err
+	name, index, err := choose(ctx, points, queries, o)
+	if err == nil && index == nil {
+		index, err = build(ctx, points, name, o)
 	}
+	if err == nil && o.Chosen != nil {
+		o.Chosen(name)
+	}
+	return index, err
+}
+
+func build[F euclid.Float](ctx context.Context, points euclid.Points[F], name string, o Options) (*search.Index[[]F], error) {
 	method, err := Method[F](name, o.Metric)
 	if err != nil {
 		return nil, err
@@ -151,8 +127,8 @@ func Near[F euclid.Float](ctx context.Context, points, queries euclid.Points[F],
 	if points.Len() > 0 && queries.Len() > 0 && points.Dims != queries.Dims {
 		return fmt.Errorf("the queries have %d coordinates, but the points have %d", queries.Dims, points.Dims)
 	}
-	o.Queries = max(1, queries.Len())
-	index, err := NewIndex(ctx, points, o)
+	o.Queries, o.Limits = queries.Len(), &l
+	index, err := indexFor(ctx, points, queries, o)
 	if err != nil {
 		return err
 	}
@@ -164,12 +140,9 @@ func Near[F euclid.Float](ctx context.Context, points, queries euclid.Points[F],
 func NearEachOther[F euclid.Float](ctx context.Context, points euclid.Points[F], l search.Limits, o Options, emit Emit) error {
 	count := l.Count
 	if o.Index == "wspd" && o.Metric == metrics.Euclidean && count > 0 && count <= 64 && l.FirstID == 0 && l.Filter == nil {
-		return nearByPairs(ctx, points, l, o.Threads, emit)
+		return nearByPairs(ctx, points, l, o, emit)
 	}
-	if count > 0 {
-		l.Count = min(count, points.Len()) + 1
-	}
-	return Near(ctx, points, points, l, o, func(query int, found []search.Neighbor) error {
+	return Near(ctx, points, points, withSelf(l, points.Len()), o, func(query int, found []search.Neighbor) error {
 		found = slices.DeleteFunc(found, func(n search.Neighbor) bool { return n.ID == query })
 		if count > 0 {
 			found = found[:min(count, len(found))]
@@ -178,12 +151,23 @@ func NearEachOther[F euclid.Float](ctx context.Context, points euclid.Points[F],
 	})
 }
 
-func nearByPairs[F euclid.Float](ctx context.Context, points euclid.Points[F], l search.Limits, threads int, emit Emit) error {
+// withSelf makes room in the limits for a query that is itself among n points.
+func withSelf(l search.Limits, n int) search.Limits {
+	if l.Count > 0 {
+		l.Count = min(l.Count, n) + 1
+	}
+	return l
+}
+
+func nearByPairs[F euclid.Float](ctx context.Context, points euclid.Points[F], l search.Limits, o Options, emit Emit) error {
+	if o.Chosen != nil {
+		o.Chosen(o.Index)
+	}
 	tree, err := wspd.Build(ctx, points, wspd.Options{LeafSize: 8})
 	if err != nil {
 		return err
 	}
-	all, err := tree.AllNearest(ctx, l.Count, search.Options{Threads: threads})
+	all, err := tree.AllNearest(ctx, l.Count, search.Options{Threads: o.Threads})
 	for query := 0; query < len(all) && err == nil; query++ {
 		err = emit(query, slices.DeleteFunc(all[query], func(n search.Neighbor) bool { return !(n.Distance <= l.Distance) }))
 	}

@@ -57,27 +57,23 @@ func TestEveryExactIndexGivesTheSameRows(t *testing.T) {
 	}
 }
 
-func TestChoose(t *testing.T) {
-	uniform := func(n, dims int) euclid.Points[float32] {
-		return euclid.Points[float32]{Dims: dims, Coords: corpora.UniformPoints[float32](n, dims, 1)}
-	}
-	related := uniform(4000, 64)
-	for at := range related.Coords {
-		related.Coords[at] = related.Coords[at/64*64+at%5]
-	}
-	for _, c := range []struct {
-		points  euclid.Points[float32]
-		options geo.Options
-		want    string
-	}{
-		{uniform(50, 3), geo.Options{}, "kd"},
-		{uniform(4000, 64), geo.Options{}, "partial"},
-		{related, geo.Options{}, "pca"},
-		{related, geo.Options{Metric: metrics.Manhattan}, "partial"},
-		{related, geo.Options{Queries: 1}, "scan"},
-	} {
-		if got, err := geo.Choose(t.Context(), c.points, c.options); got != c.want || err != nil {
-			t.Errorf("%d dimensions with %+v: got %q and %v, want %q", c.points.Dims, c.options, got, err, c.want)
+func TestAutoGivesTheScansRowsAfterTrials(t *testing.T) {
+	points := euclid.Points[float32]{Dims: 24, Coords: corpora.ClusteredPoints[float32](2000, 24, 40, 1)}
+	for _, l := range []search.Limits{search.Nearest(3), search.Within(0.05), {Distance: 9, Count: 60, FirstID: 1800}} {
+		rows := map[string][]search.Neighbor{}
+		for _, name := range []string{"scan", "auto"} {
+			chosen := ""
+			o := geo.Options{Index: name, Chosen: func(index string) { chosen = index }}
+			err := geo.NearEachOther(t.Context(), points, l, o, func(_ int, found []search.Neighbor) error {
+				rows[name] = append(rows[name], found...)
+				return nil
+			})
+			if err != nil || !slices.Contains(geo.IndexNames(), chosen) {
+				t.Fatalf("%s: chose %q, with the error %v", name, chosen, err)
+			}
+		}
+		if len(rows["scan"]) == 0 || !slices.Equal(rows["auto"], rows["scan"]) {
+			t.Errorf("with %+v, auto differs from the scan", l)
 		}
 	}
 }

@@ -67,8 +67,7 @@ func clustered[F euclid.Float](n, dims int) euclid.Points[F] {
 
 // holdOut returns the last count points as queries.
 func holdOut[F euclid.Float](all euclid.Points[F], count int) (points, queries euclid.Points[F]) {
-	at := len(all.Coords) - count*all.Dims
-	return euclid.Points[F]{Dims: all.Dims, Coords: all.Coords[:at]}, euclid.Points[F]{Dims: all.Dims, Coords: all.Coords[at:]}
+	return all.Slice(0, all.Len()-count), all.Slice(all.Len()-count, all.Len())
 }
 
 func typeName[F euclid.Float]() string { return fmt.Sprintf("%T", F(0)) }

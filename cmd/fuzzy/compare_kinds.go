@@ -174,7 +174,7 @@ func comparePoints[F euclid.Float](o *compareOptions, j *job, itemsFile, queries
 		return name == "scan" || slices.Contains(indexes.StructureNames(), name)
 	})
 	c.specialist = func(name string) (search.Method[[]F], error) {
-		name, err := geo.Choose(j.ctx, items, geo.Options{Metric: metric, Index: name})
+		name, err := geo.Choose(j.ctx, items, geo.Options{Metric: metric, Index: name, Queries: queries.Len(), Limits: &o.limits})
 		if err != nil {
 			return nil, err
 		}

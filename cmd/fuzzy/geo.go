@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fuzzy/fuzzy/internal/rows"
+	"github.com/fuzzy/fuzzy/internal/parallel"
 	"github.com/fuzzy/fuzzy/corpora"
 	"github.com/fuzzy/fuzzy/euclid"
 )
@@ -17,7 +19,8 @@ func newGeoCommand() *cobra.Command {
 		Long: `Search, measure and draw points, boxes and meshes.
 
 POINTS are rows of numbers in a table or plain text, with or without a header, or
-an .npy, .fvecs or .ply file. Numbers are printed so that they read back exactly.`,
+an .npy, .fvecs or .ply file. All columns but an id are coordinates, unless
+--columns names some. Numbers are printed so that they read back exactly.`,
 		Example: `  fuzzy geo near points.csv -n 5
   fuzzy geo near shops.csv --queries homes.csv --metric haversine -d 2`,
 	}
@@ -40,7 +43,7 @@ an .npy, .fvecs or .ply file. Numbers are printed so that they read back exactly
 type pointFlags struct{ corpora.PointOptions }
 
 func (f *pointFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringSliceVar(&f.Columns, "columns", nil, "take the coordinates from the columns with these `NAMES` (default: all but an id)")
+	cmd.Flags().StringSliceVar(&f.Columns, "columns", nil, "take the coordinates from the columns with these `NAMES`")
 }
 
 // A pointFile is the points of an input, and its name.
@@ -96,4 +99,25 @@ func pointsOf[F euclid.Float](p pointFile) euclid.Points[F] {
 		return euclid.Convert[F](euclid.Points[float32]{Dims: p.Dims, Coords: p.Float32})
 	}
 	return euclid.Convert[F](euclid.Points[float64]{Dims: p.Dims, Coords: p.Float64})
+}
+
+// readAs reads rows of a certain shape, such as bodies or rays.
+func (f *pointFlags) readAs(j *job, path string, read func(*corpora.Input, []string) (*corpora.Points, error)) (pointFile, error) {
+	in, err := j.open(path)
+	if err != nil {
+		return pointFile{}, err
+	}
+	points, err := read(in, f.Columns)
+	return pointFile{points, in.Name}, err
+}
+
+// eachRow prints n rows, whose fields row adds to the buffer.
+func (j *job) eachRow(n int, row func(i int, b *rows.Buffer)) error {
+	return j.parallelRows(n, func(run *parallel.Run, b *rows.Buffer) error {
+		for i := range run.All {
+			row(i, b)
+			b.End()
+		}
+		return nil
+	})
 }

@@ -63,8 +63,7 @@ func (o *geoDensityOptions) run(j *job, args []string) error {
 	// Queries go in steps, to show progress.
 	all, out, bar := pointsOf[float64](queries), j.newRows(), j.progress("queries", queries.Len())
 	for done, step := 0, max(1<<12, all.Len()/32); done < all.Len(); done += step {
-		some := euclid.Points[float64]{Dims: all.Dims, Coords: all.Coords[done*all.Dims : min(done+step, all.Len())*all.Dims]}
-		logs, err := density.LogAt(j.ctx, estimator, some)
+		logs, err := density.LogAt(j.ctx, estimator, all.Slice(done, min(done+step, all.Len())))
 		if err == nil {
 			err = o.print(out, logs)
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/fuzzy/fuzzy/corpora"
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/euclid/fmm"
-	"github.com/fuzzy/fuzzy/internal/parallel"
 	"github.com/fuzzy/fuzzy/internal/rows"
 )
 
@@ -38,27 +37,6 @@ errors over the norm of them all. --error 0 sums over every pair.`,
 	cmd.Flags().Float64Var(&o.Softening, "softening", 0, "soften the force within the distance `H`; beyond it, it is Newton's")
 	o.add(cmd)
 	return withJob(cmd, o.run)
-}
-
-// readAs reads rows of a certain shape, such as bodies or rays.
-func (f *pointFlags) readAs(j *job, path string, read func(*corpora.Input, []string) (*corpora.Points, error)) (pointFile, error) {
-	in, err := j.open(path)
-	if err != nil {
-		return pointFile{}, err
-	}
-	points, err := read(in, f.Columns)
-	return pointFile{points, in.Name}, err
-}
-
-// eachRow prints n rows, whose fields row adds to the buffer.
-func (j *job) eachRow(n int, row func(i int, b *rows.Buffer)) error {
-	return j.parallelRows(n, func(run *parallel.Run, b *rows.Buffer) error {
-		for i := range run.All {
-			row(i, b)
-			b.End()
-		}
-		return nil
-	})
 }
 
 func (o *geoNbodyOptions) run(j *job, args []string) error {

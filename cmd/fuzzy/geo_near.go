@@ -92,10 +92,7 @@ func findNear[F euclid.Float](j *job, pointsFile, queriesFile pointFile, l searc
 			return err
 		}
 	}
-	options.Queries = max(1, queries.Len())
-	if options.Index, err = geo.Choose(j.ctx, points, options); err != nil {
-		return err
-	}
+	options.Chosen = func(index string) { j.stat("index", index) }
 	j.columns("query", "point", "distance")
 	out := nearPrinter{j: j, bar: j.progress("queries", queries.Len())}
 	if pointsFile.Points == queriesFile.Points {
@@ -106,7 +103,6 @@ func findNear[F euclid.Float](j *job, pointsFile, queriesFile pointFile, l searc
 	if err != nil {
 		return err
 	}
-	j.stat("index", options.Index)
 	j.stat("points", points.Len())
 	j.stat("queries", queries.Len())
 	j.stat("matches", out.matches)

@@ -39,8 +39,8 @@ func newGeoRenderCommand() *cobra.Command {
 
 The mesh stands on a floor, with soft shadows from the sun and the sky, and the
 camera takes in all of it. A MESH is an OBJ, OFF, PLY or STL file.`,
-		Example: `  fuzzy geo render bunny.obj -o bunny.png
-  fuzzy geo render part.stl --up z --turn 120 --size 1600,1200 -o part.png`,
+		Example: `  fuzzy geo render bunny.obj --samples 4 -o bunny.png
+  fuzzy geo render part.stl --up z --turn 120 --size 320,240 -o part.png`,
 		Args: cobra.ExactArgs(1),
 	}
 	cmd.Flags().StringVar(&o.size, "size", "800,600", "make the picture `WIDTH,HEIGHT` pixels")
@@ -84,7 +84,7 @@ type geoDrawOptions struct {
 func newGeoDrawCommand() *cobra.Command {
 	var o geoDrawOptions
 	cmd := &cobra.Command{
-		Use:   "draw INPUT --index NAME -o FILE.svg",
+		Use:   "draw INPUT -o FILE.svg",
 		Short: "Draw how a structure divides points or segments in the plane",
 		Long: `Draw how a structure divides points or segments in the plane.
 
@@ -92,7 +92,7 @@ A row is a point (x, y) or a segment (x1, y1, x2, y2). The R-tree takes a segmen
 as the box with those corners, and a structure of points takes its two ends. The
 BSP, given points, joins each to its nearest neighbour. Colours tell the levels
 apart, and regions too small to see are left out.`,
-		Example: `  fuzzy geo draw towns.csv --index quadtree -o towns.svg
+		Example: `  fuzzy geo draw towns.csv --index orthtree -o towns.svg
   fuzzy geo sample -d 0.05 | fuzzy geo draw - --index vp --levels 4 -o vp.svg`,
 		Args: cobra.ExactArgs(1),
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/geo"
-	"github.com/fuzzy/fuzzy/internal/parallel"
 	"github.com/fuzzy/fuzzy/internal/rows"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -65,13 +64,9 @@ func printReduced[F euclid.Float](j *job, points euclid.Points[F], dims int) err
 		j.stat("variance kept", fmt.Sprintf("%.4f", share))
 	}
 	j.columns(names...)
-	return j.parallelRows(reduced.Len(), func(run *parallel.Run, b *rows.Buffer) error {
-		for i := range run.All {
-			for _, x := range reduced.At(i) {
-				b.Float(x)
-			}
-			b.End()
+	return j.eachRow(reduced.Len(), func(i int, b *rows.Buffer) {
+		for _, x := range reduced.At(i) {
+			b.Float(x)
 		}
-		return nil
 	})
 }

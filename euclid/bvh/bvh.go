@@ -163,7 +163,7 @@ type Ray struct{ Origin, Direction Vector }
 // A Hit is where a ray meets a triangle.
 type Hit struct {
 	Triangle int // its position in the mesh, from 0
-	T        float64
+	Distance float64 // t, in lengths of the direction
 }
 
 // Cast returns the hit with the least t up to limit, which may be infinite, and

@@ -18,6 +18,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/fuzzy/fuzzy/euclid/internal/exact"
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/parallel"
@@ -142,12 +143,11 @@ func sumDirectly(ctx context.Context, targets, bodies []gravity.Body, softening 
 }
 
 func check(positions euclid.Points[float64], masses []float64, o Options) error {
-	const largest = 1e100
 	switch {
 	case !(o.Error >= 0 && o.Error < 1):
 		return fmt.Errorf("the error is %v, but must be between 0 and 1", o.Error)
-	case !(o.Softening >= 0 && o.Softening <= largest):
-		return fmt.Errorf("the softening is %v, but must be a length from 0 to %v", o.Softening, largest)
+	case !(o.Softening >= 0 && o.Softening <= exact.Largest):
+		return fmt.Errorf("the softening is %v, but must be a length from 0 to %v", o.Softening, exact.Largest)
 	case positions.Dims != 3 && len(positions.Coords) > 0:
 		return fmt.Errorf("a position has %d coordinates, not 3", positions.Dims)
 	case positions.Len() != len(masses):
@@ -155,10 +155,8 @@ func check(positions euclid.Points[float64], masses []float64, o Options) error 
 	}
 	for i, mass := range masses {
 		at := positions.At(i)
-		for _, x := range [...]float64{at[0], at[1], at[2], mass} {
-			if !(math.Abs(x) <= largest) {
-				return &euclid.RowError{Index: i, Err: fmt.Errorf("%v is not a number within ±%v", x, largest)}
-			}
+		if err := exact.Check([]float64{at[0], at[1], at[2], mass}); err != nil {
+			return &euclid.RowError{Index: i, Err: err}
 		}
 	}
 	return positions.Check()

@@ -62,6 +62,12 @@ func (w *walker[F]) WalkGroup(queries [][]F, collectors []*search.Collector) err
 			}
 		}
 	}
+	for i := range w.members {
+		if m := &w.members[i]; m.filter.Ceiling > 0 {
+			w.aim(&m.filter, m.filter.Query) // a product has scaled its image
+			w.confirm(&m.filter, m.collector)
+		}
+	}
 	w.judge(queries[0], collectors[0])
 	return nil
 }
@@ -96,6 +102,7 @@ func (w *walker[F]) enlist(queries [][]F, collectors []*search.Collector) {
 			w.rows.RefineAll(query, collectors[i])
 			continue
 		}
+		w.guess(&filter, collectors[i])
 		w.members = append(w.members, member[F]{filter, collectors[i], length * length * (1 - w.productError())})
 		for dim := 0; w.productPays && dim < dims; dim++ {
 			filter.Image[dim] *= -2

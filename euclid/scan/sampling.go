@@ -63,7 +63,7 @@ type samplingWalker[F euclid.Float] struct {
 	sampling[F]
 	filter sketch.Filter[F]
 	share  float32
-	best   []uint64 // a key's bits and a position each; a heap, the greatest first, once full
+	best   shortlist
 }
 
 func (w *samplingWalker[F]) Walk(query []F, c *search.Collector) error {
@@ -75,42 +75,9 @@ func (w *samplingWalker[F]) Walk(query []F, c *search.Collector) error {
 	if c.Count() > 0 {
 		wanted = int(min(float64(c.Count())*float64(w.candidates), math.MaxInt32))
 	}
-	w.best = w.best[:0]
-	w.filter.Each(&w.sketch, w.all, bound, func(position int32, key float32) float32 {
-		if c.Admits(position) {
-			if w.consider(uint64(math.Float32bits(key))<<32|uint64(position), wanted); len(w.best) == wanted {
-				bound = math.Float32frombits(uint32(w.best[0] >> 32))
-			}
-		}
-		return bound
-	})
+	w.shortlist(&w.best, &w.filter, w.all, bound, wanted, c)
 	for _, candidate := range slices.Backward(w.best) {
 		w.rows.Refine(int32(candidate), query, c)
 	}
 	return nil
-}
-
-// consider keeps a candidate if it is among the least so many.
-func (w *samplingWalker[F]) consider(candidate uint64, wanted int) {
-	if len(w.best) < wanted {
-		if w.best = append(w.best, candidate); len(w.best) == wanted {
-			slices.Sort(w.best)
-			slices.Reverse(w.best)
-		}
-		return
-	}
-	heap, at := w.best, 0
-	if candidate > heap[0] {
-		return
-	}
-	for child := 1; child < len(heap); at, child = child, 2*child+1 {
-		if child+1 < len(heap) {
-			child += int((heap[child] - heap[child+1]) >> 63)
-		}
-		if heap[child] < candidate {
-			break
-		}
-		heap[at] = heap[child]
-	}
-	heap[at] = candidate
 }

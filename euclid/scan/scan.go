@@ -126,15 +126,45 @@ func (e *engine[F]) aim(f *sketch.Filter[F], query []F) float64 {
 
 type walker[F euclid.Float] struct {
 	*engine[F]
-	filter sketch.Filter[F]
+	filter  sketch.Filter[F]
+	sampled []int32 // every so many of the panels
+	best    shortlist
 	group[F]
 }
 
 func (w *walker[F]) Walk(query []F, c *search.Collector) error {
 	if w.aim(&w.filter, query) > sketch.Longest {
 		w.rows.RefineAll(query, c)
-	} else {
-		w.filter.Scan(&w.sketch, w.all, c)
+		return nil
 	}
+	w.guess(&w.filter, c)
+	w.filter.Scan(&w.sketch, w.all, c)
+	w.confirm(&w.filter, c)
 	return nil
+}
+
+// guess sets the filter's ceiling to a key that the nearest points, if many are
+// wanted, are all but sure to lie within. Without one, several times as many
+// would be among the nearest for a while.
+func (w *walker[F]) guess(f *sketch.Filter[F], c *search.Collector) {
+	const every, many = 24, 48
+	if c.Count() < many || len(w.all) < 4*every {
+		return
+	}
+	for panel := len(w.sampled) * every; panel < len(w.all); panel += every {
+		w.sampled = append(w.sampled, int32(panel))
+	}
+	expected := float64(min(c.Count(), w.rows.Len())) / every
+	wanted := int(expected + 2.5*math.Sqrt(expected) + 2)
+	if key := w.shortlist(&w.best, f, w.sampled, f.Bound(c), wanted, c); len(w.best) == wanted {
+		f.Ceiling = max(float64(key), f.Key(0)) * 1.001 // with room for ties
+	}
+}
+
+// confirm scans again if the ceiling has hidden points within reach.
+func (w *walker[F]) confirm(f *sketch.Filter[F], c *search.Collector) {
+	ceiling := f.Ceiling
+	if f.Ceiling = 0; ceiling > 0 && f.Key(c.Reach()) > ceiling {
+		f.Scan(&w.sketch, w.all, c)
+	}
 }

@@ -28,6 +28,19 @@ func TestPartialConforms(t *testing.T) {
 	pointtest.Compare(t, "many panels", scan.Partial[float32](metrics.Euclidean), metrics.Euclidean, pointtest.Uniform[float32](3000, 40))
 }
 
+func TestManyNeighboursSurviveAWrongGuess(t *testing.T) {
+	// The sampled panels, which the queries are also like, lie nearer than all others.
+	points := pointtest.Uniform[float32](2000, 9)
+	for i, point := range points.Rows() {
+		if i%(24*16) < 4 || i >= points.Len()-8 {
+			point[0] += 10
+		}
+	}
+	for _, metric := range []metrics.VectorMetric{metrics.Euclidean, metrics.Manhattan} {
+		pointtest.Compare(t, "striped", scan.Partial[float32](metric), metric, points)
+	}
+}
+
 // recall returns the share of the true answers that sampling finds.
 func recall(t *testing.T, points euclid.Points[float32], options scan.SamplingOptions, l search.Limits) float64 {
 	rows := points.Rows()

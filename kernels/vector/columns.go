@@ -19,18 +19,21 @@ func Mark[F Float](values []F, n int, cut F, marks []byte) (count int, below, ab
 		count = markAVX2(values, n, cut, marks, &around)
 		return count, around[0], around[1]
 	}
-	below, above = around[0], around[1]
+	// Each value can only move the end on its own side: 1 below the cut, 0 above.
+	ends, signs := [2]F{-around[1], around[0]}, [2]F{-1, 1}
 	clear(marks)
 	for i, x := range values[:n] {
+		var side byte
 		if x <= cut {
-			marks[i/8] |= 1 << (i % 8)
-			count++
-			below = max(below, x)
-		} else {
-			above = min(above, x)
+			side = 1
+		}
+		marks[i/8] |= side << (i % 8)
+		count += int(side)
+		if x *= signs[side&1]; x > ends[side&1] {
+			ends[side&1] = x
 		}
 	}
-	return count, below, above
+	return count, ends[1], -ends[0]
 }
 
 // Sift moves the count values that [Mark] marked to the front, and keeps the
@@ -65,7 +68,12 @@ func Extent[F Float](columns []F, stride, n int, box []F) {
 		column := columns[dim*stride:][:n]
 		least, greatest := column[0], column[0]
 		for _, x := range column {
-			least, greatest = min(least, x), max(greatest, x)
+			if x < least {
+				least = x
+			}
+			if x > greatest {
+				greatest = x
+			}
 		}
 		box[dim], box[dims+dim] = least, greatest
 	}

@@ -3,10 +3,7 @@
 
 package vector
 
-import (
-	"slices"
-	"unsafe"
-)
+import "unsafe"
 
 const (
 	// PanelSize is the number of float32 points in a panel.
@@ -40,11 +37,22 @@ func Partial(norm Norm, panels []float32, list []int32, query []float32, bound f
 
 func partialPanel(norm Norm, panel, query []float32, bound float32, keys *[PanelSize]float32) bool {
 	clear(keys[:])
-	for dim, q := range query {
-		for lane, x := range (*[PanelSize]float32)(panel[dim*PanelSize:]) {
-			keys[lane] = fold(norm, keys[lane], q-x)
+	for dim := 0; dim < len(query); dim += Stage {
+		values, qs, within := (*[Stage * PanelSize]float32)(panel[dim*PanelSize:]), (*[Stage]float32)(query[dim:]), false
+		for lane := 0; lane < PanelSize; lane += 4 {
+			a, b, c, d := keys[lane], keys[lane+1], keys[lane+2], keys[lane+3]
+			for i, q := range qs {
+				x := (*[4]float32)(values[i*PanelSize+lane:])
+				if norm == Squares {
+					a, b, c, d = a+(q-x[0])*(q-x[0]), b+(q-x[1])*(q-x[1]), c+(q-x[2])*(q-x[2]), d+(q-x[3])*(q-x[3])
+				} else {
+					a, b, c, d = fold(norm, a, q-x[0]), fold(norm, b, q-x[1]), fold(norm, c, q-x[2]), fold(norm, d, q-x[3])
+				}
+			}
+			keys[lane], keys[lane+1], keys[lane+2], keys[lane+3] = a, b, c, d
+			within = within || a <= bound || b <= bound || c <= bound || d <= bound
 		}
-		if dim%Stage == Stage-1 && slices.Min(keys[:]) > bound {
+		if !within {
 			return false
 		}
 	}
@@ -95,18 +103,24 @@ func (p *Product[F]) Multiply(panels, starts []F) int {
 	return count
 }
 
+// multiplyPanel takes eight points at a time, whose sums stay in registers.
 func (p *Product[F]) multiplyPanel(panel, starts []F) (within bool) {
 	width := len(starts)
 	for row, threshold := range p.Thresholds {
-		values, sums := p.Rows[row*p.Stride:][:p.Dims], p.Tile[row*width:][:width]
-		for lane := 0; lane < width; lane += 4 {
-			a, b, c, d := starts[lane], starts[lane+1], starts[lane+2], starts[lane+3]
-			for dim, x := range values {
-				four := (*[4]F)(panel[dim*width+lane:])
-				a, b, c, d = a+x*four[0], b+x*four[1], c+x*four[2], d+x*four[3]
+		values := p.Rows[row*p.Stride:][:p.Dims]
+		for lane := 0; lane < width; lane += 8 {
+			s, at := (*[8]F)(starts[lane:]), lane
+			a, b, c, d, e, f, g, h := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]
+			for _, x := range values {
+				y := (*[8]F)(panel[at : at+8 : at+8])
+				a, b, c, d, e, f, g, h = a+x*y[0], b+x*y[1], c+x*y[2], d+x*y[3], e+x*y[4], f+x*y[5], g+x*y[6], h+x*y[7]
+				at += width
 			}
-			sums[lane], sums[lane+1], sums[lane+2], sums[lane+3] = a, b, c, d
-			within = within || min(a, b, c, d) <= threshold
+			s = (*[8]F)(p.Tile[row*width+lane:])
+			s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7] = a, b, c, d, e, f, g, h
+			for _, sum := range s {
+				within = within || sum <= threshold
+			}
 		}
 	}
 	return within

@@ -7,6 +7,7 @@
 package vector
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/fuzzy/fuzzy/kernels"
@@ -38,7 +39,7 @@ func fold[F Float](norm Norm, key, difference F) F {
 	case Squares:
 		return key + F(difference*difference) //nolint:unconvert // it rounds the product
 	case Absolutes:
-		return key + max(difference, -difference)
+		return key + F(math.Abs(float64(difference)))
 	}
-	return max(key, difference, -difference)
+	return max(key, F(math.Abs(float64(difference))))
 }

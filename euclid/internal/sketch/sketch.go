@@ -68,17 +68,22 @@ type Filter[F euclid.Float] struct {
 	// images within r·Stretch + Slack. Under vector.Squares their key is also
 	// less by Apart, which is how far they are known to differ outside the sketch.
 	Stretch, Slack, Apart float64
+	// Ceiling, if above 0, is the greatest key to pass, whatever the reach.
+	Ceiling float64
 
 	keys [vector.PanelSize]float32
 }
 
 // Key returns the greatest exact key between images whose points lie within reach.
 func (f *Filter[F]) Key(reach float64) float64 {
-	radius := f.Rows.Metric.Radius(reach)*f.Stretch + f.Slack + 0x1p-100
+	key := f.Rows.Metric.Radius(reach)*f.Stretch + f.Slack + 0x1p-100
 	if f.Norm == vector.Squares {
-		return radius*radius - f.Apart*f.Apart
+		key = key*key - f.Apart*f.Apart
 	}
-	return radius
+	if f.Ceiling > 0 && key > f.Ceiling {
+		return f.Ceiling
+	}
+	return key
 }
 
 // Bound is Key with room for the rounding of keys in float32.
