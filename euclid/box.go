@@ -77,9 +77,9 @@ func (b Box[F]) Distance(point []F) float64 {
 	return space.Exact(space.Euclidean, nearest, point)
 }
 
-// Check reports a box that has not the given number of dimensions, or has a NaN,
+// Validate reports a box that has not the given number of dimensions, or has a NaN,
 // or whose corners are the wrong way round. Sides may be infinite.
-func (b Box[F]) Check(dims int) error {
+func (b Box[F]) Validate(dims int) error {
 	if len(b) != 2*dims {
 		return fmt.Errorf("a box in %d dimensions has %d coordinates, not %d", dims, 2*dims, len(b))
 	}
@@ -105,14 +105,14 @@ func (b Boxes[F]) Len() int { return b.rows().Len() }
 // At returns the i-th box, without copying it.
 func (b Boxes[F]) At(i int) Box[F] { return b.rows().At(i) }
 
-// Check reports the first box that is not finite or fails [Box.Check], as a
+// Validate reports the first box that is not finite or fails [Box.Validate], as a
 // [*RowError], or coordinates that make no whole number of boxes.
-func (b Boxes[F]) Check() error {
-	if err := b.rows().Check(); err != nil {
+func (b Boxes[F]) Validate() error {
+	if err := b.rows().Validate(); err != nil {
 		return err
 	}
 	for i := range b.Len() {
-		if err := b.At(i).Check(b.Dims); err != nil {
+		if err := b.At(i).Validate(b.Dims); err != nil {
 			return &RowError{i, err}
 		}
 	}

@@ -11,7 +11,7 @@ import (
 func Example() {
 	box := euclid.Box[float64]{0, 0, 1, 1}
 	fmt.Println(box.Meets(euclid.Box[float64]{1, 1, 2, 2}), box.Distance([]float64{4, 5}))
-	fmt.Println(euclid.Points[float64]{Dims: 2, Coords: []float64{1, 2, 3, math.NaN()}}.Check())
+	fmt.Println(euclid.Points[float64]{Dims: 2, Coords: []float64{1, 2, 3, math.NaN()}}.Validate())
 	// Output:
 	// true 5
 	// row 2: a coordinate is not a finite number

@@ -83,14 +83,14 @@ func (p Points[F]) Rows() [][]F {
 	return rows
 }
 
-// Check reports the first point with a NaN or an infinity, as a [*RowError], or
+// Validate reports the first point with a NaN or an infinity, as a [*RowError], or
 // coordinates that make no whole number of points.
-func (p Points[F]) Check() error {
+func (p Points[F]) Validate() error {
 	if err := checkShape(len(p.Coords), p.Dims); err != nil || space.Finite(p.Coords) {
 		return err
 	}
 	for i := range p.Len() {
-		if err := space.Check(space.Euclidean, p.At(i)); err != nil {
+		if err := space.Validate(space.Euclidean, p.At(i)); err != nil {
 			return &RowError{i, err}
 		}
 	}

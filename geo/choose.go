@@ -25,7 +25,7 @@ import (
 // goes partly by the clock, so a close call may fall either way; the answers are
 // the same.
 func Choose[F euclid.Float](ctx context.Context, points euclid.Points[F], o Options) (string, error) {
-	if err := Check(points, o.Metric); err != nil {
+	if err := Validate(points, o.Metric); err != nil {
 		return "", err
 	}
 	name, _, err := choose(ctx, points, points, o.amongPoints(points.Len()))

@@ -52,7 +52,7 @@ func Draw(ctx context.Context, w io.Writer, input euclid.Points[float64], o Draw
 	case o.Levels < 0:
 		return fmt.Errorf("the number of levels is %d, but must not be negative", o.Levels)
 	}
-	if err := input.Check(); err != nil {
+	if err := input.Validate(); err != nil {
 		return err
 	}
 	p := newPicture(input, o.Levels)

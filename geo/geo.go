@@ -51,19 +51,19 @@ func Method[F euclid.Float](name string, metric metrics.VectorMetric) (search.Me
 	case "scan":
 		return search.Scan(metrics.Vectors[F](metric)), nil
 	case "kd":
-		return kdtree.New[F](metric, kdtree.Options{}), nil
+		return kdtree.Method[F](metric, kdtree.Options{}), nil
 	case "orthtree":
-		return orthtree.New[F](metric, orthtree.Options{}), nil
+		return orthtree.Method[F](metric, orthtree.Options{}), nil
 	case "rtree":
-		return rtree.New[F](metric), nil
+		return rtree.Method[F](metric), nil
 	case "wspd":
-		return wspd.New[F](metric), nil
+		return wspd.Method[F](metric), nil
 	case "partial":
 		return scan.Partial[F](metric), nil
 	case "pca":
-		return pca.New[F](metric, pca.Options{}), nil
+		return pca.Method[F](metric, pca.Options{}), nil
 	case "lpca":
-		return pca.NewLocal[F](metric, pca.Options{}), nil
+		return pca.LocalMethod[F](metric, pca.Options{}), nil
 	case "sampling":
 		return scan.Sampling[F](metric, scan.SamplingOptions{}), nil
 	}
@@ -73,14 +73,14 @@ func Method[F euclid.Float](name string, metric metrics.VectorMetric) (search.Me
 	return nil, fmt.Errorf("no index of points is called %q; use auto, %s", name, strings.Join(IndexNames(), ", "))
 }
 
-// Check reports the first point that the metric cannot measure, as a
+// Validate reports the first point that the metric cannot measure, as a
 // [*euclid.RowError].
-func Check[F euclid.Float](points euclid.Points[F], metric metrics.VectorMetric) error {
-	if err := points.Check(); err != nil || metric != metrics.Haversine {
+func Validate[F euclid.Float](points euclid.Points[F], metric metrics.VectorMetric) error {
+	if err := points.Validate(); err != nil || metric != metrics.Haversine {
 		return err
 	}
 	for i := range points.Len() {
-		if err := space.Check(space.Haversine, points.At(i)); err != nil {
+		if err := space.Validate(space.Haversine, points.At(i)); err != nil {
 			return &euclid.RowError{Index: i, Err: err}
 		}
 	}
@@ -94,7 +94,7 @@ func NewIndex[F euclid.Float](ctx context.Context, points euclid.Points[F], o Op
 }
 
 func indexFor[F euclid.Float](ctx context.Context, points, queries euclid.Points[F], o Options) (*search.Index[[]F], error) {
-	if err := Check(points, o.Metric); err != nil {
+	if err := Validate(points, o.Metric); err != nil {
 		return nil, err
 	}
 	name, index, err := choose(ctx, points, queries, o)
@@ -121,7 +121,7 @@ type Emit = func(query int, found []search.Neighbor) error
 
 // Near finds the points within the limits of each query.
 func Near[F euclid.Float](ctx context.Context, points, queries euclid.Points[F], l search.Limits, o Options, emit Emit) error {
-	if err := Check(queries, o.Metric); err != nil {
+	if err := Validate(queries, o.Metric); err != nil {
 		return fmt.Errorf("queries: %w", err)
 	}
 	if points.Len() > 0 && queries.Len() > 0 && points.Dims != queries.Dims {

@@ -16,7 +16,7 @@ import (
 // Overlap calls emit with the positions of each box of a and each box of b that
 // meet or touch: by a, then by b. It stops at the first error from emit.
 func Overlap[F euclid.Float](ctx context.Context, a, b euclid.Boxes[F], options search.Options, emit func(a, b int) error) error {
-	if err := a.Check(); err != nil {
+	if err := a.Validate(); err != nil {
 		return err
 	}
 	if a.Len() > 0 && b.Len() > 0 && a.Dims != b.Dims {
@@ -38,7 +38,7 @@ type meetings struct {
 
 func overlap[F euclid.Float](ctx context.Context, a, b euclid.Boxes[F], laterOnly bool, options search.Options, emit func(a, b int) error) error {
 	if b.Len() == 0 {
-		return b.Check()
+		return b.Validate()
 	}
 	tree, err := rtree.Pack(ctx, b, options)
 	if err != nil {

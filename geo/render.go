@@ -174,7 +174,7 @@ func (s *stage) shade(direction, scatter vec) vec {
 	a, b, c := vecOf(s.mesh.Vertices[corners[0]]), vecOf(s.mesh.Vertices[corners[1]]), vecOf(s.mesh.Vertices[corners[2]])
 	normal := b.plus(a, -1).cross(c.plus(a, -1)).unit()
 	normal = normal.times(math.Copysign(1, -normal.dot(direction)))
-	at := s.eye.plus(direction, hit.T).plus(normal, 1e-7)
+	at := s.eye.plus(direction, hit.Distance).plus(normal, 1e-7)
 	light := 0.03 - 0.1*normal.dot(direction.unit()) + (0.24+0.1*normal.y)*open(at, normal.plus(scatter, 1))
 	if facing := normal.dot(s.sun); facing > 0 {
 		light += 0.68 * facing * open(at, sun)

@@ -66,16 +66,12 @@ func VectorDistance[F Float](metric VectorMetric, a, b []F) float64 {
 		}
 		return math.Inf(1)
 	}
-	if space.Check(m, a) != nil || space.Check(m, b) != nil {
+	if space.Validate(m, a) != nil || space.Validate(m, b) != nil {
 		return math.Inf(1)
 	}
 	if !m.OnSphere() {
 		return space.Exact(m, a, b)
 	}
 	var unitA, unitB [16]float64
-	return space.Exact(m, embed(m, unitA[:0], a), embed(m, unitB[:0], b))
-}
-
-func embed[F Float](m space.Metric, dst []float64, point []F) []float64 {
-	return space.Embed(m, slices.Grow(dst, len(point)), point)
+	return space.Exact(m, space.Embed(m, unitA[:0], a), space.Embed(m, unitB[:0], b))
 }

@@ -20,7 +20,7 @@ func (vectorMeasure[F]) Traits() search.Traits { return search.Traits{Metric: tr
 
 func (m vectorMeasure[F]) Pack(items [][]F) search.Store[[]F] {
 	if m.metric.OnSphere() {
-		return packVectors(m.metric, items, func(dst []float64, point []F) []float64 { return embed(m.metric, dst, point) })
+		return packVectors(m.metric, items, func(dst []float64, point []F) []float64 { return space.Embed(m.metric, dst, point) })
 	}
 	return packVectors(m.metric, items, func(dst, point []F) []F { return append(dst, point...) })
 }
@@ -44,7 +44,7 @@ func packVectors[F, E Float](m space.Metric, items [][]F, lay func([]E, []F) []E
 	s.coords = make([]E, 0, total)
 	even := true
 	for slot, item := range items {
-		if space.Check(m, item) == nil {
+		if space.Validate(m, item) == nil {
 			s.coords = lay(s.coords, item)
 		} else {
 			for range max(1, len(item)) {
@@ -85,7 +85,7 @@ type vectorProbe[F, E Float] struct {
 }
 
 func (p *vectorProbe[F, E]) Reset(query []F) {
-	if p.valid = space.Check(p.metric, query) == nil; p.valid {
+	if p.valid = space.Validate(p.metric, query) == nil; p.valid {
 		p.query = p.lay(p.query[:0], query)
 	}
 }

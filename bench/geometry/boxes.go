@@ -54,7 +54,7 @@ func rTree[F euclid.Float](b *harness.B, all euclid.Points[F], count int, longes
 		Ours: harness.Time(took, 1), Theirs: harness.Time(boost.Seconds("pack"), 1), Answers: query("packed", 1.5),
 	})
 	took = b.BestFunc(1, func() {
-		tree, err = rtree.NewTree[F](2)
+		tree, err = rtree.New[F](2)
 		for id := 0; id < boxes.Len() && err == nil; id++ {
 			err = tree.Insert(id, boxes.At(id))
 		}

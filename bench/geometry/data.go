@@ -1,7 +1,6 @@
 package geometry
 
 import (
-	"context"
 	"io"
 	"math/rand/v2"
 	"slices"
@@ -11,8 +10,6 @@ import (
 	"github.com/fuzzy/fuzzy/bench/harness"
 	"github.com/fuzzy/fuzzy/corpora"
 	"github.com/fuzzy/fuzzy/euclid"
-	"github.com/fuzzy/fuzzy/geo"
-	"github.com/fuzzy/fuzzy/search"
 )
 
 func open(b *harness.B, path string) *corpora.Input {
@@ -61,33 +58,30 @@ func cities(b *harness.B) euclid.Points[float64] {
 
 const fashionQueries = 1000
 
-// fashion returns the 60,000 training images, and then some of the test images.
-func fashion(b *harness.B) euclid.Points[float32] {
+// fashion returns the images of some sets: train, with 60,000, and t10k.
+func fashion(b *harness.B, sets ...string) euclid.Points[float32] {
 	const header, pixels = 16, 28 * 28
-	images := euclid.Points[float32]{Dims: pixels, Coords: make([]float32, 0, 70_000*pixels)}
-	for _, set := range []string{"train", "t10k"} {
+	images := euclid.Points[float32]{Dims: pixels}
+	for _, set := range sets {
 		in := open(b, b.PackageFile("dataset-fashion-mnist", set+"-images-idx3-ubyte.gz"))
 		data, err := io.ReadAll(in)
 		b.Check(err)
 		b.Check(in.Close())
+		images.Coords = slices.Grow(images.Coords, len(data))
 		for _, pixel := range data[header:] {
 			images.Coords = append(images.Coords, float32(pixel))
 		}
 	}
-	images.Coords = images.Coords[:(60_000+fashionQueries)*pixels]
 	return images
 }
 
-func fashion784(b *harness.B) { flat(b, fashion(b), fashionQueries, 2, 1) }
+// fashionAndQueries returns the training images, and then some of the test images.
+func fashionAndQueries(b *harness.B) euclid.Points[float32] {
+	return fashion(b, "train", "t10k").Slice(0, 60_000+fashionQueries)
+}
+
+func fashion784(b *harness.B) { flat(b, fashionAndQueries(b), fashionQueries, 2, 1) }
 
 func fashion64(b *harness.B) {
-	images := fashion(b)
-	var reduced euclid.Points[float64]
-	took := b.BestFunc(1, func() {
-		var err error
-		reduced, _, err = geo.Reduce(context.Background(), images, 64, search.Options{})
-		b.Check(err)
-	})
-	b.Record("reducing 784 dimensions to 64", harness.Time(took, 1), "")
-	flat(b, euclid.Convert[float32](reduced), fashionQueries, 2, 1)
+	flat(b, euclid.Convert[float32](reduce(b, fashionAndQueries(b), 64)), fashionQueries, 2, 1)
 }

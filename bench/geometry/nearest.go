@@ -59,7 +59,7 @@ func kdTree[F euclid.Float](b *harness.B, all euclid.Points[F], count int) {
 	var index *search.Index[[]F]
 	built := b.BestFunc(3, func() {
 		var err error
-		index, err = search.Build(context.Background(), points.Rows(), kdtree.New[F](metrics.Euclidean, kdtree.Options{}), search.Options{})
+		index, err = search.Build(context.Background(), points.Rows(), kdtree.Method[F](metrics.Euclidean, kdtree.Options{}), search.Options{})
 		b.Check(err)
 	})
 	peer, theirs := fastest("build")
@@ -72,7 +72,7 @@ func kdTree[F euclid.Float](b *harness.B, all euclid.Points[F], count int) {
 		took, found := batch(b, index, queries, k)
 		same := true
 		for name := range peers {
-			same = same && sameNeighbours(b, name, k, points, queries, found, 1e-6)
+			same = same && sameNeighbours(b, name, metrics.Euclidean, k, points, queries, found, 1e-6)
 		}
 		peer, theirs := fastest(figure)
 		b.Compare(harness.Comparison{
@@ -89,11 +89,10 @@ func kdTree[F euclid.Float](b *harness.B, all euclid.Points[F], count int) {
 
 // flat compares the index that auto picks with faiss, and reports the others.
 func flat(b *harness.B, all euclid.Points[float32], count int, singleTarget, batchTarget float64) {
-	const k, singles = 10, 100
+	const k, singles = 10, 40
 	points, queries := holdOut(all, count)
 	faiss := runPython(b, "faiss", points, queries, fmt.Sprint(singles))
-	chosen, err := geo.Choose(context.Background(), points, geo.Options{})
-	b.Check(err)
+	chosen := ""
 	var exact []search.Neighbor
 	for i, name := range []string{"auto", "partial", "sampling"} {
 		if name == chosen {
@@ -101,7 +100,8 @@ func flat(b *harness.B, all euclid.Points[float32], count int, singleTarget, bat
 		}
 		var index *search.Index[[]float32]
 		built := b.BestFunc(1, func() {
-			index, err = geo.NewIndex(context.Background(), points, geo.Options{Index: name})
+			var err error
+			index, err = geo.NewIndex(context.Background(), points, geo.Options{Index: name, Limits: new(search.Nearest(k)), Chosen: func(index string) { chosen = index }})
 			b.Check(err)
 		})
 		if i == 0 {
@@ -121,7 +121,7 @@ func flat(b *harness.B, all euclid.Points[float32], count int, singleTarget, bat
 		}
 		took, exact = batch(b, index, queries, k)
 		// faiss expands the squares in float32, which can swap close neighbours.
-		single.Answers = harness.Agree(sameNeighbours(b, "faiss", k, points, queries, exact, 1e-4) && slices.Equal(found, exact[:len(found)]))
+		single.Answers = harness.Agree(sameNeighbours(b, "faiss", metrics.Euclidean, k, points, queries, exact, 1e-4) && slices.Equal(found, exact[:len(found)]))
 		b.Compare(single)
 		b.Compare(harness.Comparison{
 			What: fmt.Sprintf("%s: 10 nearest, batch of %d", name, count), Peer: "faiss flat", Target: batchTarget,

@@ -46,6 +46,9 @@ func Suite() harness.Suite {
 			{Name: "fashion-64", Run: fashion64},
 			{Name: "fashion-784", Run: fashion784},
 			{Name: "flat-uniform", Run: func(b *harness.B) { flat(b, uniform[float32](61_000, 64), 1000, 0, 0) }},
+			{Name: "auto", Run: autoAgainstBest},
+			{Name: "defaults", Run: defaults},
+			{Name: "reduce", Run: reductions},
 			{Name: "density-million", Run: densityOfAll},
 			{Name: "wspd", Run: wellSeparated},
 			{Name: "density-uniform", Run: func(b *harness.B) { kernelDensity(b, uniform[float64](102_000, 2), 0.02) }},
@@ -87,7 +90,7 @@ func runPython[F euclid.Float](b *harness.B, name string, points, queries euclid
 
 // sameNeighbours reports whether a peer's k neighbours of each query lie at the
 // distances of ours, within a relative tolerance.
-func sameNeighbours[F euclid.Float](b *harness.B, peer string, k int, points, queries euclid.Points[F], ours []search.Neighbor, tolerance float64) bool {
+func sameNeighbours[F euclid.Float](b *harness.B, peer string, metric metrics.VectorMetric, k int, points, queries euclid.Points[F], ours []search.Neighbor, tolerance float64) bool {
 	ids := harness.Load[int32](b, fmt.Sprint(b.Temp(peer), ".", k))
 	if len(ids) != len(ours) || len(ids) != k*queries.Len() {
 		return false
@@ -95,7 +98,7 @@ func sameNeighbours[F euclid.Float](b *harness.B, peer string, k int, points, qu
 	distances := make([]float64, k)
 	for query := range queries.Len() {
 		for i, id := range ids[query*k:][:k] {
-			distances[i] = metrics.VectorDistance(metrics.Euclidean, queries.At(query), points.At(int(id)))
+			distances[i] = metrics.VectorDistance(metric, queries.At(query), points.At(int(id)))
 		}
 		slices.Sort(distances)
 		for i, n := range ours[query*k:][:k] {

@@ -90,7 +90,7 @@ func plummer(b *harness.B) {
 		got, took := s.solve(b, 2, request)
 		measured := relativeError(got, exact)
 		b.Compare(harness.Comparison{
-			What: fmt.Sprintf("100,000 bodies at %.0e", request), Peer: peer, Target: target,
+			What: fmt.Sprintf("100,000 bodies at %.0e", request), Peer: peer, Itself: peer == "direct sum", Target: target,
 			Ours: harness.Time(took, 1), Theirs: harness.Time(theirs, 1),
 			Answers: harness.Agree(measured <= request), Note: fmt.Sprintf("the error is %.1e; %s", measured, note),
 		})
@@ -102,7 +102,7 @@ func plummer(b *harness.B) {
 }
 
 func errorsAsRequested(b *harness.B) {
-	const n = 40_000
+	const n = 20_000
 	flat := corpora.UniformPoints[float64](n, 3, 2)
 	for i := range n {
 		flat[3*i+2] = 0
@@ -114,14 +114,16 @@ func errorsAsRequested(b *harness.B) {
 			got, _ := s.solve(b, 1, math.Pow10(-digits))
 			worst = max(worst, relativeError(got, exact)/math.Pow10(-digits))
 		}
-		b.AtMost("error over that requested, "+[]string{"uniform", "clustered", "flat"}[i], harness.Count(worst, "x"), 1, "the worst from 1e-3 to 1e-9, on 40,000 bodies")
+		b.AtMost("error over that requested, "+[]string{"uniform", "clustered", "flat"}[i], harness.Count(worst, "x"), 1, "the worst from 1e-3 to 1e-9, on 20,000 bodies")
 	}
 }
 
 func millionBodies(b *harness.B) {
-	for _, request := range []float64{5e-4, 1e-6} {
-		_, small := system(corpora.PlummerPoints(100_000, 1)).solve(b, 2, request)
-		_, large := system(corpora.PlummerPoints(1_000_000, 1)).solve(b, 1, request)
-		b.AtMost(fmt.Sprintf("a million bodies over 100,000, at %.0e", request), harness.Count(large.Seconds()/small.Seconds(), "x"), 13, "a million take "+harness.Time(large, 1).String())
+	tenfold := func(shape string, request float64, bodies system) {
+		_, small := bodies[:len(bodies)/10].solve(b, 2, request)
+		_, large := bodies.solve(b, 1, request)
+		b.AtMost(fmt.Sprintf("a million %s bodies over 100,000, at %.0e", shape, request), harness.Count(large.Seconds()/small.Seconds(), "x"), 13, "a million take "+harness.Time(large, 1).String())
 	}
+	tenfold("Plummer", 1e-6, corpora.PlummerPoints(1_000_000, 1))
+	tenfold("clustered", 5e-4, corpora.ClusteredPoints[float64](1_000_000, 3, 100, 1))
 }

@@ -71,7 +71,7 @@ func raySets(mesh bvh.Mesh, low, high bvh.Vector) (sets [3][]bvh.Ray) {
 func cast(tree *bvh.Tree, rays []bvh.Ray, found []float64) (misses int) {
 	for i, ray := range rays {
 		hit, ok := tree.Cast(ray, math.Inf(1))
-		if found[i] = hit.T; !ok {
+		if found[i] = hit.Distance; !ok {
 			found[i], misses = math.Inf(1), misses+1
 		}
 	}

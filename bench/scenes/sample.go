@@ -58,7 +58,7 @@ func sampleLarge(b *harness.B) {
 	_, _, small := scatter(b, 100_000, 5)
 	coords, r, large := scatter(b, 10_000_000, 1)
 	b.Compare(harness.Comparison{
-		What: "ten million points", Peer: "itself on 100,000", Target: 0.25,
+		What: "ten million points", Peer: "itself on 100,000", Itself: true, Target: 0.25,
 		Ours: harness.Rate(large, "points/s"), Theirs: harness.Rate(small, "points/s"),
 	})
 	judge(b, coords, r, 400)

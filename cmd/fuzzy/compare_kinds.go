@@ -166,7 +166,7 @@ func (o *compareOptions) points(j *job, path string) (err error) {
 
 func comparePoints[F euclid.Float](o *compareOptions, j *job, itemsFile, queriesFile pointFile, metric metrics.VectorMetric) error {
 	items, queries := pointsOf[F](itemsFile), pointsOf[F](queriesFile)
-	if err := cmp.Or(itemsFile.blame(geo.Check(items, metric)), queriesFile.blame(geo.Check(queries, metric))); err != nil {
+	if err := cmp.Or(itemsFile.blame(geo.Validate(items, metric)), queriesFile.blame(geo.Validate(queries, metric))); err != nil {
 		return err
 	}
 	c := contest[[]F]{items: items.Rows(), queries: queries.Rows(), measure: metrics.Vectors[F](metric), matrixItems: floatMatrixItems}

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fuzzy/fuzzy/internal/rows"
-	"github.com/fuzzy/fuzzy/internal/parallel"
 	"github.com/fuzzy/fuzzy/corpora"
 	"github.com/fuzzy/fuzzy/euclid"
+	"github.com/fuzzy/fuzzy/internal/parallel"
+	"github.com/fuzzy/fuzzy/internal/rows"
 )
 
 func newGeoCommand() *cobra.Command {

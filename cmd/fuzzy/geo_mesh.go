@@ -107,7 +107,7 @@ func (o *geoCastOptions) run(j *job, args []string) error {
 			if hit, ok := tree.Cast(bvh.Ray{Origin: bvh.Vector(rays.At(i)), Direction: bvh.Vector(rays.At(i)[3:])}, math.Inf(1)); ok {
 				b.Int(i + 1)
 				b.Int(hit.Triangle + 1)
-				b.Float(hit.T)
+				b.Float(hit.Distance)
 				b.End()
 			}
 		}

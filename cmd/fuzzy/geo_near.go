@@ -85,10 +85,10 @@ func (o *geoNearOptions) run(j *job, args []string) error {
 func findNear[F euclid.Float](j *job, pointsFile, queriesFile pointFile, l search.Limits, options geo.Options) (err error) {
 	points, queries := pointsOf[F](pointsFile), pointsOf[F](queriesFile)
 	if options.Metric == metrics.Haversine { // the reader has seen to the rest
-		if err := pointsFile.blame(geo.Check(points, options.Metric)); err != nil {
+		if err := pointsFile.blame(geo.Validate(points, options.Metric)); err != nil {
 			return err
 		}
-		if err := queriesFile.blame(geo.Check(queries, options.Metric)); err != nil {
+		if err := queriesFile.blame(geo.Validate(queries, options.Metric)); err != nil {
 			return err
 		}
 	}

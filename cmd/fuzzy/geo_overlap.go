@@ -47,7 +47,7 @@ func boxesOf[F euclid.Float](p pointFile) (euclid.Boxes[F], error) {
 	if p.Dims%2 != 0 && p.Len() > 0 {
 		return boxes, fmt.Errorf("%s: a row has %d numbers, but a box is two corners with as many each", p.name, p.Dims)
 	}
-	return boxes, p.blame(boxes.Check())
+	return boxes, p.blame(boxes.Validate())
 }
 
 func findOverlaps[F euclid.Float](j *job, fileA, fileB pointFile) error {

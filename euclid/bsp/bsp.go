@@ -70,7 +70,7 @@ func Build(ctx context.Context, segments []Segment) (*Tree, error) {
 	b := builder{Tree: &Tree{segments: slices.Clone(segments)}, ctx: ctx, spare: 16*len(segments) + 8e6}
 	pieces := make([]Piece, 0, len(segments))
 	for i, s := range segments {
-		if err := exact.Check([]float64{s.A[0], s.A[1], s.B[0], s.B[1]}); err != nil {
+		if err := exact.Validate([]float64{s.A[0], s.A[1], s.B[0], s.B[1]}); err != nil {
 			return nil, &euclid.RowError{Index: i, Err: err}
 		}
 		if s.A != s.B {

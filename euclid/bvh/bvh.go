@@ -121,7 +121,7 @@ func (t *Tree) frame(vertices []Vector) error {
 	bounds := emptyBox()
 	for i := range vertices {
 		if used[i] {
-			if err := exact.Check(vertices[i][:]); err != nil {
+			if err := exact.Validate(vertices[i][:]); err != nil {
 				return fmt.Errorf("vertex %d: %w", i+1, err)
 			}
 			bounds.add(&vertices[i])
@@ -162,7 +162,7 @@ type Ray struct{ Origin, Direction Vector }
 
 // A Hit is where a ray meets a triangle.
 type Hit struct {
-	Triangle int // its position in the mesh, from 0
+	Triangle int     // its position in the mesh, from 0
 	Distance float64 // t, in lengths of the direction
 }
 

@@ -63,7 +63,7 @@ func castAtEach(m Mesh, r Ray) (best Hit, ok bool) {
 		e, f, s := from(m.Vertices[corners[1]]), from(m.Vertices[corners[2]]), from(r.Origin)
 		p, q := cross(r.Direction, f), cross(s, e)
 		u, v, t := dot(s, p)/dot(e, p), dot(r.Direction, q)/dot(e, p), dot(f, q)/dot(e, p)
-		if u >= 0 && v >= 0 && u+v <= 1 && t >= 0 && (!ok || t < best.T) {
+		if u >= 0 && v >= 0 && u+v <= 1 && t >= 0 && (!ok || t < best.Distance) {
 			best, ok = Hit{i, t}, true
 		}
 	}
@@ -87,10 +87,10 @@ func TestCastMatchesEveryTriangle(t *testing.T) {
 			ray := towards(around(random, centre, size*[]float64{1, 3, 1e4}[i%3]), around(random, centre, size))
 			want, hits := castAtEach(m, ray)
 			got, ok := tree.Cast(ray, never)
-			if ok != hits || got.Triangle != want.Triangle || math.Abs(got.T-want.T) > 1e-9*(1+want.T) {
+			if ok != hits || got.Triangle != want.Triangle || math.Abs(got.Distance-want.Distance) > 1e-9*(1+want.Distance) {
 				t.Fatalf("trial %d: got %v %v, want %v %v", trial, got, ok, want, hits)
 			}
-			if tree.Blocked(ray, got.T) != ok || tree.Blocked(ray, math.Nextafter(got.T, -1)) {
+			if tree.Blocked(ray, got.Distance) != ok || tree.Blocked(ray, math.Nextafter(got.Distance, -1)) {
 				t.Fatalf("trial %d: Blocked disagrees with %v", trial, got)
 			}
 		}
@@ -123,7 +123,7 @@ func TestNoRayLeaksFromAClosedMesh(t *testing.T) {
 			a, b := m.Vertices[corners[0]], m.Vertices[corners[2]]
 			for _, to := range []Vector{a, {(a[0] + b[0]) / 2, (a[1] + b[1]) / 2, (a[2] + b[2]) / 2}} {
 				for _, from := range []Vector{centre, around(random, centre, 0.05)} {
-					if hit, ok := tree.Cast(towards(from, to), never); !ok || math.Abs(hit.T-1) > 1e-8 {
+					if hit, ok := tree.Cast(towards(from, to), never); !ok || math.Abs(hit.Distance-1) > 1e-8 {
 						t.Fatalf("from %v to %v: got %v %v", from, to, hit, ok)
 					}
 				}
@@ -158,7 +158,7 @@ func TestRaysAlongTheSidesOfABox(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 6))
 	for range 1000 {
 		ray := Ray{Vector{random.Float64(), 1, random.Float64()}, around(random, Vector{}, 1)}
-		if got, ok := tree.Cast(ray, never); !ok || got.T != 0 {
+		if got, ok := tree.Cast(ray, never); !ok || got.Distance != 0 {
 			t.Fatalf("%v starts on a face, but got %v %v", ray, got, ok)
 		}
 	}

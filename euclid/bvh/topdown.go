@@ -13,7 +13,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/fuzzy/fuzzy/euclid/internal/columns"
 	"github.com/fuzzy/fuzzy/kernels/rays"
 )
 
@@ -23,8 +22,12 @@ type divider struct {
 	used atomic.Int32
 }
 
-// patience is the depth past which groups are halved, whatever it costs.
-const patience = 64
+const (
+	// patience is the depth past which groups are halved, whatever it costs.
+	patience = 64
+	// sharedWork is the fewest triangles that are worth a goroutine.
+	sharedWork = 4096
+)
 
 func divide(ctx context.Context, boxes []rays.Box, threads int) *grouping {
 	d := &divider{grouping: &grouping{groups: make([]group, 2*len(boxes)), boxes: boxes}, ctx: ctx}
@@ -39,7 +42,7 @@ func (d *divider) grow(bins *rays.Bins, g *group, start, end, depth, threads int
 	var extent rays.Extent
 	extent.Measure(boxes)
 	*g = group{area: float32(extent.Around.Area()), first: int32(start), count: int32(len(boxes))}
-	if len(boxes) <= rays.LeafSize || len(boxes) >= columns.SharedWork && d.ctx.Err() != nil {
+	if len(boxes) <= rays.LeafSize || len(boxes) >= sharedWork && d.ctx.Err() != nil {
 		return
 	}
 	count := min(rays.MaxBins, 6+len(boxes)/8)
@@ -50,7 +53,7 @@ func (d *divider) grow(bins *rays.Bins, g *group, start, end, depth, threads int
 	}
 	g.first, g.count = d.used.Add(2)-2, 0
 	left, right := &d.groups[g.first], &d.groups[g.first+1]
-	if threads == 1 || len(boxes) < columns.SharedWork {
+	if threads == 1 || len(boxes) < sharedWork {
 		d.grow(bins, left, start, middle, depth+1, 1)
 		d.grow(bins, right, middle, end, depth+1, 1)
 		return

@@ -77,7 +77,7 @@ const widest = 1e140
 // fails with a [*euclid.RowError] on a point that is not finite.
 func New[F euclid.Float](ctx context.Context, points euclid.Points[F], bandwidth float64, options Options) (*Estimator, error) {
 	tolerance := cmp.Or(options.Error, DefaultError)
-	switch err := points.Check(); {
+	switch err := points.Validate(); {
 	case err != nil:
 		return nil, err
 	case points.Len() == 0:
@@ -160,7 +160,7 @@ func At[F euclid.Float](ctx context.Context, e *Estimator, queries euclid.Points
 // LogAt returns the natural logarithm of the density at each query. It fails
 // with a [*euclid.RowError] on a query that is not finite.
 func LogAt[F euclid.Float](ctx context.Context, e *Estimator, queries euclid.Points[F]) ([]float64, error) {
-	if err := queries.Check(); err != nil || queries.Len() == 0 {
+	if err := queries.Validate(); err != nil || queries.Len() == 0 {
 		return nil, err
 	}
 	if queries.Dims != e.set.Dims {

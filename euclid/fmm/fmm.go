@@ -18,8 +18,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/fuzzy/fuzzy/euclid/internal/exact"
 	"github.com/fuzzy/fuzzy/euclid"
+	"github.com/fuzzy/fuzzy/euclid/internal/exact"
 	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/parallel"
 	"github.com/fuzzy/fuzzy/kernels/gravity"
@@ -155,11 +155,11 @@ func check(positions euclid.Points[float64], masses []float64, o Options) error 
 	}
 	for i, mass := range masses {
 		at := positions.At(i)
-		if err := exact.Check([]float64{at[0], at[1], at[2], mass}); err != nil {
+		if err := exact.Validate([]float64{at[0], at[1], at[2], mass}); err != nil {
 			return &euclid.RowError{Index: i, Err: err}
 		}
 	}
-	return positions.Check()
+	return positions.Validate()
 }
 
 func newField(fields []gravity.Field, order []int32) (*Field, error) {

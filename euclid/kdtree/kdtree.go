@@ -45,10 +45,10 @@ type Options struct {
 	LeafSize int
 }
 
-// New returns the method that indexes points in a k-d tree. Building fails with
+// Method returns the method that indexes points in a k-d tree. Building fails with
 // a [*euclid.RowError] on a point that the metric cannot measure. So does a
 // search with such a query.
-func New[F euclid.Float](metric metrics.VectorMetric, options Options) search.Method[[]F] {
+func Method[F euclid.Float](metric metrics.VectorMetric, options Options) search.Method[[]F] {
 	return method.New(metric, builder[F](options), builder[float64](options))
 }
 

@@ -28,7 +28,7 @@ func Example() {
 }
 
 func maker[F euclid.Float](o kdtree.Options) pointtest.Maker[F] {
-	return func(m metrics.VectorMetric) search.Method[[]F] { return kdtree.New[F](m, o) }
+	return func(m metrics.VectorMetric) search.Method[[]F] { return kdtree.Method[F](m, o) }
 }
 
 func TestConforms(t *testing.T) {
@@ -40,14 +40,14 @@ func TestConforms(t *testing.T) {
 func TestLargeTreesBuildOnSeveralThreads(t *testing.T) {
 	shapes := pointtest.Shapes[float32](40_000, 2)
 	for _, name := range []string{"clustered", "grid", "exponential"} {
-		pointtest.Compare(t, name, kdtree.New[float32](metrics.Euclidean, kdtree.Options{}), metrics.Euclidean, shapes[name])
+		pointtest.Compare(t, name, kdtree.Method[float32](metrics.Euclidean, kdtree.Options{}), metrics.Euclidean, shapes[name])
 	}
 }
 
 func TestEqualPointsShareALeaf(t *testing.T) {
 	points := euclid.Points[float64]{Dims: 1, Coords: slices.Repeat([]float64{1, 2}, 100_000)}
 	for _, split := range []kdtree.Split{kdtree.SlidingMidpoint, kdtree.Median} {
-		index, _ := search.Build(t.Context(), points.Rows(), kdtree.New[float64](metrics.Euclidean, kdtree.Options{Split: split}), search.Options{})
+		index, _ := search.Build(t.Context(), points.Rows(), kdtree.Method[float64](metrics.Euclidean, kdtree.Options{Split: split}), search.Options{})
 		got, _ := index.Search(nil, []float64{1.25}, search.Nearest(2))
 		if want := []search.Neighbor{{ID: 0, Distance: 0.25}, {ID: 2, Distance: 0.25}}; !slices.Equal(got, want) || index.Stats().Evaluations > 64 {
 			t.Errorf("got %v after %d evaluations, want %v", got, index.Stats().Evaluations, want)
@@ -76,7 +76,7 @@ func TestRegionsAreShallowAndTileTheBox(t *testing.T) {
 
 func TestPrunesWhereSquaresOverflowOrUnderflow(t *testing.T) {
 	points := pointtest.Shapes[float64](20_000, 2)["exponential"]
-	index, _ := search.Build(t.Context(), points.Rows(), kdtree.New[float64](metrics.Euclidean, kdtree.Options{}), search.Options{})
+	index, _ := search.Build(t.Context(), points.Rows(), kdtree.Method[float64](metrics.Euclidean, kdtree.Options{}), search.Options{})
 	for _, query := range points.Rows()[:100] {
 		_, _ = index.Search(nil, query, search.Nearest(2))
 	}
@@ -125,7 +125,7 @@ func TestBatchKeepsTheOrderOfQueries(t *testing.T) {
 
 func TestSearchAllocatesNothing(t *testing.T) {
 	points := pointtest.Uniform[float64](1000, 3)
-	index, _ := search.Build(t.Context(), points.Rows(), kdtree.New[float64](metrics.Euclidean, kdtree.Options{}), search.Options{})
+	index, _ := search.Build(t.Context(), points.Rows(), kdtree.Method[float64](metrics.Euclidean, kdtree.Options{}), search.Options{})
 	s, found := index.NewSearcher(), make([]search.Neighbor, 0, 10)
 	defer s.Close()
 	if n := testing.AllocsPerRun(20, func() { _, _ = s.Search(found, points.At(5), search.Nearest(10)) }); n > 0 {

@@ -13,7 +13,7 @@ import (
 
 // A Tree is a k-d tree over fixed points, which answers box queries as well as
 // Euclidean ones. A point's id is its position. Any number of goroutines may
-// use it. For other metrics, or to add and remove points, see [New].
+// use it. For other metrics, or to add and remove points, see [Method].
 type Tree[F euclid.Float] struct {
 	tree  *boxtree.Tree[F]
 	index *search.Index[[]F]
@@ -21,7 +21,7 @@ type Tree[F euclid.Float] struct {
 
 // Build indexes points, which the caller must not change afterwards.
 func Build[F euclid.Float](ctx context.Context, points euclid.Points[F], options Options, shared search.Options) (*Tree[F], error) {
-	if err := points.Check(); err != nil {
+	if err := points.Validate(); err != nil {
 		return nil, err
 	}
 	t := &Tree[F]{}
@@ -51,7 +51,7 @@ func (t *Tree[F]) Window(dst []int, box euclid.Box[F]) ([]int, error) {
 	if len(t.tree.Order) == 0 {
 		return dst, nil
 	}
-	if err := box.Check(int(t.tree.Dims)); err != nil {
+	if err := box.Validate(int(t.tree.Dims)); err != nil {
 		return dst, err
 	}
 	return t.window(dst, t.tree.Root(), box, append(make(euclid.Box[F], 0, 16), box...), false), nil

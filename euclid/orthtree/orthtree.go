@@ -31,9 +31,9 @@ type Options struct {
 	LeafSize int
 }
 
-// New returns the method that indexes points in an orthtree. Building fails
+// Method returns the method that indexes points in an orthtree. Building fails
 // with a [*euclid.RowError] on a point that the metric cannot measure.
-func New[F euclid.Float](metric metrics.VectorMetric, options Options) search.Method[[]F] {
+func Method[F euclid.Float](metric metrics.VectorMetric, options Options) search.Method[[]F] {
 	return method.New(metric, builder[F](options), builder[float64](options))
 }
 

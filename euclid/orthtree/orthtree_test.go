@@ -15,7 +15,7 @@ import (
 
 func Example() {
 	points := [][]float32{{0, 0}, {3, 4}, {8, 8}}
-	index, err := search.Build(context.Background(), points, orthtree.New[float32](metrics.Manhattan, orthtree.Options{}), search.Options{})
+	index, err := search.Build(context.Background(), points, orthtree.Method[float32](metrics.Manhattan, orthtree.Options{}), search.Options{})
 	if err != nil {
 		panic(err)
 	}
@@ -24,7 +24,7 @@ func Example() {
 }
 
 func maker[F euclid.Float](o orthtree.Options) pointtest.Maker[F] {
-	return func(m metrics.VectorMetric) search.Method[[]F] { return orthtree.New[F](m, o) }
+	return func(m metrics.VectorMetric) search.Method[[]F] { return orthtree.Method[F](m, o) }
 }
 
 func TestConforms(t *testing.T) {

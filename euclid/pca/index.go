@@ -23,24 +23,24 @@ type Options struct {
 	// Dims is how many components filter the points. 0 means up to 128.
 	Dims int
 	// Clusters is how many groups of points get components of their own. 0
-	// means 1 for [New], and up to 16 for [NewLocal].
+	// means 1 for [Method], and up to 16 for [LocalMethod].
 	Clusters int
 }
 
 const defaultDims = 128
 
-// New returns the method that filters points by their principal components, and
+// Method returns the method that filters points by their principal components, and
 // is exact. It serves every metric, but filters well only for those that are
 // Euclidean at heart, so not for Manhattan or Chebyshev. Building fails with a
 // [*euclid.RowError] on a point that the metric cannot measure.
-func New[F euclid.Float](metric metrics.VectorMetric, options Options) search.Method[[]F] {
+func Method[F euclid.Float](metric metrics.VectorMetric, options Options) search.Method[[]F] {
 	options.Clusters = cmp.Or(options.Clusters, 1)
-	return NewLocal[F](metric, options)
+	return LocalMethod[F](metric, options)
 }
 
-// NewLocal is [New] with components for each cluster of the points. It pays where
+// LocalMethod is [Method] with components for each cluster of the points. It pays where
 // clusters lie apart and vary in different directions.
-func NewLocal[F euclid.Float](metric metrics.VectorMetric, options Options) search.Method[[]F] {
+func LocalMethod[F euclid.Float](metric metrics.VectorMetric, options Options) search.Method[[]F] {
 	return method.New(metric, builder[F](options), builder[float64](options))
 }
 

@@ -49,7 +49,7 @@ func Fit[F euclid.Float](ctx context.Context, points euclid.Points[F], dims int,
 }
 
 func checkFit[F euclid.Float](points euclid.Points[F], dims int) error {
-	switch err := points.Check(); {
+	switch err := points.Validate(); {
 	case err != nil:
 		return err
 	case points.Len() == 0:
@@ -124,12 +124,12 @@ func checkReduce[F euclid.Float](m *Model, points euclid.Points[F]) error {
 	if points.Len() > 0 && points.Dims != len(m.Mean) {
 		return fmt.Errorf("the points have %d coordinates, but the model has %d", points.Dims, len(m.Mean))
 	}
-	return points.Check()
+	return points.Validate()
 }
 
 func reduce[F euclid.Float](c calculator, m *Model, points euclid.Points[F]) (matrix, error) {
 	out := project(c, &sketch.Frame{Scale: 1, Centre: m.Mean}, points, m.Components)
-	if out.Check() != nil {
+	if out.Validate() != nil {
 		return matrix{}, errors.New("the reduced coordinates are too great to represent")
 	}
 	return out, c.ctx.Err()

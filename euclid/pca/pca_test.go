@@ -31,7 +31,7 @@ func Example() {
 }
 
 func maker[F euclid.Float](o pca.Options) pointtest.Maker[F] {
-	return func(m metrics.VectorMetric) search.Method[[]F] { return pca.NewLocal[F](m, o) }
+	return func(m metrics.VectorMetric) search.Method[[]F] { return pca.LocalMethod[F](m, o) }
 }
 
 func TestConforms(t *testing.T) {
@@ -65,7 +65,7 @@ func TestLocalComponentsFilterSheets(t *testing.T) {
 		}
 		return index.Stats().Evaluations / 20
 	}
-	global, local := evaluations(pca.New[float64](metrics.Euclidean, pca.Options{Dims: 6})), evaluations(pca.NewLocal[float64](metrics.Euclidean, pca.Options{Dims: 6, Clusters: 4}))
+	global, local := evaluations(pca.Method[float64](metrics.Euclidean, pca.Options{Dims: 6})), evaluations(pca.LocalMethod[float64](metrics.Euclidean, pca.Options{Dims: 6, Clusters: 4}))
 	if local > 40 || local >= global || global > 500 {
 		t.Errorf("local components measure %d points a query, and global ones %d", local, global)
 	}

@@ -55,7 +55,7 @@ func newScratch[F euclid.Float](dims int) scratch[F] {
 
 // Insert adds a copy of a finite box, with an id from 0 to [search.MaxItems].
 func (t *Tree[F]) Insert(id int, box euclid.Box[F]) error {
-	if err := box.Check(t.dims); err != nil {
+	if err := box.Validate(t.dims); err != nil {
 		return err
 	}
 	if !space.Finite(box) {

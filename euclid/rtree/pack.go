@@ -23,10 +23,10 @@ import (
 // times faster than inserting them, and gives a better tree. It fails with a
 // [*euclid.RowError] on a box that is not finite or is inside out.
 func Pack[F euclid.Float](ctx context.Context, boxes euclid.Boxes[F], options search.Options) (*Tree[F], error) {
-	if err := boxes.Check(); err != nil {
+	if err := boxes.Validate(); err != nil {
 		return nil, err
 	}
-	t, err := NewTree[F](boxes.Dims)
+	t, err := New[F](boxes.Dims)
 	if err != nil || boxes.Len() == 0 {
 		return t, err
 	}
@@ -61,10 +61,10 @@ func Pack[F euclid.Float](ctx context.Context, boxes euclid.Boxes[F], options se
 	return t, nil
 }
 
-// New returns the method that indexes points in a packed R-tree, with 32 points
+// Method returns the method that indexes points in a packed R-tree, with 32 points
 // to a leaf and 8 boxes to a node. Building fails with a [*euclid.RowError] on a
 // point that the metric cannot measure.
-func New[F euclid.Float](metric metrics.VectorMetric) search.Method[[]F] {
+func Method[F euclid.Float](metric metrics.VectorMetric) search.Method[[]F] {
 	return method.New(metric, packPoints[F], packPoints[float64])
 }
 

@@ -16,7 +16,7 @@ import (
 // Window appends the ids of the boxes that meet or touch window, in no set
 // order. Its sides may be infinite. It allocates nothing once dst has room.
 func (t *Tree[F]) Window(dst []int, window euclid.Box[F]) ([]int, error) {
-	if err := window.Check(t.dims); err != nil {
+	if err := window.Validate(t.dims); err != nil {
 		return dst, err
 	}
 	var room [24 * capacity]int32

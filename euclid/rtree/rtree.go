@@ -42,8 +42,8 @@ type Tree[F euclid.Float] struct {
 	scratch[F]
 }
 
-// NewTree returns an empty tree for boxes in dims dimensions, at least 1.
-func NewTree[F euclid.Float](dims int) (*Tree[F], error) {
+// New returns an empty tree for boxes in dims dimensions, at least 1.
+func New[F euclid.Float](dims int) (*Tree[F], error) {
 	if dims < 1 {
 		return nil, fmt.Errorf("boxes need at least 1 dimension, not %d", dims)
 	}
@@ -191,7 +191,7 @@ func (t *Tree[F]) Check() error {
 			return errors.New("a node is empty")
 		}
 		for lane := range capacity {
-			if t.get(node, lane, own); (own.Check(t.dims) == nil) != (lane < len(children)) {
+			if t.get(node, lane, own); (own.Validate(t.dims) == nil) != (lane < len(children)) {
 				return errors.New("a node's boxes disagree with its count")
 			}
 		}

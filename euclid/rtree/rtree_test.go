@@ -31,7 +31,7 @@ func Example() {
 }
 
 func TestPointsConform(t *testing.T) {
-	pointtest.Conform(t, rtree.New[float32], rtree.New[float64], 2, 5)
+	pointtest.Conform(t, rtree.Method[float32], rtree.Method[float64], 2, 5)
 }
 
 // shapes returns boxes between neighbouring awkward points, and ordinary ones.
@@ -142,7 +142,7 @@ func TestJoin(t *testing.T) {
 
 // Boxes with no volume give R*'s measures nothing to go by.
 func TestFlatBoxesMakeAGoodTree(t *testing.T) {
-	tree, _ := rtree.NewTree[float64](2)
+	tree, _ := rtree.New[float64](2)
 	for id, x := range corpora.UniformPoints[float64](3000, 1, 1) {
 		_ = tree.Insert(id, euclid.Box[float64]{x, 7, x, 7})
 	}
@@ -158,7 +158,7 @@ func TestFlatBoxesMakeAGoodTree(t *testing.T) {
 }
 
 func TestBadBoxes(t *testing.T) {
-	tree, _ := rtree.NewTree[float64](1)
+	tree, _ := rtree.New[float64](1)
 	for _, box := range []euclid.Box[float64]{{2, 1}, {0, math.NaN()}, {0, math.Inf(1)}, {1, 1, 2, 2}} {
 		if tree.Insert(0, box) == nil {
 			t.Errorf("%v was inserted", box)

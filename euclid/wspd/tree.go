@@ -58,7 +58,7 @@ func Build[F euclid.Float](ctx context.Context, points euclid.Points[F], options
 	if options.LeafSize < 0 {
 		return nil, fmt.Errorf("a leaf cannot hold %d points", options.LeafSize)
 	}
-	if err := points.Check(); err != nil {
+	if err := points.Validate(); err != nil {
 		return nil, err
 	}
 	if points.Len() > search.MaxItems/2 {
@@ -152,10 +152,10 @@ func (b *builder[F]) grow(span search.Span, anchor, cuts int) int32 {
 	return node
 }
 
-// New returns the method that answers any query from a fair-split tree.
+// Method returns the method that answers any query from a fair-split tree.
 // Building fails with a [*euclid.RowError] on a point that the metric cannot
 // measure. For the neighbours of the points themselves, see [Tree.AllNearest].
-func New[F euclid.Float](metric metrics.VectorMetric) search.Method[[]F] {
+func Method[F euclid.Float](metric metrics.VectorMetric) search.Method[[]F] {
 	return method.New(metric, engine[F], engine[float64])
 }
 

@@ -23,7 +23,9 @@ func Example() {
 	// Output: {1 2 1} true <nil>
 }
 
-func TestConforms(t *testing.T) { pointtest.Conform(t, wspd.New[float32], wspd.New[float64], 2, 3) }
+func TestConforms(t *testing.T) {
+	pointtest.Conform(t, wspd.Method[float32], wspd.Method[float64], 2, 3)
+}
 
 func eachTree(t *testing.T, n int, test func(name string, points euclid.Points[float64], tree *wspd.Tree[float64], leafSize int)) {
 	for dims := 1; dims <= 3; dims++ {

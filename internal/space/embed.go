@@ -21,8 +21,8 @@ func Finite[F vector.Float](values []F) bool {
 	return sum == 0
 }
 
-// Check says why the metric cannot measure a point, or returns nil.
-func Check[F vector.Float](m Metric, point []F) error {
+// Validate says why the metric cannot measure a point, or returns nil.
+func Validate[F vector.Float](m Metric, point []F) error {
 	switch {
 	case !Finite(point):
 		return errors.New("a coordinate is not a finite number")
@@ -36,7 +36,7 @@ func Check[F vector.Float](m Metric, point []F) error {
 	return nil
 }
 
-// Embed appends to dst the unit vector of a point that passes [Check], for a
+// Embed appends to dst the unit vector of a point that passes [Validate], for a
 // metric that is [Metric.OnSphere]. A zero vector stays zero.
 func Embed[F vector.Float](m Metric, dst []float64, point []F) []float64 {
 	if m == Haversine {

@@ -44,3 +44,36 @@ elif peer == "scikit-learn":
     bandwidth, tolerance = map(float, settings)
     model = timed("build", lambda: KernelDensity(bandwidth=bandwidth, rtol=tolerance).fit(points), 1)
     timed("estimate", lambda: model.score_samples(queries), 1).tofile(out)
+elif peer == "pca":
+    from sklearn.decomposition import PCA
+
+    model = PCA(int(settings[0]), random_state=1)
+    timed("reduce", lambda: model.fit_transform(points))
+    model.explained_variance_.astype("<f8").tofile(out)
+else:
+    metric, k = settings[0], int(settings[1])
+    if peer == "whole-scipy":
+        from scipy.spatial import cKDTree
+
+        def search():
+            tree = cKDTree(points, balanced_tree=False, compact_nodes=False)
+            return tree.query(queries, k, p={"euclidean": 2, "manhattan": 1}[metric])
+
+    elif peer == "whole-BallTree":
+        from sklearn.neighbors import BallTree
+
+        def search():
+            return BallTree(np.radians(points), metric=metric).query(np.radians(queries), k)
+
+    else:
+        import faiss
+
+        def search():
+            index = faiss.IndexFlatL2(int(dims))
+            if metric == "angular":
+                index = faiss.IndexFlatIP(int(dims))
+                faiss.normalize_L2(points)
+            index.add(points)
+            return index.search(queries, k)
+
+    timed("whole", search)[1].astype("<i4").tofile(f"{out}.{k}")

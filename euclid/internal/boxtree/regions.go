@@ -14,7 +14,7 @@ func Regions[F euclid.Float, S any](points euclid.Points[F], leafSize int, divid
 	if err != nil {
 		return nil, err
 	}
-	if err := points.Check(); err != nil || points.Len() == 0 {
+	if err := points.Validate(); err != nil || points.Len() == 0 {
 		return nil, err
 	}
 	c := columns.FromPoints(points).NewCutter(points.Len())

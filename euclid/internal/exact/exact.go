@@ -14,8 +14,8 @@ import (
 // Largest is the greatest coordinate for which nothing overflows.
 const Largest = 1e100
 
-// Check reports a coordinate that is not a number, or is beyond [Largest].
-func Check(coords []float64) error {
+// Validate reports a coordinate that is not a number, or is beyond [Largest].
+func Validate(coords []float64) error {
 	for _, x := range coords {
 		if !(math.Abs(x) <= Largest) {
 			return fmt.Errorf("%v is not a number within ±%v", x, Largest)

@@ -103,7 +103,7 @@ func check[F euclid.Float](metric space.Metric, dims int, point []F) error {
 	if dims == 0 {
 		return errors.New("it has no coordinates")
 	}
-	return space.Check(metric, point)
+	return space.Validate(metric, point)
 }
 
 // An engine has either flat or sphere.
