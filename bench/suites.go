@@ -9,6 +9,7 @@ import (
 	"github.com/fuzzy/fuzzy/bench/scenes"
 	"github.com/fuzzy/fuzzy/bench/scores"
 	"github.com/fuzzy/fuzzy/bench/sequences"
+	"github.com/fuzzy/fuzzy/bench/spark"
 	"github.com/fuzzy/fuzzy/bench/spelling"
 	"github.com/fuzzy/fuzzy/bench/trees"
 	"github.com/fuzzy/fuzzy/bench/words"
@@ -34,6 +35,7 @@ func suites() []harness.Suite {
 
 		// Near-duplicates.
 		dedup.Suite(),
+		spark.Suite(),
 
 		// Geometry.
 		geometry.Suite(),

@@ -72,7 +72,6 @@ class InFolder(unittest.TestCase):
 class Local(InFolder):
     @classmethod
     def setUpClass(cls):
-        settings = {"spark.master": "local[2]", "spark.ui.enabled": False, "spark.ui.showConsoleProgress": False, "spark.log.level": "OFF"}
         cls.addClassCleanup(SparkSession.builder.config(map=settings).getOrCreate().stop)
         cls.rows = documents(3000)
 
@@ -146,15 +145,17 @@ class Cluster(InFolder):
         Path("corpus.jsonl").write_bytes(lines(documents(20_000)))
         self.addCleanup(subprocess.run, [HERE / "loopback", "stop", "cluster"], check=True)
         master = subprocess.run([HERE / "loopback", "start", "cluster"], check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
-        # The first task of the join kills a worker, which takes its share of three shuffles with it.
+        # The first task of the join kills its own worker, which takes its share of three shuffles with it.
         here = os.getcwd()
-        killer = script("killer", f"""if [ "$3" = join ] && mkdir {here}/killed 2>/dev/null; then kill -9 -$(cat {here}/cluster/worker1.pid); fi
+        killer = script("killer", f"""if [ "$3" = join ] && mkdir {here}/killed 2>/dev/null; then kill -9 -$(cat ../../../$(basename $(realpath ../..)).pid); fi
 exec {shutil.which("fuzzy")} "$@" """)
-        log = subprocess.run(["spark-submit", "--master", master, "--conf", "spark.ui.enabled=false", "--conf", "spark.scheduler.minRegisteredResourcesRatio=1",
-                              "--total-executor-cores", "2", HERE / "dedup.py", f"{here}/corpus.jsonl", "-o", f"{here}/out", "--kept", f"{here}/kept",
-                              "--part-size", "4", "--fuzzy", killer], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        # As on separate machines, a worker cannot read the files that the other left.
+        settings = ["spark.ui.enabled=false", "spark.scheduler.minRegisteredResourcesRatio=1", "spark.cores.max=2", "spark.shuffle.readHostLocalDisk=false"]
+        job = [HERE / "dedup.py", f"{here}/corpus.jsonl", "-o", f"{here}/out", "--kept", f"{here}/kept", "--part-size", "4", "--fuzzy", killer]
+        log = subprocess.run(["spark-submit", "--master", master, *(word for s in settings for word in ("--conf", s)), *job],
+                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         self.assertEqual(log.returncode, 0, log.stdout[-5000:])
-        self.assertIn("Resubmitting", log.stdout)
+        self.assertTrue("Resubmitting" in log.stdout, "no shuffle was lost")
         self.assertSame(written("out"), one_machine(f"{here}/corpus.jsonl"))
         self.assertSame(written("kept"), one_machine(f"{here}/corpus.jsonl", "--unique"))
 

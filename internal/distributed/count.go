@@ -7,6 +7,7 @@ package distributed
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/fuzzy/fuzzy/internal/setsieve"
 )
@@ -35,7 +36,9 @@ type counter struct {
 type share struct {
 	piece   place
 	entries []byte
-	runs    []setsieve.Run // of its shingles' numbers in this task
+	// Of those that may be repeated: where the piece has them, and their numbers in this task.
+	places []place
+	runs   []setsieve.Run
 }
 
 func (c *counter) take(k kind, key int64, entries *cursor) error {
@@ -60,37 +63,57 @@ type tally struct {
 	first     place
 }
 
+// read replaces hashes and tallies by those of the share's shingles.
+func (s *share) read(hashes []uint64, tallies []tally) ([]uint64, []tally, error) {
+	hashes, tallies = hashes[:0], tallies[:0]
+	entries := cursor{rest: s.entries}
+	for at := s.piece; entries.more(); {
+		gap, hash, count := entries.shingle()
+		at += place(gap)
+		hashes, tallies = append(hashes, hash), append(tallies, tally{count, at})
+	}
+	if entries.damaged {
+		return nil, nil, errDamaged
+	}
+	return hashes, tallies, nil
+}
+
+// Most shingles occur once, and a filter spares those a place in the table.
 func (c *counter) end() (err error) {
 	const bytesAnEntry = 9
-	numbering, tallies := setsieve.NewNumbering(c.bytes/bytesAnEntry), make([]tally, 0, c.bytes/bytesAnEntry)
-	var hashes []uint64
-	var met []tally
-	var runs []setsieve.Run
-	for i := range c.shares {
-		s, entries := &c.shares[i], cursor{rest: c.shares[i].entries}
-		hashes, met = hashes[:0], met[:0]
-		for at := s.piece; entries.more(); {
-			gap, hash, count := entries.shingle()
-			at += place(gap)
-			hashes, met = append(hashes, hash), append(met, tally{count, at})
-		}
-		if entries.damaged {
-			return errDamaged
-		}
-		start := len(runs)
-		if runs, err = numbering.Add(runs, hashes); err != nil {
+	filter := setsieve.NewFilter(c.bytes / bytesAnEntry)
+	var hashes, suspects []uint64
+	var met, tallies []tally
+	for _, s := range c.shares {
+		if hashes, met, err = s.read(hashes, met); err != nil {
 			return err
 		}
-		s.runs = runs[start:]
-		next := 0
-		for _, run := range s.runs {
-			for number := range run.All {
-				if number == len(tallies) {
-					tallies = append(tallies, met[next])
-				} else {
-					tallies[number].documents += met[next].documents
-				}
-				next++
+		filter.Count(hashes)
+	}
+	numbering := setsieve.NewNumbering(c.bytes / bytesAnEntry / 8)
+	for i := range c.shares {
+		s := &c.shares[i]
+		hashes, met, _ = s.read(hashes, met)
+		suspects = slices.Grow(suspects[:0], len(hashes))[:len(hashes)]
+		left, kept := suspects[:filter.Keep(suspects, hashes)], 0
+		for j, hash := range hashes {
+			if len(left) > 0 && left[0] == hash {
+				left = left[1:]
+			} else if met[j].documents == 1 {
+				continue
+			}
+			hashes[kept], met[kept], kept = hash, met[j], kept+1
+		}
+		if s.runs, err = numbering.Add(nil, hashes[:kept]); err != nil {
+			return err
+		}
+		s.entries, s.places = nil, make([]place, 0, kept)
+		for number := range setsieve.Numbers(s.runs) {
+			own := met[len(s.places)]
+			if s.places = append(s.places, own.first); number == len(tallies) {
+				tallies = append(tallies, own)
+			} else {
+				tallies[number].documents += own.documents
 			}
 		}
 	}
@@ -102,15 +125,11 @@ func (c *counter) end() (err error) {
 
 // answer tells a piece of the shingles in s that are repeated.
 func (c *counter) answer(s share, tallies []tally) {
-	entries, answers := cursor{rest: s.entries}, c.entry()
-	at, last := s.piece, s.piece
-	for _, run := range s.runs {
-		for number := range run.All {
-			gap, _, _ := entries.shingle()
-			at += place(gap)
-			if t := tallies[number]; t.documents > 1 {
-				answers, last = answers.repeat(at-last, at, newToken(t.documents, t.first)), at
-			}
+	answers, last := c.entry(), s.piece
+	for number := range setsieve.Numbers(s.runs) {
+		at := s.places[0]
+		if s.places = s.places[1:]; tallies[number].documents > 1 {
+			answers, last = answers.repeat(at-last, at, newToken(tallies[number].documents, tallies[number].first)), at
 		}
 	}
 	c.sendWhole(envelope{pieceRepeats, c.job.partOfPiece(s.piece), int64(s.piece)}, answers)

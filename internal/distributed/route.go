@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/setsieve"
 	"github.com/fuzzy/fuzzy/metrics"
 )
@@ -24,6 +25,7 @@ type router struct {
 	piece     place
 	firstRow  uint64
 	documents []pieceDocument
+	repeats   [][]byte
 	tokens    []token // by the piece's numbers
 
 	blocks []block
@@ -44,18 +46,34 @@ type stop struct {
 }
 
 func (r *router) take(k kind, key int64, entries *cursor) error {
-	r.piece = place(key)
-	for at := r.piece; entries.more(); {
-		switch k {
-		case pieceFirstRow:
-			r.firstRow = entries.number()
-		case pieceDocuments:
+	switch r.piece = place(key); k {
+	case pieceFirstRow:
+		r.firstRow = entries.number()
+	case pieceRepeats:
+		r.repeats = append(r.repeats, entries.rest)
+	default:
+		for entries.more() {
 			r.documents = append(r.documents, entries.pieceDocument())
-		default:
+		}
+	}
+	return nil
+}
+
+// readTokens makes room at once for the shingles of all documents but the last.
+func (r *router) readTokens() error {
+	if known := r.documents[len(r.documents)-1].known; cap(r.tokens) < known {
+		r.tokens = pages.Make[token](known + known/8)
+	} else {
+		r.tokens = r.tokens[:cap(r.tokens)]
+		clear(r.tokens)
+	}
+	for _, body := range r.repeats {
+		entries := cursor{rest: body}
+		for at := r.piece; entries.more(); {
 			var t token
 			at, t = entries.repeat(at)
 			number := uint64(at - r.piece)
-			if number > mostInPiece {
+			if entries.damaged || number > mostInPiece {
 				return errDamaged
 			}
 			if missing := int(number) + 1 - len(r.tokens); missing > 0 {
@@ -69,6 +87,12 @@ func (r *router) take(k kind, key int64, entries *cursor) error {
 
 func (r *router) endKey() error {
 	slices.SortFunc(r.documents, func(a, b pieceDocument) int { return cmp.Compare(a.number, b.number) })
+	if len(r.documents) == 0 {
+		return errDamaged
+	}
+	if err := r.readTokens(); err != nil {
+		return err
+	}
 	copied := make([]bool, len(r.documents))
 	for i := range r.documents {
 		d := &r.documents[i]
@@ -87,8 +111,7 @@ func (r *router) endKey() error {
 			}
 		}
 	}
-	clear(r.documents)
-	r.documents, r.tokens = r.documents[:0], r.tokens[:0]
+	r.documents, r.repeats = nil, nil
 	return nil
 }
 

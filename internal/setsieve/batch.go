@@ -87,7 +87,7 @@ func (s *siftedSets) distinct() int {
 // sift consumes the batch's members.
 func (b *Batch) sift(ctx context.Context, minScore float64) (*siftedSets, error) {
 	b.members.stock = &b.stock
-	filter := repeats.Filter(pages.Make[uint64](b.members.end/membersPerWord + 1))
+	filter := NewFilter(b.members.end)
 	for piece := range b.members.pieces(b.members.end) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -116,8 +116,9 @@ func (b *Batch) sift(ctx context.Context, minScore float64) (*siftedSets, error)
 	return sifted, nil
 }
 
-// membersPerWord sizes the filter: about one member in twenty passes by chance.
-const membersPerWord = 8
+// NewFilter returns a filter for so many members, of which about one in twenty
+// will seem repeated by chance.
+func NewFilter(members int) repeats.Filter { return pages.Make[uint64](members/8 + 1) }
 
 // siftRepeated returns, in buffer, the next set's members that may be repeated, and
 // whether they are enough for a similarity of minScore.

@@ -1,5 +1,7 @@
 package setsieve
 
+import "iter"
+
 // A Numbering numbers members from 0 in the order in which they are first met,
 // and counts them. It belongs to one goroutine.
 type Numbering struct{ coder *coder }
@@ -33,8 +35,15 @@ func (n Numbering) Member(number int) (member uint64, count int) {
 	return n.coder.members.at(uint32(number)), int(n.coder.counts[number])
 }
 
-// All yields the numbers of the run.
-func (r Run) All(yield func(int) bool) {
-	for number := int(r.First); number < int(r.First)+int(r.Len) && yield(number); number++ {
+// Numbers yields those of runs.
+func Numbers(runs []Run) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, run := range runs {
+			for i := range run.Len {
+				if !yield(int(run.First + i)) {
+					return
+				}
+			}
+		}
 	}
 }
