@@ -54,13 +54,12 @@ type Options struct {
 	Distance float64
 	// Threads is the most goroutines to use. 0 means one for each processor.
 	Threads int
-	// Progress, if not nil, is told how many more items are done, one call at
-	// a time.
-	Progress func(items int)
+	// Progress, if not nil, is told how many items are done, one call at a time.
+	Progress func(done, total int)
 }
 
-func (o *Options) report(items int) {
+func (o *Options) report(done, total int) {
 	if o.Progress != nil {
-		o.Progress(items)
+		o.Progress(done, total)
 	}
 }

@@ -48,7 +48,7 @@ func TestGreedyEqualsItsDefinition(t *testing.T) {
 		}
 		for _, threads := range []int{1, 3} {
 			done := 0
-			got, err := cluster.Greedy(t.Context(), points, onLine(), cluster.Options{Distance: 3, Threads: threads, Progress: func(n int) { done += n }})
+			got, err := cluster.Greedy(t.Context(), points, onLine(), cluster.Options{Distance: 3, Threads: threads, Progress: func(n, _ int) { done = n }})
 			if err != nil || !slices.Equal(got, want) || done != len(points) {
 				t.Errorf("%s on %d threads: wrong groups or progress (%d), error %v", name, threads, done, err)
 			}
@@ -124,7 +124,7 @@ func TestChainsEqualTheirDefinitions(t *testing.T) {
 
 func TestCancelledWorkIsAnError(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	_, err := cluster.Greedy(ctx, make([]float64, 1000), onLine(), cluster.Options{Progress: func(int) { cancel() }})
+	_, err := cluster.Greedy(ctx, make([]float64, 1000), onLine(), cluster.Options{Progress: func(int, int) { cancel() }})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

@@ -16,6 +16,7 @@ func Connected[T any](ctx context.Context, index *search.Index[T], options Optio
 	n := index.NextID()
 	components := NewComponents(n)
 	var reporting sync.Mutex
+	done := 0
 	err := parallel.For(ctx, n, options.Threads, func(run *parallel.Run) (err error) {
 		searcher := index.NewSearcher()
 		defer searcher.Close()
@@ -33,7 +34,8 @@ func Connected[T any](ctx context.Context, index *search.Index[T], options Optio
 		}
 		reporting.Lock()
 		defer reporting.Unlock()
-		options.report(run.End - run.Start)
+		done += run.End - run.Start
+		options.report(done, n)
 		return nil
 	})
 	if err != nil {

@@ -78,7 +78,7 @@ func absorptions[T any](ctx context.Context, index *search.Index[T], sizes []int
 		for _, b := range out.found {
 			links.to = append(links.to, int32(b.ID))
 		}
-		options.report(len(out.ends))
+		options.report(len(links.starts)-1, len(sizes))
 		return nil
 	})
 	return links, err

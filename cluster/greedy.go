@@ -34,7 +34,7 @@ func Greedy[T any](ctx context.Context, items []T, method search.Method[T], opti
 	}
 	g := greedy[T]{Options: options, items: items, method: method, leaders: leaders, joined: make([]search.Neighbor, len(items))}
 	for size := smallestBatch; g.settled < len(items); {
-		start, end := g.settled, min(g.settled+size, len(items))
+		end := min(g.settled+size, len(items))
 		if err := g.settleBatch(ctx, end); err != nil {
 			return nil, err
 		}
@@ -43,7 +43,7 @@ func Greedy[T any](ctx context.Context, items []T, method search.Method[T], opti
 		} else {
 			size = max(size/2, smallestBatch)
 		}
-		g.report(g.settled - start)
+		g.report(g.settled, len(items))
 	}
 	return g.joined, nil
 }

@@ -44,8 +44,8 @@ func (s *indexed[T]) index(ctx context.Context, items []T) (*search.Index[T], er
 	return search.Build(ctx, items, s.method, search.Options{Threads: s.Threads})
 }
 
-func (s *indexed[T]) clustering(limit float64, items int) cluster.Options {
-	return cluster.Options{Distance: limit, Threads: s.Threads, Progress: s.counter(items)}
+func (s *indexed[T]) clustering(limit float64) cluster.Options {
+	return cluster.Options{Distance: limit, Threads: s.Threads, Progress: s.Progress}
 }
 
 func (s *indexed[T]) duplicates(ctx context.Context, linkage cluster.Linkage) ([]Duplicate, error) {
@@ -57,7 +57,7 @@ func (s *indexed[T]) duplicates(ctx context.Context, linkage cluster.Linkage) ([
 	case linkage == cluster.ConnectedLinkage:
 		leaders, err = s.connected(ctx)
 	default:
-		leaders, err = cluster.Greedy(ctx, s.items, s.method, s.clustering(s.limit, len(s.items)))
+		leaders, err = cluster.Greedy(ctx, s.items, s.method, s.clustering(s.limit))
 	}
 	if err != nil {
 		return nil, err
@@ -91,7 +91,7 @@ func (s *indexed[T]) nearestReferences(ctx context.Context) ([]search.Neighbor, 
 
 // connected first sets exact copies aside: each would meet all the others.
 func (s *indexed[T]) connected(ctx context.Context) ([]search.Neighbor, error) {
-	leaders, err := cluster.Greedy(ctx, s.items, s.method, s.clustering(s.equal, len(s.items)))
+	leaders, err := cluster.Greedy(ctx, s.items, s.method, s.clustering(s.equal))
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func (s *indexed[T]) connected(ctx context.Context) ([]search.Neighbor, error) {
 	if err != nil {
 		return nil, err
 	}
-	earliest, err := cluster.Connected(ctx, index, s.clustering(s.limit, len(distinct)))
+	earliest, err := cluster.Connected(ctx, index, s.clustering(s.limit))
 	if err != nil {
 		return nil, err
 	}

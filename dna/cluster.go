@@ -27,15 +27,14 @@ type ClusterOptions struct {
 	Overhang int
 	// Hamming allows substitutions only.
 	Hamming bool
-	// BothStrands lets a read match by its reverse complement too.
-	BothStrands bool
+	Strands Strands
 
-	Engine Engine
+	Index Index
 	// Threads is the most goroutines to use. 0 means one for each processor.
 	// The clusters do not depend on it.
 	Threads int
-	// Progress, if not nil, is told how many more distinct sequences are done.
-	Progress func(sequences int)
+	// Progress, if not nil, is told how many distinct sequences are done.
+	Progress func(done, total int)
 }
 
 // Validate reports options that are out of range or contradict each other.
@@ -52,7 +51,7 @@ func (o ClusterOptions) Validate() error {
 		return errors.New("a limit in edits measures whole against whole, so an overhang needs an identity")
 	case !whole && o.Linkage != cluster.GreedyLinkage:
 		return fmt.Errorf("%v linkage needs a limit in edits (-d), not an identity", o.Linkage)
-	case !whole && o.Engine.Structure != nil:
+	case !whole && o.Index.Structure != nil:
 		return errNoMetric
 	}
 	return nil
@@ -74,6 +73,7 @@ type Clustering struct {
 	ranks   []int32 // of each distinct sequence, in the order of clustering
 	members []member
 	finders sync.Pool
+	renamed func() map[int]string // by cluster
 }
 
 type member struct{ cluster, edits int32 }
@@ -88,7 +88,7 @@ func (p *Pool) Cluster(ctx context.Context, options ClusterOptions) (*Clustering
 	identity, edits, _ := options.Limit.resolve()
 	g := grouping{ClusterOptions: options, edits: edits, rule: seqsieve.Rule{
 		Global: identity == 0, Identity: identity, Overhang: options.Overhang,
-		Hamming: options.Hamming, BothStrands: options.BothStrands && p.Alphabet == DNA,
+		Hamming: options.Hamming, BothStrands: options.Strands.both(PlusStrand, p.Alphabet),
 	}}
 	g.items = make([]string, len(order))
 	for rank, distinct := range order {
@@ -112,6 +112,9 @@ func (p *Pool) Cluster(ctx context.Context, options ClusterOptions) (*Clustering
 	}
 	targets, rule := seqsieve.Unindexed(&p.letters), g.rule
 	c.finders.New = func() any { return targets.NewFinder(rule) }
+	c.renamed = sync.OnceValue(func() map[int]string {
+		return renameRepeats(len(c.Clusters), func(i int) string { return p.ID(c.Clusters[i].Centroid) })
+	})
 	return c, nil
 }
 
@@ -148,10 +151,15 @@ func (c *Clustering) Hit(read int) Hit {
 }
 
 // Centroid returns the centroid of a cluster, normalized. Its title is its id,
-// with the cluster's size as ";size=".
+// with the cluster's size as ";size=". If an earlier centroid has that id too,
+// an ";otu=" names it as an [OTUTable] would.
 func (c *Clustering) Centroid(cluster int) Sequence {
 	read := c.Clusters[cluster].Centroid
-	return Sequence{Title: withSize(c.pool.ID(read), c.Clusters[cluster].Size), Letters: c.pool.Letters(read)}
+	title := withSize(c.pool.ID(read), c.Clusters[cluster].Size)
+	if name, repeated := c.renamed()[cluster]; repeated {
+		title += ";otu=" + name
+	}
+	return Sequence{Title: title, Letters: c.pool.Letters(read)}
 }
 
 // A grouping is the distinct sequences in order, and how to group them.
@@ -170,9 +178,9 @@ func (g *grouping) method() (_ search.Method[string], bySeeds bool) {
 		letters += len(item)
 	}
 	switch tags := (seqsieve.Tags{Rule: g.rule, Edits: g.edits}); {
-	case g.Engine.Structure != nil:
-		return search.Using(g.rule.Measure(), g.Engine.Structure), false
-	case g.Engine.Scan:
+	case g.Index.Structure != nil:
+		return search.Using(g.rule.Measure(), g.Index.Structure), false
+	case g.Index.Scan:
 		return seqsieve.Scan{Rule: g.rule}, false
 	case tags.Suits(len(g.items), letters):
 		return tags, false
@@ -184,7 +192,7 @@ func (g *grouping) method() (_ search.Method[string], bySeeds bool) {
 func (g *grouping) join(ctx context.Context) ([]search.Neighbor, error) {
 	options := cluster.Options{Distance: float64(g.edits), Threads: g.Threads, Progress: g.Progress}
 	if options.Progress == nil {
-		options.Progress = func(int) {}
+		options.Progress = func(int, int) {}
 	}
 	if g.Linkage == cluster.GreedyLinkage {
 		method, _ := g.method()

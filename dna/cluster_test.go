@@ -73,29 +73,29 @@ func TestClustersEqualTheirDefinitions(t *testing.T) {
 			edits   int // or -1 for an identity of 0.9
 			options dna.ClusterOptions
 		}{
-			{-1, dna.ClusterOptions{}}, {-1, dna.ClusterOptions{Overhang: 2, BothStrands: true}}, {2, dna.ClusterOptions{}},
+			{-1, dna.ClusterOptions{}}, {-1, dna.ClusterOptions{Overhang: 2, Strands: dna.BothStrands}}, {2, dna.ClusterOptions{}},
 			{0, dna.ClusterOptions{Linkage: cluster.ConnectedLinkage}}, {1, dna.ClusterOptions{Linkage: cluster.ConnectedLinkage}},
 			{2, dna.ClusterOptions{Linkage: cluster.ConnectedLinkage}}, {3, dna.ClusterOptions{Linkage: cluster.ConnectedLinkage}},
-			{1, dna.ClusterOptions{Linkage: cluster.ConnectedLinkage, BothStrands: true}},
+			{1, dna.ClusterOptions{Linkage: cluster.ConnectedLinkage, Strands: dna.BothStrands}},
 			{1, dna.ClusterOptions{Linkage: cluster.DirectionalLinkage}}, {2, dna.ClusterOptions{Linkage: cluster.DirectionalLinkage}},
 		} {
 			o, fit := c.options, reference.Fit{Global: c.edits >= 0, HangStart: c.options.Overhang, HangEnd: c.options.Overhang}
 			edits := func(query, target string) int {
-				key := fmt.Sprint(fit.Global, o.BothStrands, query, " ", target)
+				key := fmt.Sprint(fit.Global, o.Strands, query, " ", target)
 				if _, ok := known[key]; !ok {
-					if known[key] = fit.Edits(query, target); o.BothStrands {
+					if known[key] = fit.Edits(query, target); o.Strands == dna.BothStrands {
 						known[key] = min(known[key], fit.Edits(dna.ReverseComplement(query), target))
 					}
 				}
 				return known[key]
 			}
-			budget, engines := func(string) int { return c.edits }, []dna.Engine{{}, {Scan: true}, {Structure: vptree.VP{}}}
+			budget, indexes := func(string) int { return c.edits }, []dna.Index{{}, {Scan: true}, {Structure: vptree.VP{}}}
 			if o.Limit = dna.Edits(c.edits); c.edits < 0 {
-				o.Limit, engines = dna.Identity(0.9), engines[:2]
+				o.Limit, indexes = dna.Identity(0.9), indexes[:2]
 				budget = func(query string) int { return min(len(query)/10, len(query)-1) }
 			}
 			want := plainClusters(reads, o.Linkage, edits, budget)
-			for o.Threads, o.Engine = range engines {
+			for o.Threads, o.Index = range indexes {
 				got := must(pool.Cluster(t.Context(), o))
 				for i, read := range reads {
 					at, distance := got.Member(i)
@@ -117,7 +117,7 @@ func TestManyConnectedReadsEqualAnotherIndex(t *testing.T) {
 	pool := poolOf(t, made.Reads(made.Species(400, 52, 0.03), 3600, 0, 0.03))
 	options := dna.ClusterOptions{Limit: dna.Edits(2), Linkage: cluster.ConnectedLinkage, Threads: 3}
 	got := must(pool.Cluster(t.Context(), options))
-	options.Engine.Scan = true
+	options.Index.Scan = true
 	if want := must(pool.Cluster(t.Context(), options)); !slices.Equal(got.Clusters, want.Clusters) {
 		t.Errorf("got %d clusters, want %d", len(got.Clusters), len(want.Clusters))
 	}

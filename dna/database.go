@@ -115,11 +115,11 @@ func (db *Database) Save(ctx context.Context, w io.Writer, threads int) error {
 	return search.Save(w, saved{&db.ids, seeds}, search.Settings{"for": "dna", "protein": strconv.FormatBool(db.alphabet == Protein)})
 }
 
-// Open returns the database that [Database.Save] wrote. It uses the file's
+// Load returns the database that [Database.Save] wrote. It uses the file's
 // memory, so the file stays open while the database and its strings are in use.
 // Letters and seeds are checked as they are first used, so a search may fail
 // with [search.ErrDamaged].
-func Open(f *search.File) (*Database, error) {
+func Load(f *search.File) (*Database, error) {
 	if kind := f.Settings()["for"]; kind != "dna" {
 		return nil, fmt.Errorf("%s is an index for %q, not for dna", f.Name(), kind)
 	}

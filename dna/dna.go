@@ -12,6 +12,7 @@
 package dna
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -73,6 +74,21 @@ func ReverseComplement(letters string) string {
 	return seqsieve.View(seqsieve.AppendReverseComplement(nil, DNA.Normalize(letters)))
 }
 
+// Strands says whether a query also matches by its reverse complement. The zero
+// value is both strands, except in clustering. A protein has only one.
+type Strands uint8
+
+// The choices of strands.
+const (
+	PlusStrand Strands = iota + 1
+	BothStrands
+)
+
+// both reports whether the minus strand counts, given the usual choice.
+func (s Strands) both(usual Strands, alphabet Alphabet) bool {
+	return cmp.Or(s, usual) == BothStrands && alphabet == DNA
+}
+
 // A Limit says how far a match may be from a query. The zero value is an
 // identity of 0.97.
 type Limit struct {
@@ -124,8 +140,8 @@ func Annotation(title, name string) (value string, ok bool) {
 	return "", false
 }
 
-// Size returns how many reads a title's ";size=" stands for, or 1 if it has none.
-func Size(title string) (int, error) {
+// Abundance returns how many reads a title's ";size=" stands for, or 1 if it has none.
+func Abundance(title string) (int, error) {
 	value, ok := Annotation(title, "size")
 	if !ok {
 		return 1, nil

@@ -24,8 +24,7 @@ type LocateOptions struct {
 	Edits int
 	// Hamming allows substitutions only.
 	Hamming bool
-	// PlusOnly leaves out the minus strand, which proteins never have.
-	PlusOnly bool
+	Strands Strands
 	// PAM, such as "NGG", must follow the pattern on its own strand, without
 	// edits. It is no part of the place.
 	PAM string
@@ -52,7 +51,7 @@ type Place struct {
 func (db *Database) Locate(ctx context.Context, patterns []Sequence, options LocateOptions, emit func(Place) error) error {
 	options.Threads, options.PAM = parallel.Threads(options.Threads), db.alphabet.Normalize(options.PAM)
 	l := &locator{LocateOptions: options, db: db, classes: newClasses(db.alphabet), strands: 2}
-	if options.PlusOnly || db.alphabet == Protein {
+	if !options.Strands.both(BothStrands, db.alphabet) {
 		l.strands = 1
 	}
 	if err := l.check(patterns); err != nil {

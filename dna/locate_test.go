@@ -31,9 +31,9 @@ func TestLocateCases(t *testing.T) {
 		options         dna.LocateOptions
 		want            string
 	}{
-		{"ATGTATGC", "ATGC", dna.LocateOptions{Edits: 1, PlusOnly: true}, "0-4:1 4-8:0 "},
-		{"CCGAAATTA", "CCGANNTTA", dna.LocateOptions{Edits: 1, PlusOnly: true}, "0-9:0 "},
-		{"CCGANATTA", "CCGANNTTA", dna.LocateOptions{PlusOnly: true}, ""},
+		{"ATGTATGC", "ATGC", dna.LocateOptions{Edits: 1, Strands: dna.PlusStrand}, "0-4:1 4-8:0 "},
+		{"CCGAAATTA", "CCGANNTTA", dna.LocateOptions{Edits: 1, Strands: dna.PlusStrand}, "0-9:0 "},
+		{"CCGANATTA", "CCGANNTTA", dna.LocateOptions{Strands: dna.PlusStrand}, ""},
 		{"CAAAAC", "AAA", dna.LocateOptions{Edits: 1}, "1-4:0 2-5:0 "},
 		{"CAAAAC", "AAA", dna.LocateOptions{Edits: 1, Hamming: true}, "0-3:1 1-4:0 2-5:0 3-6:1 "},
 		{"gaattc", "GAAUUC", dna.LocateOptions{}, "0-6:0 0-6:0 "},

@@ -42,7 +42,7 @@ func (p *Pool) Letters(read int) string { return p.letters.At(int(p.distinct[rea
 
 // Add adds a read, which counts as many times as its ";size=" says.
 func (p *Pool) Add(read Sequence) error {
-	size, err := Size(read.Title)
+	size, err := Abundance(read.Title)
 	if err == nil {
 		err = checkLength(read)
 	}

@@ -27,7 +27,7 @@ func TestDamageIsFoundOnFirstUse(t *testing.T) {
 				if err != nil {
 					return nil, err
 				}
-				db, err := dna.Open(f)
+				db, err := dna.Load(f)
 				if err != nil {
 					return nil, err
 				}

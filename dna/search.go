@@ -14,9 +14,9 @@ import (
 // All is the Count that asks for every hit within the limit.
 const All = -1
 
-// An Engine says how candidates are found. It changes the time taken, never the
+// An Index says how candidates are found. It changes the time taken, never the
 // answer. The zero value picks the fastest.
-type Engine struct {
+type Index struct {
 	// Scan verifies every target, and builds no index.
 	Scan bool
 	// Structure, if not nil, is a metric index to use, such as vptree.VP{}. It
@@ -35,14 +35,13 @@ type SearchOptions struct {
 	Overhang int
 	// Hamming allows substitutions only.
 	Hamming bool
-	// PlusOnly leaves out the minus strand, which proteins never have.
-	PlusOnly bool
+	Strands Strands
 	// Count is the most hits for a query, or [All]. 0 means 1.
 	Count int
 	// Unambiguous gives no hit for a query whose best hits tie between targets.
 	Unambiguous bool
 
-	Engine Engine
+	Index Index
 	// Threads is the most goroutines that indexing uses. 0 means one for each
 	// processor.
 	Threads int
@@ -90,19 +89,19 @@ func NewSearcher(ctx context.Context, db *Database, options SearchOptions) (*Sea
 		return nil, errOverhang
 	case options.Count < All:
 		return nil, errors.New("the number of hits must not be negative")
-	case options.Engine.Structure != nil && (!options.Global || options.Overhang > 0):
+	case options.Index.Structure != nil && (!options.Global || options.Overhang > 0):
 		return nil, errNoMetric
 	}
 	s := &Searcher{db: db, options: options, edits: edits, rule: seqsieve.Rule{
 		Global: options.Global, Hamming: options.Hamming, Overhang: options.Overhang,
-		BothStrands: !options.PlusOnly && db.alphabet == DNA,
+		BothStrands: options.Strands.both(BothStrands, db.alphabet),
 	}}
 	if method := s.method(identity); method != nil {
 		s.seeds = seqsieve.Unindexed(&db.letters)
 		if err = db.letters.Check(db.letters.Text()); err == nil {
 			s.other, err = search.Build(ctx, db.letters.All(), method, search.Options{Threads: options.Threads})
 		}
-	} else if options.Engine.Scan {
+	} else if options.Index.Scan {
 		s.seeds = seqsieve.Unindexed(&db.letters)
 	} else {
 		s.seeds, err = db.index(ctx, options.Threads)
@@ -117,9 +116,9 @@ func NewSearcher(ctx context.Context, db *Database, options SearchOptions) (*Sea
 
 // method returns an index to use in place of the database's seeds, or nil.
 func (s *Searcher) method(identity float64) search.Method[string] {
-	if engine := s.options.Engine; engine.Structure != nil {
-		return search.Using(s.rule.Measure(), engine.Structure)
-	} else if engine.Scan || !s.rule.Global {
+	if index := s.options.Index; index.Structure != nil {
+		return search.Using(s.rule.Measure(), index.Structure)
+	} else if index.Scan || !s.rule.Global {
 		return nil
 	}
 	tags := seqsieve.Tags{Rule: s.rule, Edits: s.edits}

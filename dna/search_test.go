@@ -49,7 +49,7 @@ func TestSearchCases(t *testing.T) {
 		"on the limit":         {[]string{twenty[:10] + "A" + twenty[11:]}, twenty, at95, "0 + 0.950 0-20 10=1X9=;"},
 		"both print as 99.5%":  {[]string{spoil(11), spoil(10)}, long, dna.SearchOptions{Count: dna.All}, "1 + 0.995 0-2200 100=10X2090=;0 + 0.995 0-2200 100=11X2089=;"},
 		"case, U and IUPAC":    {[]string{"ccAAGRYBcc"}, "vrycuu", dna.SearchOptions{}, "0 - 1.000 2-8 6=;"},
-		"plus only":            {[]string{"AAG"}, "CTT", dna.SearchOptions{PlusOnly: true}, ""},
+		"plus only":            {[]string{"AAG"}, "CTT", dna.SearchOptions{Strands: dna.PlusStrand}, ""},
 		"target before strand": {[]string{"AAG", "CTT"}, "CTT", dna.SearchOptions{}, "0 - 1.000 0-3 3=;"},
 		"plus on a tie":        {[]string{"AAGCTT"}, "CTT", dna.SearchOptions{Unambiguous: true}, "0 + 1.000 3-6 3=;"},
 		"ambiguous":            {[]string{"AAG", "CTT"}, "CTT", dna.SearchOptions{Unambiguous: true}, ""},
@@ -77,7 +77,7 @@ func TestEnginesAndSavedDatabasesAgree(t *testing.T) {
 	if err := db.Save(t.Context(), &file, 1); err != nil {
 		t.Fatal(err)
 	}
-	reopened := must(dna.Open(must(search.OpenBytes("saved", file.Bytes()))))
+	reopened := must(dna.Load(must(search.OpenBytes("saved", file.Bytes()))))
 	if reopened.Len() != db.Len() || reopened.ID(150) != "long" {
 		t.Fatal("the saved database has other targets")
 	}
@@ -88,10 +88,10 @@ func TestEnginesAndSavedDatabasesAgree(t *testing.T) {
 	} {
 		searchers := []*dna.Searcher{must(dna.NewSearcher(t.Context(), db, options)), must(dna.NewSearcher(t.Context(), reopened, options))}
 		if options.Global {
-			options.Engine.Structure = vptree.VP{}
+			options.Index.Structure = vptree.VP{}
 			searchers = append(searchers, must(dna.NewSearcher(t.Context(), db, options)))
 		}
-		options.Engine = dna.Engine{Scan: true}
+		options.Index = dna.Index{Scan: true}
 		scan, hits := must(dna.NewSearcher(t.Context(), db, options)), 0
 		for i, read := range append(made.Reads(targets[:150], 30, 0, 0.02), made.Reads(targets[150:], 4, 90, 0.02)...) {
 			if i%2 == 0 {
@@ -99,9 +99,9 @@ func TestEnginesAndSavedDatabasesAgree(t *testing.T) {
 			}
 			want := must(scan.Search(nil, read.Letters))
 			hits += len(want)
-			for engine, searcher := range searchers {
+			for index, searcher := range searchers {
 				if got := must(searcher.Search(nil, read.Letters)); !reflect.DeepEqual(got, want) {
-					t.Fatalf("%+v, engine %d: got %v, want %v", options, engine, got, want)
+					t.Fatalf("%+v, index %d: got %v, want %v", options, index, got, want)
 				}
 			}
 		}
@@ -118,7 +118,7 @@ func TestBarcodeSearchEqualsTheScan(t *testing.T) {
 	for _, limit := range []dna.Limit{dna.Edits(1), dna.Edits(3), dna.Identity(0.85), dna.Identity(0.3)} {
 		options := dna.SearchOptions{Limit: limit, Global: true, Count: 2}
 		fastest := must(dna.NewSearcher(t.Context(), db, options))
-		options.Engine.Scan = true
+		options.Index.Scan = true
 		scan := must(dna.NewSearcher(t.Context(), db, options))
 		for _, read := range made.Reads(barcodes, 200, 0, 0.1) {
 			if got, want := must(fastest.Search(nil, read.Letters)), must(scan.Search(nil, read.Letters)); !reflect.DeepEqual(got, want) {
@@ -131,7 +131,7 @@ func TestBarcodeSearchEqualsTheScan(t *testing.T) {
 func TestBadOptionsAreRefused(t *testing.T) {
 	for _, options := range []dna.SearchOptions{
 		{Limit: dna.Identity(97)}, {Limit: dna.Identity(0)}, {Limit: dna.Edits(-1)}, {Overhang: -1}, {Count: -2},
-		{Engine: dna.Engine{Structure: vptree.VP{}}},
+		{Index: dna.Index{Structure: vptree.VP{}}},
 	} {
 		if _, err := dna.NewSearcher(t.Context(), database("A"), options); err == nil {
 			t.Errorf("%+v passed", options)
@@ -144,7 +144,7 @@ func TestSize(t *testing.T) {
 		"a": 1, "a x;size=9": 9, "a;size=12;": 12, "a;size=3 note": 3, "size=4;a": 4, "a;pagesize=7": 1,
 		"a;size=0": 0, "a;size=": 0, "a;size=2x": 0, "a;size=99999999999999999999": 0,
 	} {
-		if got, err := dna.Size(title); got != want || (err != nil) != (want == 0) {
+		if got, err := dna.Abundance(title); got != want || (err != nil) != (want == 0) {
 			t.Errorf("%q: got %d, %v", title, got, err)
 		}
 	}

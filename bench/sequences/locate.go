@@ -30,7 +30,7 @@ func locate(b *harness.B) {
 	for _, c := range []struct{ count, runs, target int }{{1, 5, 20}, {100, 1, 60}} {
 		best := slices.Repeat([]int{-1}, c.count)
 		ours := b.BestFunc(5, func() {
-			b.Check(db.Locate(context.Background(), patterns[:c.count], dna.LocateOptions{Edits: edits, PlusOnly: true, Threads: 1}, func(p dna.Place) error {
+			b.Check(db.Locate(context.Background(), patterns[:c.count], dna.LocateOptions{Edits: edits, Strands: dna.PlusStrand, Threads: 1}, func(p dna.Place) error {
 				if best[p.Pattern] < 0 || p.Edits < best[p.Pattern] {
 					best[p.Pattern] = p.Edits
 				}

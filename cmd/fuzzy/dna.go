@@ -32,14 +32,14 @@ is ignored, and U is T. Outside locate, a letter matches only itself.`,
 
 // dnaFlags say how sequences are compared. Each command adds those that it has.
 type dnaFlags struct {
-	identity         float64
-	edits, overhang  int
-	hamming, protein bool
-	strand, index    string
+	identity          float64
+	edits, overhang   int
+	hamming, protein  bool
+	strand, indexName string
 }
 
 func (f *dnaFlags) addProtein(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.protein, "protein", false, "take the letters as amino acids, on one strand")
+	cmd.Flags().BoolVar(&f.protein, "protein", false, "take the letters as amino acids: U is not T, and there is no minus strand")
 }
 
 func (f *dnaFlags) addMatching(cmd *cobra.Command, strand string) {
@@ -57,7 +57,7 @@ func (f *dnaFlags) addTargets(cmd *cobra.Command, strand string) {
 	flags.Float64Var(&f.identity, "identity", 0.97, "ask that 1 - edits / query length be at least `X`")
 	f.addMatching(cmd, strand)
 	flags.IntVar(&f.overhang, "overhang", 0, "let `N` letters at each end of the query hang past the target for free")
-	flags.StringVar(&f.index, "index", "auto", "search by the index `NAME`: "+oneOf(dnaIndexNames()))
+	flags.StringVar(&f.indexName, "index", "auto", "search by the index `NAME`: "+oneOf(dnaIndexNames()))
 	_ = cmd.RegisterFlagCompletionFunc("index", cobra.FixedCompletions(dnaIndexNames(), cobra.ShellCompDirectiveNoFileComp))
 }
 
@@ -90,6 +90,13 @@ func (f *dnaFlags) alphabet() dna.Alphabet {
 	return dna.DNA
 }
 
+func (f *dnaFlags) strands() dna.Strands {
+	if strings.EqualFold(f.strand, "plus") {
+		return dna.PlusStrand
+	}
+	return dna.BothStrands
+}
+
 func (f *dnaFlags) limit(j *job) dna.Limit {
 	if j.given("distance") {
 		return dna.Edits(f.edits)
@@ -97,19 +104,19 @@ func (f *dnaFlags) limit(j *job) dna.Limit {
 	return dna.Identity(f.identity)
 }
 
-// engine reads --index. wholeFlag is the flag that metric indexes need.
-func (f *dnaFlags) engine(whole bool, wholeFlag string) (dna.Engine, error) {
-	name := strings.ToLower(f.index)
+// index reads --index. wholeFlag is the flag that metric indexes need.
+func (f *dnaFlags) index(whole bool, wholeFlag string) (dna.Index, error) {
+	name := strings.ToLower(f.indexName)
 	structure, ok := indexes.Structure(name)
 	switch {
 	case name == "auto" || name == "sieve" || name == "scan":
-		return dna.Engine{Scan: name == "scan"}, nil
+		return dna.Index{Scan: name == "scan"}, nil
 	case !ok:
-		return dna.Engine{}, fmt.Errorf("--index is %q; use %s", f.index, oneOf(dnaIndexNames()))
+		return dna.Index{}, fmt.Errorf("--index is %q; use %s", f.indexName, oneOf(dnaIndexNames()))
 	case !whole || f.overhang > 0:
-		return dna.Engine{}, fmt.Errorf("--index %s needs a metric, which takes %s and no --overhang", name, wholeFlag)
+		return dna.Index{}, fmt.Errorf("--index %s needs a metric, which takes %s and no --overhang", name, wholeFlag)
 	}
-	return dna.Engine{Structure: structure}, nil
+	return dna.Index{Structure: structure}, nil
 }
 
 // database reads the targets of a search, or a genome. A saved one knows
@@ -128,7 +135,7 @@ func (f *dnaFlags) database(j *job, path string) (*dna.Database, error) {
 	if f.protein && f.strand == "both" && j.given("strand") {
 		return nil, fmt.Errorf("--strand both contradicts %s, which holds proteins", file.Name())
 	}
-	return dna.Open(file)
+	return dna.Load(file)
 }
 
 // save is fuzzy index --for dna.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -56,13 +55,13 @@ Linkage:
 }
 
 func (o *dnaClusterOptions) options(j *job) (dna.ClusterOptions, error) {
-	engine, badEngine := o.engine(j.given("distance"), "-d")
+	index, badIndex := o.index(j.given("distance"), "-d")
 	linkage, badLinkage := cluster.ParseLinkage(o.linkage)
 	options := dna.ClusterOptions{
 		Limit: o.limit(j), Linkage: linkage, Overhang: o.overhang, Hamming: o.hamming,
-		BothStrands: strings.EqualFold(o.strand, "both"), Engine: engine, Threads: j.threads,
+		Strands: o.strands(), Index: index, Threads: j.threads,
 	}
-	err := cmp.Or(o.check(j), badEngine, badLinkage, options.Validate())
+	err := cmp.Or(o.check(j), badIndex, badLinkage, options.Validate())
 	switch {
 	case err != nil:
 	case o.minSize < 1:
@@ -93,10 +92,10 @@ func (o *dnaClusterOptions) run(j *job, paths []string) error {
 			return err
 		}
 	}
-	began, bar := time.Now(), j.progress("sequences", pool.Distinct())
-	options.Progress = bar.add
+	began := time.Now()
+	options.Progress = progressOf(j, "sequences")
 	clustering, err := pool.Cluster(j.ctx, options)
-	if bar.stop(); err != nil {
+	if j.bar.stop(); err != nil {
 		return err
 	}
 	j.stat("sequences", pool.Len())

@@ -67,7 +67,7 @@ func (o *dnaLocateOptions) run(j *job, args []string) error {
 	j.columns("sequence", "start", "end", "pattern", "edits", "strand")
 	b, bar, began := j.newRows(), j.progress("patterns", len(patterns)), time.Now()
 	places, reached := 0, 0
-	options := dna.LocateOptions{Edits: o.edits, Hamming: o.hamming, PlusOnly: o.strand == "plus", PAM: o.pam, Threads: j.threads}
+	options := dna.LocateOptions{Edits: o.edits, Hamming: o.hamming, Strands: o.strands(), PAM: o.pam, Threads: j.threads}
 	err = genome.Locate(j.ctx, patterns, options, func(p dna.Place) error {
 		bar.add(p.Pattern - reached)
 		places, reached = places+1, p.Pattern

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -54,13 +55,13 @@ the minus strand), -1 and 0.`,
 	flags.BoolVar(&o.all, "all", false, "give every target within the limit")
 	flags.BoolVar(&o.unambiguous, "unambiguous", false, "drop a query whose best hits tie between targets")
 	flags.StringVar(&o.unmatched, "unmatched", "", "write the queries with no hit to `FILE`")
-	flags.StringVar(&o.otuTable, "otu-table", "", "write the reads of each sample in each target to `FILE`")
+	flags.StringVar(&o.otuTable, "otu-table", "", "write the reads of each sample in each target to `FILE`, tab-separated or as .csv")
 	o.shard.add(cmd)
 	return withJob(cmd, o.run, "uc", "sam", "paf")
 }
 
 func (o *dnaSearchOptions) options(j *job) (dna.SearchOptions, error) {
-	engine, err := o.engine(o.global, "--global")
+	index, err := o.index(o.global, "--global")
 	switch err = cmp.Or(o.check(j), err); {
 	case err != nil:
 	case o.count < 1:
@@ -73,8 +74,8 @@ func (o *dnaSearchOptions) options(j *job) (dna.SearchOptions, error) {
 		o.count = dna.All
 	}
 	return dna.SearchOptions{
-		Limit: o.limit(j), Global: o.global, Overhang: o.overhang, Hamming: o.hamming, PlusOnly: o.strand == "plus",
-		Count: o.count, Unambiguous: o.unambiguous, Engine: engine, Threads: j.threads,
+		Limit: o.limit(j), Global: o.global, Overhang: o.overhang, Hamming: o.hamming, Strands: o.strands(),
+		Count: o.count, Unambiguous: o.unambiguous, Index: index, Threads: j.threads,
 	}, err
 }
 
@@ -87,7 +88,8 @@ type dnaSearch struct {
 	unmatched        *bufio.Writer
 	unmatchedAsFASTA bool
 	table            *dna.OTUTable
-	best             []int // target of each query in the batch, or -1
+	files            map[string][]string // the paths that have given a sample its name
+	best             []int               // target of each query in the batch, or -1
 	queries, missed  int
 	skip, left       int // of the queries still to be read
 }
@@ -125,7 +127,7 @@ func (o *dnaSearchOptions) run(j *job, args []string) error {
 		return err
 	}
 	if tableFile != nil {
-		s.table = dna.NewOTUTable(s.db)
+		s.table, s.files = dna.NewOTUTable(s.db), map[string][]string{}
 	}
 	j.progress("queries", 0)
 	for _, path := range args[1:] {
@@ -142,10 +144,22 @@ func (o *dnaSearchOptions) run(j *job, args []string) error {
 	} else {
 		j.note("%d of %d queries had no hit", s.missed, s.queries)
 	}
-	if tableFile != nil {
-		return s.table.Write(tableFile)
+	if tableFile == nil {
+		return nil
 	}
-	return nil
+	return s.writeTable(tableFile, o.otuTable)
+}
+
+func (s *dnaSearch) writeTable(file *bufio.Writer, path string) error {
+	for _, sample := range slices.Sorted(maps.Keys(s.files)) {
+		if paths := s.files[sample]; len(paths) > 1 {
+			s.job.note("the files %s have one name, so they are one sample, %s", strings.Join(paths, " and "), sample)
+		}
+	}
+	if output.Suffix(path) == ".csv" {
+		return s.table.WriteCSV(file)
+	}
+	return s.table.Write(file)
 }
 
 func (s *dnaSearch) searchFile(path string) error {
@@ -167,7 +181,7 @@ func (s *dnaSearch) searchFile(path string) error {
 		if err := s.answer(in, batch); err != nil {
 			return err
 		}
-		if err := s.account(in, batch, sampleName(path)); err != nil {
+		if err := s.account(in, batch, path); err != nil {
 			return err
 		}
 	}
@@ -197,8 +211,9 @@ func (s *dnaSearch) answer(in *corpora.Input, batch []numberedRead) error {
 }
 
 // account adds a batch that has been answered to the counts and the side files.
-func (s *dnaSearch) account(in *corpora.Input, batch []numberedRead, fileSample string) error {
+func (s *dnaSearch) account(in *corpora.Input, batch []numberedRead, path string) error {
 	s.queries += len(batch)
+	fileSample, named := sampleName(path), false
 	for i, query := range batch {
 		if s.best[i] < 0 {
 			if s.missed++; s.unmatched != nil {
@@ -208,16 +223,20 @@ func (s *dnaSearch) account(in *corpora.Input, batch []numberedRead, fileSample 
 		if s.table == nil {
 			continue
 		}
-		size, err := dna.Size(query.Title)
+		size, err := dna.Abundance(query.Title)
 		if err != nil {
 			return in.Errorf(batch[i].line, "%w", err)
 		}
 		sample, _ := dna.Annotation(query.Title, "sample")
+		named = named || sample == ""
 		if sample = cmp.Or(sample, fileSample); s.best[i] < 0 {
 			s.table.AddSample(sample)
 		} else {
 			s.table.Add(sample, s.best[i], size)
 		}
+	}
+	if named && !slices.Contains(s.files[fileSample], path) {
+		s.files[fileSample] = append(s.files[fileSample], path)
 	}
 	return nil
 }
@@ -232,6 +251,5 @@ func sampleName(path string) string {
 	if slices.Contains([]string{".gz", ".bgz", ".zst", ".zstd", ".xz", ".bz2"}, strings.ToLower(filepath.Ext(name))) {
 		name = strings.TrimSuffix(name, filepath.Ext(name))
 	}
-	name = cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
-	return strings.NewReplacer("\t", " ", "\n", " ", "\r", " ").Replace(name)
+	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
 }

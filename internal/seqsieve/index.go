@@ -1,12 +1,12 @@
 package seqsieve
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"math/bits"
-	"slices"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/fuzzy/fuzzy/kernels/tally"
 	"github.com/fuzzy/fuzzy/search"
@@ -24,27 +24,17 @@ type Index struct {
 	Targets Set
 	short   presence
 	long    positions
-	allLong bool // whatever their lengths
 	finer   finer
-}
-
-// A census describes the targets of one table.
-type census struct {
-	Targets, Letters int
-	Key              int // letters in a key, or 0 if there is no table
-	Bits             int // in a letter's code
-	// Codes may give several letters one code: equal seeds still have equal keys.
-	Codes [256]uint8
 }
 
 // Unindexed returns an index with no tables, which verifies every target.
 func Unindexed(targets *Set) *Index { return unindexed(targets, false) }
 
 func unindexed(targets *Set, allLong bool) *Index {
-	x := &Index{Targets: *targets, allLong: allLong}
+	x := &Index{Targets: *targets}
 	for i := range targets.Len() {
 		c, length := &x.short.census, len(targets.At(i))
-		if x.isLong(length) {
+		if length >= longTarget || allLong {
 			c, x.long.targets = &x.long.census, append(x.long.targets, int32(i))
 		}
 		c.Targets++
@@ -53,7 +43,7 @@ func unindexed(targets *Set, allLong bool) *Index {
 	return x
 }
 
-func (x *Index) isLong(length int) bool { return length >= longTarget || x.allLong }
+func (x *Index) isLong(length int) bool { return length >= longTarget || x.short.Targets == 0 }
 
 // Build indexes targets, whose memory it shares.
 func Build(ctx context.Context, targets *Set, threads int) (*Index, error) {
@@ -61,7 +51,28 @@ func Build(ctx context.Context, targets *Set, threads int) (*Index, error) {
 		return nil, fmt.Errorf("%d sequences of %d letters in all are beyond the %d sequences and %d letters that an index holds",
 			targets.Len(), len(targets.text), search.MaxItems, MaxLetters)
 	}
-	return build(ctx, unindexed(targets, false), threads)
+	return build(ctx, unindexed(targets, isShotgun(targets)), threads)
+}
+
+// isShotgun reports whether the targets are fairly long and unrelated, as
+// long reads and transcripts are. Most of them then have any short seed somewhere
+// by chance, and only its position tells.
+func isShotgun(targets *Set) bool {
+	const samples, leastMean, seedLength, slotBits = 32, 800, 12, 22
+	if len(targets.text) < max(samples, targets.Len())*leastMean {
+		return false
+	}
+	seen, seeds, repeats := make([]uint64, 1<<slotBits/64), 0, 0
+	for i := 0; i < targets.Len(); i += targets.Len()/samples + 1 {
+		letters := targets.At(i)
+		letters = letters[max(0, len(letters)-leastMean)/2:] // past any adapter
+		for letters = letters[:min(len(letters), leastMean)]; len(letters) >= seedLength; letters = letters[1:] {
+			slot := xxh3.HashString(letters[:seedLength]) >> (64 - slotBits)
+			seeds, repeats = seeds+1, repeats+int(seen[slot/64]>>(slot%64)&1)
+			seen[slot/64] |= 1 << (slot % 64)
+		}
+	}
+	return 16*repeats < seeds
 }
 
 func build(ctx context.Context, x *Index, threads int) (*Index, error) {
@@ -83,75 +94,14 @@ func build(ctx context.Context, x *Index, threads int) (*Index, error) {
 		}
 	}
 	if c := &x.long.census; c.Targets > 0 {
-		c.Codes, c.Bits, c.Key = codes, width, max(1, min(bits.Len(uint(c.Letters))-1, 26)/width)
+		// About a key a letter; a small table can afford more, which loose seeds need.
+		size := bits.Len(uint(c.Letters))
+		c.Codes, c.Bits, c.Key = codes, width, min(max(size-1, min(size+4, 20)), 26)/width
 		if err := x.long.build(ctx, targets, threads); err != nil {
 			return nil, err
 		}
 	}
 	return x, nil
-}
-
-// chooseCodes gives letters codes of two bits if four of them make up most of
-// the text, and else of five bits, so that each code is about as common.
-func chooseCodes(text []byte) (codes [256]uint8, width int) {
-	var counts [256]int
-	for at := 0; at < len(text); at += 1 + len(text)>>12 {
-		counts[text[at]]++
-	}
-	var letters []byte
-	total, common := 0, 0
-	for letter, count := range &counts {
-		if count > 0 && letter != 'N' { // gaps in a genome say nothing of its alphabet
-			letters, total = append(letters, byte(letter)), total+count
-		}
-	}
-	slices.SortStableFunc(letters, func(a, b byte) int { return cmp.Compare(counts[b], counts[a]) })
-	for _, letter := range letters[:min(4, len(letters))] {
-		common += counts[letter]
-	}
-	if width = 5; 10*common >= 8*total {
-		width = 2
-	}
-	loads := make([]int, 1<<width)
-	for _, letter := range append(letters, 'N') {
-		lightest := slices.Index(loads, slices.Min(loads))
-		codes[letter] = uint8(lightest)
-		loads[lightest] += counts[letter]
-	}
-	return codes, width
-}
-
-func (c *census) keys() int { return 1 << (c.Key * c.Bits) }
-
-// keyRange returns the keys that start with a seed of at most Key letters.
-func (c *census) keyRange(seed string) extent {
-	var first uint32
-	for _, letter := range []byte(seed) {
-		first = first<<(c.Bits&7) | uint32(c.Codes[letter])
-	}
-	rest := (c.Key - len(seed)) * c.Bits
-	return extent{first << rest, (first + 1) << rest}
-}
-
-// fillKeys sets keys[i] to the key at letters[i:], padded at the end with zeros.
-func (c *census) fillKeys(keys []uint32, letters string) {
-	shift, mask := c.Bits&7, uint32(c.keys()-1)
-	var key uint32
-	for i := range c.Key - 1 {
-		if key <<= shift; i < len(letters) {
-			key |= uint32(c.Codes[letters[i]])
-		}
-	}
-	ahead := letters[min(c.Key-1, len(letters)):]
-	whole := keys[:min(len(keys), len(ahead))]
-	for i, letter := range []byte(ahead[:len(whole)]) {
-		key = key<<shift | uint32(c.Codes[letter])
-		whole[i] = key & mask
-	}
-	for i := len(whole); i < len(keys); i++ {
-		key <<= shift
-		keys[i] = key & mask
-	}
 }
 
 // touchKeys checks the entries of the tables that say where a seed's holders are.

@@ -19,14 +19,14 @@ type Groups interface {
 const slabItems = 2048
 
 // Link joins the groups of all items that are within some edits of each other,
-// whole against whole. No two items are equal. It tells done of its progress.
+// whole against whole. No two items are equal.
 //
 // Only items of nearly one length can be that close. So they are indexed in
 // slabs of lengths, each small enough for the cache, and an item searches only
 // its own slab and the next few.
-func (r Rule) Link(ctx context.Context, items []string, edits, threads int, groups Groups, done func(items int)) error {
+func (r Rule) Link(ctx context.Context, items []string, edits, threads int, groups Groups, progress func(done, total int)) error {
 	if edits == 1 && r == (Rule{Global: true}) {
-		defer done(len(items))
+		defer progress(len(items), len(items))
 		return oneEditApart(ctx, items, threads, groups.Link)
 	}
 	order := make([]int32, len(items))
@@ -66,7 +66,7 @@ func (r Rule) Link(ctx context.Context, items []string, edits, threads int, grou
 		if err != nil {
 			return err
 		}
-		done(end - start)
+		progress(end, len(items))
 	}
 	return nil
 }

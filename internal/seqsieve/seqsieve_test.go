@@ -249,6 +249,23 @@ func TestPositionsListEveryPlaceInOrder(t *testing.T) {
 	}
 }
 
+func TestUnrelatedReadsGetPositions(t *testing.T) {
+	random, made := rand.New(rand.NewPCG(9, 9)), corpora.NewSequencer(9)
+	if isShotgun(NewSet(letters(made.Species(40, 1000, 0.1)))) {
+		t.Error("a family of genes passed for unrelated")
+	}
+	targets := []string{"", "ACGTTGCA"}
+	for range 32 {
+		targets = append(targets, made.Bases(900))
+	}
+	_, index := agree(t, targets, 12, func(round int) (Rule, string) {
+		return drawRule(random), made.Mutate(targets[1+round][:min(8+20*round, 120)], 0.06)
+	})
+	if index.short.Targets > 0 {
+		t.Error("no positions were made")
+	}
+}
+
 func TestPrimersGetPositions(t *testing.T) {
 	random, made := rand.New(rand.NewPCG(5, 5)), corpora.NewSequencer(5)
 	targets := append(letters(made.Species(40, 300, 0.1)), "", "ACGTA")

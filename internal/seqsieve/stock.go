@@ -37,8 +37,14 @@ type stock struct {
 	origin  int // added to diagonals, so that none is in the first band
 }
 
-// patience is how many places a scout deals before it plans for a proof.
-const patience = 48
+// patience returns how many places a scout deals before it plans for a proof.
+// A long query's are costly, and its best one stands out.
+func (s *stock) patience() int {
+	if s.long {
+		return max(2, min(48, 12000/len(s.query)))
+	}
+	return 48
+}
 
 func (s *stock) begin() {
 	f := s.finder
@@ -210,7 +216,7 @@ func (s *stock) deal(from, upTo int) {
 // tires counts a place, and reports whether that has led to a new plan.
 func (s *stock) tires() bool {
 	s.dealt++
-	return s.scouting && s.dealt > patience && s.replan()
+	return s.scouting && s.dealt > s.patience() && s.replan()
 }
 
 func (s *stock) dealTallied(from, upTo int) (finished bool) {

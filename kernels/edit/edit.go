@@ -3,10 +3,15 @@
 // Every distance takes a limit, which may be [math.MaxInt]. The result is exact
 // if it is at most the limit, and otherwise some value above the limit.
 //
-// The input picks the method. Common ends are dropped first. A tiny limit tries
-// the few possible edits, and a short string fits one machine word. Anything
-// longer goes to an [Aligner], which follows diagonals while the sequences look
-// alike and fills a band of bit vectors once they do not.
+// The input picks the method, for a length n and a distance d:
+//
+//	a limit of up to about 3        try each possible edit             few.go
+//	up to 64 letters                one word of bit vectors            word.go
+//	d up to 61, distance only       a word that slides down a band     window.go
+//	indel d up to 192, likewise     four words that slide down a band  chain.go
+//	few edits for the length        waves along diagonals, in d²       waves.go
+//	hundreds of those               waves kept narrow by flaws         guided.go
+//	any other                       a band of bit vectors, in n d/512  strips.go
 package edit
 
 import (
