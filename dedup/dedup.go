@@ -64,7 +64,7 @@ type Pair struct {
 type Finder struct {
 	space     space
 	threshold float64
-	weights   []float64
+	columns   []Column
 }
 
 // A space is items and a way to search them.
@@ -77,9 +77,9 @@ type space interface {
 // distance.
 func (f *Finder) Threshold() float64 { return f.threshold }
 
-// Weights returns, for records, what each compared column was found to be
-// worth. They add up to 1. For other items it returns nil.
-func (f *Finder) Weights() []float64 { return f.weights }
+// Columns returns, for records, what was learned of each compared column. For
+// other items it returns nil.
+func (f *Finder) Columns() []Column { return f.columns }
 
 // Duplicates returns the items to drop, in order.
 //

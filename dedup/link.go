@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/fuzzy/fuzzy/dedup/internal/rowmatch"
 )
 
 // LinkOptions configure [Link]. The zero value is the right default.
@@ -18,9 +20,9 @@ type LinkOptions struct {
 
 // Links are the rows of two tables that stand for one thing.
 type Links struct {
-	Pairs     []Pair    // a row of the first table and its partner in the second, by A
-	Threshold float64   // the least score of a link
-	Weights   []float64 // what each compared column was found to be worth
+	Pairs     []Pair   // a row of the first table and its partner in the second, by A
+	Threshold float64  // the least score of a link
+	Columns   []Column // those compared
 }
 
 // Link pairs the rows of two tables with the same columns. Rows are scored as
@@ -31,7 +33,7 @@ func Link(ctx context.Context, a, b [][]string, o LinkOptions) (*Links, error) {
 		return &Links{Threshold: cmp.Or(o.Threshold, 1)}, checkThreshold(cmp.Or(o.Threshold, 1))
 	}
 	shared := Options{Reference: len(b), Threads: o.Threads, Progress: o.Progress}
-	result, err := matchRows(ctx, slices.Concat(b, a), RecordOptions{shared, o.Fields}, !o.Many)
+	result, err := matchRows(ctx, slices.Concat(b, a), RecordOptions{shared, o.Fields}, rowmatch.Options{Linking: true, Exclusive: !o.Many})
 	if err != nil {
 		return nil, err
 	}
@@ -45,17 +47,17 @@ func Link(ctx context.Context, a, b [][]string, o LinkOptions) (*Links, error) {
 			free[distinct] = append(free[distinct], row)
 		}
 	}
-	graph := newRowGraph(result)
-	links := &Links{Threshold: result.Threshold, Weights: result.Weights}
+	graph := rowmatch.NewGraph(result.Rows, result.Edges)
+	links := &Links{Threshold: result.Threshold, Columns: columnsOf(result)}
 	for row, distinct := range result.Distinct[len(b):] {
 		if distinct < 0 {
 			continue
 		}
 		var partners *[]int
-		for _, m := range graph[distinct] {
-			suits := m.score == best[distinct] && (o.Many || m.score == best[m.row]) && len(free[m.row]) > 0
-			if suits && (partners == nil || free[m.row][0] < (*partners)[0]) {
-				partners = &free[m.row]
+		for _, m := range graph.Of(int(distinct)) {
+			suits := m.Score == best[distinct] && (o.Many || m.Score == best[m.Row]) && len(free[m.Row]) > 0
+			if suits && (partners == nil || free[m.Row][0] < (*partners)[0]) {
+				partners = &free[m.Row]
 			}
 		}
 		if partners == nil {

@@ -16,18 +16,27 @@ import (
 // Fields say how to compare the rows of a table. The zero value is the right
 // default.
 type Fields struct {
-	// Header names the columns. It may be nil, but names such as "first_name"
-	// and "birth_date" help to keep the people of one household apart.
+	// Header names the columns. It may be nil, but names such as "first_name",
+	// "address" and "size" tell which differences make another thing.
 	Header []string
-	// Columns are those to compare, from 0. Nil means all.
+	// Columns are those to compare, from 0. Nil means all but those that only
+	// number or date the rows, such as "customer_id" and "created_at".
 	Columns []int
 	// Exact are columns in which two rows must agree, but for letter case.
 	Exact []int
 	// Threshold is the least score of a match, at most 1. 0 takes it from the data.
 	Threshold float64
+	// Loose goes by the score alone, even where two rows contradict each other.
+	Loose bool
 	// Exhaustive scores every pair of rows, in quadratic time. Otherwise a row
 	// is scored only against those that share its rarest words.
 	Exhaustive bool
+}
+
+// A Column is what was learned of one compared column.
+type Column struct {
+	Weight float64 // its share of a score
+	Parted int     // about how many similar pairs of rows it keeps apart
 }
 
 // RecordOptions configure [Records]. The zero value is the right default.
@@ -42,14 +51,15 @@ type RecordOptions struct {
 //
 // A score is a weighted mean of the columns' similarities, in four decimals. It
 // is 1 only for rows with the same words, and 0 for rows that differ in an
-// exact column or that look like two people of one household. A row whose
-// compared cells are all empty matches nothing.
+// exact column or contradict each other, as two people of one household or two
+// sizes of one product do. A row whose compared cells are all empty matches
+// nothing.
 func Records(ctx context.Context, rows [][]string, o RecordOptions) (*Finder, error) {
-	result, err := matchRows(ctx, rows, o, false)
+	result, err := matchRows(ctx, rows, o, rowmatch.Options{})
 	if err != nil {
 		return nil, err
 	}
-	graph := newRowGraph(result)
+	graph := rowGraph{rowmatch.NewGraph(result.Rows, result.Edges)}
 	copies := make([]int32, result.Rows)
 	for _, distinct := range result.Distinct {
 		if distinct >= 0 {
@@ -57,28 +67,36 @@ func Records(ctx context.Context, rows [][]string, o RecordOptions) (*Finder, er
 		}
 	}
 	var scoring sync.Mutex
-	scorer := result.Scorer()
 	s := &indexed[int32]{Options: o.Options, method: graph, limit: -result.Threshold, equal: -1, score: func(a, b int32) float64 {
 		scoring.Lock()
 		defer scoring.Unlock()
-		return scorer(a, b)
+		return result.Score(a, b)
 	}}
 	for row, distinct := range result.Distinct {
-		if distinct >= 0 && (copies[distinct] > 1 || len(graph[distinct]) > 0) {
+		if distinct >= 0 && (copies[distinct] > 1 || len(graph.Of(int(distinct))) > 0) {
 			s.items, s.positions = append(s.items, distinct), append(s.positions, row)
 		}
 	}
-	return &Finder{s, result.Threshold, result.Weights}, nil
+	return &Finder{s, result.Threshold, columnsOf(result)}, nil
 }
 
-func matchRows(ctx context.Context, rows [][]string, o RecordOptions, exclusive bool) (*rowmatch.Result, error) {
+// matchRows fills in the rest of how from o.
+func matchRows(ctx context.Context, rows [][]string, o RecordOptions, how rowmatch.Options) (*rowmatch.Result, error) {
+	how.SkipLabels = o.Columns == nil
 	if err := cmp.Or(checkCount(len(rows)), o.validate(len(rows)), checkThreshold(cmp.Or(o.Threshold, 1)), o.Fields.settle(rows)); err != nil {
 		return nil, err
 	}
-	return rowmatch.Match(ctx, rows, rowmatch.Options{
-		Header: o.Header, Compared: o.Columns, Exact: o.Exact, Split: o.Reference, Exclusive: exclusive,
-		Threshold: o.Threshold, Exhaustive: o.Exhaustive, Threads: parallel.Threads(o.Threads), Progress: o.Progress,
-	})
+	how.Header, how.Compared, how.Exact, how.Split = o.Header, o.Columns, o.Exact, o.Reference
+	how.Threshold, how.Loose, how.Exhaustive = o.Threshold, o.Loose, o.Exhaustive
+	how.Threads, how.Progress = parallel.Threads(o.Threads), o.Progress
+	return rowmatch.Match(ctx, rows, how)
+}
+
+func columnsOf(r *rowmatch.Result) (columns []Column) {
+	for _, c := range r.Columns {
+		columns = append(columns, Column(c))
+	}
+	return columns
 }
 
 // settle fills in the columns, and checks them against the rows.
@@ -106,22 +124,9 @@ func (f *Fields) settle(rows [][]string) error {
 	return nil
 }
 
-// A rowGraph lists the matches of each distinct row. It is a search.Method over
-// distinct rows, so that grouping them is the same code as for any item.
-type rowGraph [][]rowMatch
-
-type rowMatch struct {
-	row   int32
-	score float64
-}
-
-func newRowGraph(r *rowmatch.Result) rowGraph {
-	g := make(rowGraph, r.Rows)
-	for _, e := range r.Edges {
-		g[e.A], g[e.B] = append(g[e.A], rowMatch{e.B, e.Score}), append(g[e.B], rowMatch{e.A, e.Score})
-	}
-	return g
-}
+// A rowGraph is a search.Method over distinct rows, so that grouping them is the
+// same code as for any item.
+type rowGraph struct{ *rowmatch.Graph }
 
 func (g rowGraph) Build(_ context.Context, rows []int32, _ int) (search.Engine[int32], error) {
 	e := &rowEngine{g, make(map[int32][]int32, len(rows))}
@@ -143,9 +148,9 @@ func (e *rowEngine) Walk(row int32, c *search.Collector) error {
 	for _, slot := range e.slots[row] {
 		c.Offer(slot, -1)
 	}
-	for _, match := range e.graph[row] {
-		for _, slot := range e.slots[match.row] {
-			c.Offer(slot, -match.score)
+	for _, match := range e.graph.Of(int(row)) {
+		for _, slot := range e.slots[match.Row] {
+			c.Offer(slot, -match.Score)
 		}
 	}
 	return nil

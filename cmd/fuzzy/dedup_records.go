@@ -24,7 +24,8 @@ func newDedupRecordsCommand() *cobra.Command {
 		Long: `Find the rows of a table that stand for one thing.
 
 It needs no labels: what each column is worth, and the threshold, are learned
-from the table. People who only share a surname and an address stay apart.
+from the table. Rows that contradict each other stay apart: two people of one
+household, two sizes of one product, two orders of one customer.
 
 Prints each duplicate's id, the id of the row kept for it, and their score.`,
 		Example: `  fuzzy dedup records customers.csv --id id --report duplicates.html
@@ -69,7 +70,7 @@ func (o *dedupRecordsOptions) run(j *job, paths []string) error {
 	if err != nil {
 		return err
 	}
-	c.explain(j, finder.Threshold(), finder.Weights())
+	c.explain(j, finder.Threshold(), finder.Columns())
 	locate := func(item int) (side, row int) {
 		if item < first {
 			return 1, item
@@ -87,7 +88,7 @@ func (o *dedupRecordsOptions) run(j *job, paths []string) error {
 		writeKept: func(dropped []bool) error {
 			return o.writeRaw(j, paths[0], table.RawHeader, table.raws, dropped[first:])
 		},
-		page: report.Page{Kind: report.Rows, Title: "Near-duplicates in " + table.path, Columns: c.shownHeader()},
+		page: report.Page{Kind: report.Rows, Title: "Near-duplicates in " + table.path, Columns: c.fields.Header},
 		show: showCells(func(item int) []string { return c.shown(locate(item)) }),
 	})
 }

@@ -57,7 +57,7 @@ func (o *linkOptions) run(j *job, paths []string) (err error) {
 	if err != nil {
 		return err
 	}
-	c.explain(j, links.Threshold, links.Weights)
+	c.explain(j, links.Threshold, links.Columns)
 	j.stat("links", len(links.Pairs))
 	if page != nil {
 		if err := linkReport(c, links).Write(page); err != nil {
@@ -107,7 +107,7 @@ func printMerged(j *job, first, second *recordTable, pairs []dedup.Pair) error {
 func linkReport(c *lineUp, links *dedup.Links) *report.Page {
 	a, b := c.tables[0], c.tables[1]
 	page := &report.Page{
-		Kind: report.Rows, Title: fmt.Sprintf("Links from %s to %s", a.path, b.path), ScoreName: "score", Columns: c.shownHeader(),
+		Kind: report.Rows, Title: fmt.Sprintf("Links from %s to %s", a.path, b.path), ScoreName: "score", Columns: c.fields.Header,
 		Summary: fmt.Sprintf("%d of %d rows are linked. The limit is a score of %v.", len(links.Pairs), len(a.rows), links.Threshold),
 	}
 	for _, p := range links.Pairs {

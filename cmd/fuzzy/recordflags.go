@@ -3,7 +3,9 @@ package main
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -14,10 +16,10 @@ import (
 // recordFlags say how the rows of one or two tables are compared. Wherever a
 // column is named, "A=B" gives it a name in each table.
 type recordFlags struct {
-	columns, exact []string
-	id             string
-	threshold      float64
-	exhaustive     bool
+	columns, exact    []string
+	id                string
+	threshold         float64
+	loose, exhaustive bool
 }
 
 func (o *recordFlags) add(cmd *cobra.Command) {
@@ -26,6 +28,7 @@ func (o *recordFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&o.id, "id", "", "take each row's id from `COLUMN` (default the row's number)")
 	flags.StringSliceVar(&o.exact, "exact", nil, "match only rows that agree in these `COLUMNS`")
 	flags.Float64Var(&o.threshold, "threshold", 0, "the least score `S` of a match, above 0 and at most 1 (default from the data)")
+	flags.BoolVar(&o.loose, "loose", false, "go by the score alone, even where rows have other names, sizes or numbers")
 	flags.BoolVar(&o.exhaustive, "exhaustive", false, "score every pair of rows, which takes quadratic time")
 }
 
@@ -77,8 +80,14 @@ func (o *recordFlags) readTable(j *job, path string, side, tables int) (*recordT
 			return nil, err
 		}
 	}
+	var room []string
 	for t.Next() {
-		t.rows, t.raws = append(t.rows, slices.Clone(t.Cells())), append(t.raws, t.Raw())
+		cells := t.Cells()
+		if len(room) < len(cells) {
+			room = make([]string, len(cells)*min(len(t.rows)+1, 1024))
+		}
+		copy(room, cells)
+		t.rows, t.raws, room = append(t.rows, room[:len(cells):len(cells)]), append(t.raws, t.Raw()), room[len(cells):]
 	}
 	return t, t.Err()
 }
@@ -110,7 +119,7 @@ func (o *recordFlags) compare(j *job, paths ...string) (*lineUp, error) {
 	if err := checkThresholdFlag(j, o.threshold); err != nil {
 		return nil, err
 	}
-	c := &lineUp{fields: dedup.Fields{Threshold: o.threshold, Exhaustive: o.exhaustive}, positions: make([][]int, len(paths))}
+	c := &lineUp{fields: dedup.Fields{Threshold: o.threshold, Loose: o.loose, Exhaustive: o.exhaustive}, positions: make([][]int, len(paths))}
 	for side, path := range paths {
 		t, err := o.readTable(j, path, side, len(paths))
 		if err != nil {
@@ -128,14 +137,24 @@ func (o *recordFlags) compare(j *job, paths ...string) (*lineUp, error) {
 	if len(o.columns) == 0 {
 		c.addCommon()
 	}
-	if len(c.fields.Columns) == 0 {
+	if len(c.fields.Header) == 0 {
 		return nil, c.errNoColumns()
+	}
+	if len(paths) > 1 && len(o.columns) == 0 && len(c.fields.Header) < min(c.tables[0].Width, c.tables[1].Width)-1 {
+		j.note("comparing only %s; --columns NAME=OTHER pairs columns whose names differ", strings.Join(c.fields.Header, ", "))
 	}
 	c.fields.Exact, err = c.addNamed(o.exact)
 	return c, err
 }
 
+// addColumn lines up a column, unless it is already, and returns its number.
 func (c *lineUp) addColumn(positions ...int) int {
+	last := len(c.tables) - 1
+	for column, position := range c.positions[0] {
+		if position == positions[0] && c.positions[last][column] == positions[last] {
+			return column
+		}
+	}
 	for side := range c.tables {
 		c.positions[side] = append(c.positions[side], positions[side])
 	}
@@ -156,16 +175,33 @@ func (c *lineUp) addNamed(names []string) (columns []int, err error) {
 	return columns, nil
 }
 
+// columnLike returns the one column of that name, but for letter case, spaces
+// and punctuation; or -1.
+func (t *recordTable) columnLike(name string) int {
+	if column, err := t.Column(name); err == nil {
+		return column
+	}
+	letters := func(text string) string {
+		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("_-.:", r) }), "")
+	}
+	like := func(other string) bool { return strings.EqualFold(letters(other), letters(name)) }
+	column := slices.IndexFunc(t.Header, like)
+	if column >= 0 && slices.ContainsFunc(t.Header[column+1:], like) {
+		return -1
+	}
+	return column
+}
+
 // addCommon adds the columns that all tables have, but for their ids.
 func (c *lineUp) addCommon() {
 	first, last := c.tables[0], c.tables[len(c.tables)-1]
 	for column, name := range first.Header {
-		other, err := last.Column(name)
-		if first == last {
-			other, err = column, nil
+		other := column
+		if first != last {
+			other = last.columnLike(name)
 		}
-		if err == nil && !first.holdsIDs(column) && !last.holdsIDs(other) {
-			c.fields.Columns = append(c.fields.Columns, c.addColumn(column, other))
+		if other >= 0 && !first.holdsIDs(column) && !last.holdsIDs(other) {
+			c.addColumn(column, other)
 		}
 	}
 }
@@ -175,12 +211,25 @@ func (c *lineUp) errNoColumns() error {
 	if a == b {
 		return fmt.Errorf("%s: there is no column to compare but the id", a.path)
 	}
-	return fmt.Errorf("%s (%s) and %s (%s) have no column in common to compare; pair some, as in --columns %q",
-		a.path, strings.Join(a.Header, ", "), b.path, strings.Join(b.Header, ", "), a.Header[a.Width-1]+"="+b.Header[b.Width-1])
+	return fmt.Errorf("%s (%s) and %s (%s) have no column in common to compare; pair some with --columns NAME=OTHER,NAME=OTHER",
+		a.path, strings.Join(a.Header, ", "), b.path, strings.Join(b.Header, ", "))
 }
 
-// row returns the lined-up cells of a row.
-func (c *lineUp) row(side, row int) []string {
+// rows returns the lined-up cells of a table.
+func (c *lineUp) rows(side int) [][]string {
+	t, positions := c.tables[side], c.positions[side]
+	rows, cells := make([][]string, len(t.rows)), make([]string, 0, len(t.rows)*len(positions))
+	for i, row := range t.rows {
+		for _, position := range positions {
+			cells = append(cells, row[position])
+		}
+		rows[i] = cells[i*len(positions):]
+	}
+	return rows
+}
+
+// shown returns the lined-up cells of one row, for a report.
+func (c *lineUp) shown(side, row int) []string {
 	cells := make([]string, len(c.positions[side]))
 	for i, position := range c.positions[side] {
 		cells[i] = c.tables[side].rows[row][position]
@@ -188,25 +237,22 @@ func (c *lineUp) row(side, row int) []string {
 	return cells
 }
 
-func (c *lineUp) rows(side int) [][]string {
-	rows := make([][]string, len(c.tables[side].rows))
-	for row := range rows {
-		rows[row] = c.row(side, row)
-	}
-	return rows
-}
-
-// shownHeader and shown give the compared columns, for a report.
-func (c *lineUp) shownHeader() []string { return c.fields.Header[:len(c.fields.Columns)] }
-
-func (c *lineUp) shown(side, row int) []string { return c.row(side, row)[:len(c.fields.Columns)] }
-
 // explain reports what was learned.
-func (c *lineUp) explain(j *job, threshold float64, weights []float64) {
-	if c.fields.Threshold == 0 && weights != nil {
+func (c *lineUp) explain(j *job, threshold float64, learned []dedup.Column) {
+	if c.fields.Threshold == 0 && learned != nil {
 		j.note("threshold %.2f, chosen from the data; --threshold sets another", threshold)
 	}
-	for i, weight := range weights {
-		j.stat("weight of "+c.fields.Header[i], fmt.Sprintf("%.2f", weight))
+	var parting []string
+	for i, column := range learned {
+		name := c.fields.Header[i]
+		if c.fields.Columns != nil {
+			name = c.fields.Header[c.fields.Columns[i]]
+		}
+		if j.stat("weight of "+name, fmt.Sprintf("%.2f", column.Weight)); column.Parted > 0 {
+			parting = append(parting, strconv.Quote(name))
+		}
+	}
+	if parting != nil {
+		j.note("some similar rows stay apart, as they differ in %s; --loose lets them match", oneOf(parting))
 	}
 }

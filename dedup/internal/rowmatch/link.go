@@ -27,6 +27,9 @@ func (m *model) chooseLinks(order []int32) (threshold int, linked []bool) {
 	met := make([]int32, m.rows)
 	linked = make([]bool, len(m.pairs))
 	for _, i := range order {
+		if m.pairs[i].Score >= leastJudged && m.isParted(i) {
+			continue
+		}
 		p := m.pairs[i]
 		asker, step := p.B, stepOf(p.Score)
 		if firstAsks {

@@ -1,29 +1,36 @@
 // Package rowmatch finds the rows of a table that stand for one thing, with no
-// labels: it learns from the table itself what each column is worth, and how
-// alike two rows come to be by chance.
+// labels. It goes in four steps:
+//
+//  1. Each column gets a role, and each cell is reduced to its words.
+//  2. Each row is compared with the few that share its rarest keys.
+//  3. From those pairs it learns what each column is worth, and how alike two
+//     rows come to be by chance, which sets the threshold.
+//  4. A pair that reaches it is a match, unless the rows contradict each other.
 package rowmatch
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"slices"
-
-	"github.com/fuzzy/fuzzy/internal/parallel"
 )
 
-var errTooLarge = errors.New("the table has more than 500 million words; split it")
+var errTooLarge = errors.New("the table has more than two billion letters to compare; split it, or compare fewer columns")
 
 // Options say what to compare.
 type Options struct {
 	Header          []string // may be nil
 	Compared, Exact []int    // columns
+	// SkipLabels leaves out the compared columns that only number or date a row.
+	SkipLabels bool
 	// Split, if positive, compares the rows before it only with the others.
 	Split int
+	// Linking says that no row is lost by a match, so that less parts two rows.
+	Linking bool
 	// Exclusive says that a row has at most one match on the other side.
 	Exclusive  bool
 	Threshold  float64 // 0 takes it from the data
+	Loose      bool    // lets no contradiction part two rows
 	Exhaustive bool    // finally compares every pair
 	Threads    int     // at least 1
 	Progress   func(done, total int)
@@ -35,6 +42,12 @@ type Edge struct {
 	Score float64
 }
 
+// A Column is what was learned of one.
+type Column struct {
+	Weight float64 // those of all columns add up to 1
+	Parted int     // how many similar pairs it keeps apart
+}
+
 // A Result is the matches in a table. Rows with the same words in each column
 // are one distinct row, unless Split parts them.
 type Result struct {
@@ -42,7 +55,7 @@ type Result struct {
 	Rows      int     // how many are distinct
 	Edges     []Edge  // all that reach the threshold, by A and then B
 	Threshold float64
-	Weights   []float64 // of the compared columns; they add up to 1
+	Columns   []Column // those compared
 	model     *model
 }
 
@@ -50,25 +63,29 @@ type Result struct {
 type model struct {
 	*table
 	*Options
-	people  *people
+	named   bool // some column is the name
 	index   *keyIndex
 	weights weights
+	strict  uint64 // the columns in which a contrast parts two rows
+	bridges []Edge // the matches that vague rows gave up
+	workers []*worker
 
 	// The pairs that the model learns from: each row and its likeliest matches.
 	pairs      []Edge
+	verdicts   []verdict
 	agreements []uint8
 	stride     int
 }
 
 // Match compares the rows, each of which has all the columns named in o.
 func Match(ctx context.Context, rows [][]string, o Options) (*Result, error) {
-	m := &model{Options: &o, people: newPeople(&o)}
+	m := &model{Options: &o, workers: make([]*worker, o.Threads)}
 	var err error
 	r := &Result{model: m, Threshold: cmp.Or(o.Threshold, 1)}
-	if m.table, r.Distinct, err = newTable(ctx, rows, &o, m.people); err != nil || m.rows == 0 {
+	if m.table, r.Distinct, err = newTable(ctx, rows, &o); err != nil || m.rows == 0 {
 		return r, err
 	}
-	m.people.checkContent(m.table)
+	m.named = slices.ContainsFunc(m.columns, func(c column) bool { return c.role == name })
 	// The model learns as if no column had to agree. Among rows that agree on
 	// an identifier, it would never see what chance looks like.
 	blocks := m.blocks
@@ -76,197 +93,34 @@ func Match(ctx context.Context, rows [][]string, o Options) (*Result, error) {
 	if err := m.gatherPairs(ctx); err != nil {
 		return nil, err
 	}
-	r.Rows, r.Threshold = m.rows, cmp.Or(o.Threshold, m.learn())
-	r.Weights = m.columnWeights()
+	learned, err := m.learn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r.Rows, r.Threshold = m.rows, cmp.Or(o.Threshold, learned)
 	if m.blocks = blocks; len(o.Exact) > 0 {
 		if err := m.gatherPairs(ctx); err != nil {
 			return nil, err
 		}
-		m.scorePairs()
+		if err := m.scorePairs(ctx); err != nil {
+			return nil, err
+		}
 	}
-	r.Edges, err = m.matches(ctx, r.Threshold)
-	m.index, m.pairs, m.agreements = nil, nil, nil
+	r.Columns = m.describeColumns(r.Threshold)
+	if r.Edges, err = m.matches(ctx, r.Threshold); err == nil && !m.twoSided {
+		r.Edges, err = m.withoutBridges(ctx, r.Edges)
+	}
+	m.index, m.workers, m.pairs, m.verdicts, m.agreements = nil, m.workers[:1], nil, nil, nil
 	return r, err
 }
 
-// Scorer returns a function that scores any two distinct rows. It belongs to
-// one goroutine.
-func (r *Result) Scorer() func(a, b int32) float64 {
-	w := r.model.newWorker()
-	return func(a, b int32) float64 {
-		if a == b {
-			return 1
-		}
-		return max(w.score(int(a), int(b)), 0)
-	}
-}
-
-// A worker is one goroutine's means to find and compare rows.
-type worker struct {
-	*model
-	comparer   *comparer
-	prospector *prospector
-	others     []int32
-	scratch    []uint8
-}
-
-func (m *model) newWorker() *worker {
-	w := &worker{model: m, comparer: m.newComparer()}
-	if m.index != nil {
-		w.prospector = m.index.newProspector()
-	}
-	if m.rows > 0 {
-		w.comparer.reset(0)
-	}
-	return w
-}
-
-// compare returns the agreements of two rows, or nil if they cannot match.
-func (w *worker) compare(a, b int) []uint8 {
-	if w.blocks[a] != w.blocks[b] {
-		return nil
-	}
-	if w.comparer.own != a {
-		w.comparer.reset(a)
-	}
-	w.scratch = w.comparer.compare(w.scratch[:0], b)
-	return w.scratch
-}
-
-func (w *worker) score(a, b int) float64 {
-	if agreements := w.compare(a, b); agreements != nil {
-		return w.rate(a, b, agreements)
-	}
-	return 0
-}
-
-// rate returns a score in four decimals, which is 1 only for rows with the same
-// words. Rounding also hides how processors differ in their last bits. For two
-// people of one household, it returns minus the score.
-func (m *model) rate(a, b int, agreements []uint8) float64 {
-	if slices.Equal(m.row(a), m.row(b)) {
+// Score scores any two distinct rows. Only one goroutine may call it at a time.
+func (r *Result) Score(a, b int32) float64 {
+	switch {
+	case a == b:
 		return 1
+	case r.model.isBridge(edgeOf(int(a), int(b), 0)):
+		return 0
 	}
-	score := min(math.Round(m.weights.score(m.table, a, b, agreements)*1e4), 9999) / 1e4
-	if score > 0.25 && m.people.differ(m.table, a, b, agreements) {
-		return -score
-	}
-	return score
-}
-
-// prospectsARow returns how many of each row's likeliest matches are compared
-// at first: more in a small table, whose groups may be a large part of it.
-func (m *model) prospectsARow() int { return min(max(200_000/m.rows, 10), 100) }
-
-// mostProspects bounds the work on a row in a vast group of near-copies.
-const mostProspects = 2000
-
-// eachRow calls work for every row on all threads, and gathers its edges.
-func (m *model) eachRow(ctx context.Context, work func(w *worker, row int, edges []Edge) []Edge) ([]Edge, error) {
-	workers := make([]*worker, m.Threads)
-	var all []Edge
-	type batch struct {
-		edges []Edge
-		end   int
-	}
-	err := parallel.Ordered(ctx, m.rows, m.Threads, func(run *parallel.Run, out *batch) error {
-		if workers[run.Worker] == nil {
-			workers[run.Worker] = m.newWorker()
-		}
-		out.edges, out.end = out.edges[:0], run.End
-		for row := range run.All {
-			out.edges = work(workers[run.Worker], row, out.edges)
-		}
-		return nil
-	}, func(out *batch) error {
-		all = append(all, out.edges...)
-		if m.Progress != nil {
-			m.Progress(out.end, m.rows)
-		}
-		return nil
-	})
-	return all, err
-}
-
-func edgeOf(a, b int32, score float64) Edge { return Edge{min(a, b), max(a, b), score} }
-
-func sortedOnce(edges []Edge) []Edge {
-	slices.SortFunc(edges, func(x, y Edge) int { return cmp.Compare(int64(x.A)<<32|int64(x.B), int64(y.A)<<32|int64(y.B)) })
-	return slices.CompactFunc(edges, func(x, y Edge) bool { return x.A == y.A && x.B == y.B })
-}
-
-// gatherPairs compares each row with its likeliest matches.
-func (m *model) gatherPairs(ctx context.Context) (err error) {
-	m.pairs, m.agreements = nil, nil
-	if m.index, err = newKeyIndex(ctx, m.table); err != nil {
-		return err
-	}
-	pairs, err := m.eachRow(ctx, func(w *worker, row int, edges []Edge) []Edge {
-		w.others = w.prospector.prospects(w.others[:0], row, m.prospectsARow())
-		for _, other := range w.others {
-			edges = append(edges, edgeOf(int32(row), other, 0))
-		}
-		return edges
-	})
-	if err != nil {
-		return err
-	}
-	m.pairs, m.stride = sortedOnce(pairs), m.features()
-	m.agreements = make([]uint8, len(m.pairs)*m.stride)
-	workers := make([]*worker, m.Threads)
-	return parallel.For(ctx, len(m.pairs), m.Threads, func(run *parallel.Run) error {
-		if workers[run.Worker] == nil {
-			workers[run.Worker] = m.newWorker()
-		}
-		for i := range run.All {
-			copy(m.agreementsOf(i), workers[run.Worker].compare(int(m.pairs[i].A), int(m.pairs[i].B)))
-		}
-		return nil
-	})
-}
-
-func (m *model) agreementsOf(pair int) []uint8 { return m.agreements[pair*m.stride:][:m.stride] }
-
-// matches returns every pair that reaches the threshold.
-func (m *model) matches(ctx context.Context, threshold float64) ([]Edge, error) {
-	if m.Exhaustive {
-		return m.eachRow(ctx, func(w *worker, row int, edges []Edge) []Edge {
-			for other := max(row+1, m.split); other < m.rows && (!m.twoSided || row < m.split); other++ {
-				if score := w.score(row, other); score >= threshold {
-					edges = append(edges, Edge{int32(row), int32(other), score})
-				}
-			}
-			return edges
-		})
-	}
-	// A row with many close prospects may have more matches further down its list.
-	var edges []Edge
-	near := make([]int32, m.rows)
-	for _, p := range m.pairs {
-		if p.Score >= threshold {
-			edges = append(edges, p)
-		}
-		if math.Abs(p.Score) >= 0.9*threshold {
-			near[p.A]++
-			near[p.B]++
-		}
-	}
-	more, err := m.eachRow(ctx, func(w *worker, row int, edges []Edge) []Edge {
-		start, found := len(edges), int(near[row])
-		for n := m.prospectsARow(); 4*found > n && n < mostProspects; {
-			n *= 4
-			edges, found, w.others = edges[:start], 0, w.prospector.prospects(w.others[:0], row, n)
-			for _, other := range w.others {
-				score := w.score(row, int(other))
-				if score >= threshold {
-					edges = append(edges, edgeOf(int32(row), other, score))
-				}
-				if math.Abs(score) >= threshold {
-					found++
-				}
-			}
-		}
-		return edges
-	})
-	return sortedOnce(append(edges, more...)), err
+	return r.model.worker(0).score(int(a), int(b), 0)
 }

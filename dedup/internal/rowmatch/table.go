@@ -2,12 +2,12 @@ package rowmatch
 
 import (
 	"context"
-	"html"
+	"encoding/binary"
 	"math"
-	"slices"
 	"strings"
 
-	"github.com/fuzzy/fuzzy/internal/wordfold"
+	"github.com/fuzzy/fuzzy/internal/pages"
+	"github.com/fuzzy/fuzzy/internal/parallel"
 	"github.com/fuzzy/fuzzy/metrics"
 )
 
@@ -17,105 +17,166 @@ type table struct {
 	rows        int
 	twoSided    bool // rows before split are compared only with the others
 	split       int
-	blocks      []int32   // rows agree on their exact columns if these are equal
-	cells       []int32   // the value of each cell, row by row; 0 if it is empty
-	values      []value   // every distinct text of every column
-	grams       []int32   // of the values, end to end
-	gramInfo    []uint32  // whole numbers, so that sums do not depend on their order
-	norms       []float32 // of whole rows
+	blocks      []int32  // rows agree on their exact columns if these are equal
+	cells       []uint32 // the value of each cell, row by row; 0 if it is empty
+	rarities    []uint8  // of each cell: full, or less if it tells less than its column's usually do
+	values      []value  // every distinct text of every column
+	grams       []int32  // of the values, end to end
+	gramInfo    []uint32 // whole numbers, so that sums do not depend on their order
+	norms       []float32
 	columns     []column
 	identifying float64 // the information that singles out one row, in nats
 }
 
-// A value is one text in one column.
-type value struct {
-	words     string // folded, with one space between
-	joined    string // without the spaces
-	numbers   string // only the words that are digits
-	firstGram int
-	gramCount int32
-	count     int32
-	norm      float32
-	rarity    float32 // 1, or less if it tells less than its column's values usually do
-}
-
 type column struct {
-	information float64 // in a cell, in nats, on average
-	filled      float64 // the share of cells
-	numbered    bool    // mixes words and numbers, as a street address does
+	role              role
+	dates, monthFirst bool
+	brief             bool             // its cells have a few words
+	guessed           bool             // may be the surname, and not the name
+	information       float64          // in a cell, in nats, on average
+	filled            float64          // the share of cells
+	numbered          bool             // mixes words and numbers, as a street address does
+	uses              map[string]int32 // how many rows have each word that is no number
 }
 
-func (t *table) row(i int) []int32 { return t.cells[i*t.width:][:t.width] }
-
-func (t *table) gramsOf(v *value) []int32 { return t.grams[v.firstGram:][:v.gramCount] }
-
-// A cleaner reduces cells to their words.
-type cleaner struct {
-	folder       wordfold.Folder
-	folded, kept []byte
+// A value is one text in one column. It fills one line of the cache.
+type value struct {
+	text                string // its words, then its joined form, then its numbers
+	joinedAt, numbersAt int32
+	// A bit for the hash of each letter, each two in a row, and each number.
+	letterBits, numberBits uint32
+	pairBits               uint64
+	letters                int32
+	count                  int32 // of rows
+	firstGram, gramCount   uint32
+	norm                   float32
 }
 
-func isDigit(b byte) bool { return b-'0' < 10 }
+// words are folded, with one space between.
+func (v *value) words() string { return v.text[:v.joinedAt] }
 
-// words returns the words of a cell without case or accents, and with letters
-// parted from digits. The result is valid until the next call.
-func (c *cleaner) words(cell string) []byte {
-	cell = metrics.Fold{Accents: true}.Apply(html.UnescapeString(cell))
-	cell = strings.ReplaceAll(strings.ReplaceAll(cell, "'", ""), "’", "")
-	c.folded, c.kept = c.folder.Append(c.folded[:0], cell), c.kept[:0]
-	previous := byte(' ')
-	for _, b := range c.folded {
-		if b != ' ' {
-			if len(c.kept) > 0 && (previous == ' ' || isDigit(previous) != isDigit(b)) {
-				c.kept = append(c.kept, ' ')
-			}
-			c.kept = append(c.kept, b)
+// joined is the words without spaces.
+func (v *value) joined() string { return v.text[v.joinedAt:v.numbersAt] }
+
+// numbers are only the words that are digits.
+func (v *value) numbers() string { return v.text[v.numbersAt:] }
+
+func (v *value) isNumeric() bool { return len(v.numbers()) == int(v.joinedAt) }
+
+func (t *table) row(i int) []uint32 { return t.cells[i*t.width:][:t.width] }
+
+func (t *table) cell(row, column int) *value { return &t.values[t.cells[row*t.width+column]] }
+
+// mostCellBytes bounds the offsets in a value. Nothing past it is compared.
+const mostCellBytes = 1 << 28
+
+// newValue writes a value's text to the end of store.
+func newValue(words []byte, store *strings.Builder) value {
+	words = words[:min(len(words), mostCellBytes)]
+	if store.Cap()-store.Len() < 3*len(words) {
+		size := max(3*len(words), min(2*store.Cap(), 1<<20))
+		store.Reset()
+		store.Grow(size)
+	}
+	start := store.Len()
+	store.Write(words)
+	text, v := store.String()[start:], value{joinedAt: int32(len(words))}
+	previous := uint32(0)
+	for word := range strings.SplitSeq(text, " ") {
+		store.WriteString(word)
+		for _, r := range word {
+			v.letters++
+			v.letterBits |= 1 << (r % 32)
+			v.pairBits |= 1 << ((previous<<8 ^ uint32(r)) * 0x9E3779B1 >> 26)
+			previous = uint32(r)
 		}
-		previous = b
 	}
-	switch string(c.kept) {
-	case "n a", "null", "nan", "none", "unknown":
-		return nil
+	v.numbersAt = int32(store.Len() - start)
+	for word := range strings.SplitSeq(text, " ") {
+		if word != "" && isDigit(word[0]) {
+			if v.numberBits != 0 {
+				store.WriteByte(' ')
+			}
+			store.WriteString(word)
+			v.numberBits |= 1 << (hashText(strings.TrimLeft(word, "0")) % 32)
+		}
 	}
-	return c.kept
+	v.text = store.String()[start:]
+	return v
 }
 
-// A tableBuilder numbers values, blocks and distinct rows as they come.
-type tableBuilder struct {
-	table
-	cleaner
-	valueNumbers []map[string]int32
-	blockNumbers map[string]int32
-	rowNumbers   map[string]int32
-	key          []byte
+// read returns the values of a column, and each row's among them, from 1.
+func (c *column) read(ctx context.Context, rows [][]string, at int) (values []value, cells []uint32) {
+	var clean cleaner
+	var store strings.Builder
+	numbers := map[string]uint32{}
+	cells = make([]uint32, len(rows))
+	for i := 0; i < len(rows) && c.role != label && (i%1024 != 0 || ctx.Err() == nil); i++ {
+		cell := rows[i][at]
+		if c.role == name {
+			cell = inSpokenOrder(cell)
+		}
+		words := clean.words(cell)
+		if c.role == phone {
+			words = phoneDigits(words)
+		} else if c.dates {
+			words = isoDate(words, c.monthFirst)
+		}
+		if len(words) == 0 {
+			continue
+		}
+		if cells[i] = numbers[string(words)]; cells[i] == 0 {
+			v := newValue(words, &store)
+			values = append(values, v)
+			cells[i], numbers[v.words()] = uint32(len(values)), uint32(len(values))
+		}
+	}
+	return values, cells
 }
 
 // newTable also returns the distinct row of each given one, or -1 for a row
 // with nothing to compare.
-func newTable(ctx context.Context, rows [][]string, o *Options, people *people) (*table, []int32, error) {
-	b := tableBuilder{table: table{width: len(o.Compared), twoSided: o.Split > 0, values: make([]value, 1)}}
-	b.blockNumbers, b.rowNumbers = map[string]int32{}, map[string]int32{}
-	for range b.width {
-		b.valueNumbers = append(b.valueNumbers, map[string]int32{})
+func newTable(ctx context.Context, rows [][]string, o *Options) (*table, []int32, error) {
+	t := &table{width: len(o.Compared), twoSided: o.Split > 0, columns: castColumns(rows, o)}
+	values, cells := make([][]value, t.width), make([][]uint32, t.width)
+	err := t.eachColumn(ctx, o.Threads, func(c int) { values[c], cells[c] = t.columns[c].read(ctx, rows, o.Compared[c]) })
+	if err != nil {
+		return nil, nil, err
 	}
-	distinct := make([]int32, len(rows))
-	for i, row := range rows {
-		if i%1024 == 0 && ctx.Err() != nil {
-			return nil, nil, ctx.Err()
+	offsets, letters := make([]uint32, t.width+1), 0
+	for c := range values {
+		offsets[c+1] = offsets[c] + uint32(len(values[c]))
+		for i := range values[c] {
+			letters += int(values[c][i].letters)
 		}
-		if i == o.Split {
-			b.split = b.rows
-			clear(b.rowNumbers)
+	}
+	if letters > math.MaxInt32 {
+		return nil, nil, errTooLarge
+	}
+	t.values = pages.Make[value](int(offsets[t.width]) + 1)
+	for c := range values {
+		copy(t.values[offsets[c]+1:], values[c])
+		values[c] = t.values[offsets[c]+1 : offsets[c+1]+1]
+	}
+	distinct := t.addRows(rows, o, cells, offsets)
+	t.identifying, t.rarities = math.Log(float64(t.rows)), make([]uint8, len(t.cells))
+	if err := t.eachColumn(ctx, o.Threads, func(c int) { t.describe(c, values[c], offsets[c]) }); err != nil {
+		return nil, nil, err
+	}
+	return t, distinct, t.weighGrams(ctx, letters, o.Threads)
+}
+
+func (t *table) eachColumn(ctx context.Context, threads int, work func(column int)) error {
+	err := parallel.For(ctx, t.width, threads, func(run *parallel.Run) error {
+		for column := range run.All {
+			work(column)
 		}
-		distinct[i] = b.add(row, o, people)
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	if o.Split == len(rows) {
-		b.split = b.rows
-	}
-	t := b.table
-	t.weighGrams()
-	t.describeColumns()
-	return &t, distinct, nil
+	return ctx.Err()
 }
 
 func number(numbers map[string]int32, key []byte, next int) (n int32, isNew bool) {
@@ -127,151 +188,88 @@ func number(numbers map[string]int32, key []byte, next int) (n int32, isNew bool
 	return n, !ok
 }
 
-func appendInt32(key []byte, n int32) []byte {
-	return append(key, byte(n), byte(n>>8), byte(n>>16), byte(n>>24))
-}
-
-func (b *tableBuilder) add(row []string, o *Options, people *people) int32 {
-	b.key = b.key[:0]
-	for _, at := range o.Exact {
-		b.key = append(append(b.key, metrics.Fold{Case: true}.Apply(strings.TrimSpace(row[at]))...), 0)
+// addRows numbers the blocks and the distinct rows as they come.
+func (t *table) addRows(rows [][]string, o *Options, cells [][]uint32, offsets []uint32) (distinct []int32) {
+	blockNumbers, rowNumbers := map[string]int32{}, make(map[string]int32, len(rows))
+	distinct, t.cells = make([]int32, len(rows)), pages.Make[uint32](len(rows) * t.width)[:0]
+	var key []byte
+	for i, row := range rows {
+		if i == o.Split {
+			t.split = t.rows
+			clear(rowNumbers)
+		}
+		key = key[:0]
+		for _, at := range o.Exact {
+			key = append(append(key, metrics.Fold{Case: true}.Apply(strings.TrimSpace(row[at]))...), 0)
+		}
+		block, _ := number(blockNumbers, key, len(blockNumbers))
+		key = binary.LittleEndian.AppendUint32(key[:0], uint32(block))
+		first, isNew := len(t.cells), false
+		distinct[i] = -1
+		for column := range cells {
+			v := cells[column][i]
+			if v != 0 {
+				v, distinct[i] = v+offsets[column], 0
+			}
+			t.cells, key = append(t.cells, v), binary.LittleEndian.AppendUint32(key, v)
+		}
+		if distinct[i] == 0 {
+			distinct[i], isNew = number(rowNumbers, key, t.rows)
+		}
+		if isNew {
+			t.rows, t.blocks = t.rows+1, append(t.blocks, block)
+		} else {
+			t.cells = t.cells[:first]
+		}
 	}
-	block, _ := number(b.blockNumbers, b.key, len(b.blockNumbers))
-	b.key = appendInt32(b.key[:0], block)
-	first, filled := len(b.cells), false
-	for column, at := range o.Compared {
-		v := b.valueOf(column, b.words(people.inSpokenOrder(column, row[at])))
-		b.cells, b.key, filled = append(b.cells, v), appendInt32(b.key, v), filled || v != 0
+	if o.Split == len(rows) {
+		t.split = t.rows
 	}
-	if !filled {
-		b.cells = b.cells[:first]
-		return -1
-	}
-	distinct, isNew := number(b.rowNumbers, b.key, b.rows)
-	if !isNew {
-		b.cells = b.cells[:first]
-		return distinct
-	}
-	for _, v := range b.cells[first:] {
-		b.values[v].count++
-	}
-	b.rows, b.blocks = b.rows+1, append(b.blocks, block)
 	return distinct
-}
-
-func (b *tableBuilder) valueOf(column int, words []byte) int32 {
-	if len(words) == 0 {
-		return 0
-	}
-	if n, ok := b.valueNumbers[column][string(words)]; ok {
-		return n
-	}
-	v := value{words: string(words)}
-	v.joined = strings.ReplaceAll(v.words, " ", "")
-	v.numbers = v.words
-	if strings.ContainsFunc(v.joined, func(r rune) bool { return r < '0' || r > '9' }) {
-		v.numbers = strings.Join(slices.DeleteFunc(strings.Fields(v.words), func(w string) bool { return !isDigit(w[0]) }), " ")
-	}
-	b.valueNumbers[column][v.words] = int32(len(b.values))
-	b.values = append(b.values, v)
-	return int32(len(b.values) - 1)
 }
 
 // unseenRows are added to a table's own in every measure of rarity. In a table
 // of a few rows, what two of them share would otherwise count as common.
 const unseenRows = 30
 
-// weighGrams lists each value's trigrams, and weighs each by its rarity.
-func (t *table) weighGrams() {
-	numbers := map[uint64]int32{}
-	var counts []int32
-	for i := 1; i < len(t.values); i++ {
-		v := &t.values[i]
-		v.firstGram = len(t.grams)
-		for word := range strings.SplitSeq(v.words, " ") {
-			eachTrigram(word, func(gram uint64) {
-				n, ok := numbers[gram]
-				if !ok {
-					n, counts = int32(len(counts)), append(counts, 0)
-					numbers[gram] = n
-				}
-				t.grams = append(t.grams, n)
-			})
-		}
-		own := t.grams[v.firstGram:]
-		slices.Sort(own)
-		own = slices.Compact(own)
-		t.grams, v.gramCount = t.grams[:v.firstGram+len(own)], int32(len(own))
-		for _, gram := range own {
-			counts[gram] += v.count
-		}
-	}
-	t.gramInfo = make([]uint32, len(counts))
-	for gram, count := range counts {
-		idf := math.Log(1 + float64(t.rows+unseenRows)/float64(count))
-		t.gramInfo[gram] = uint32(16*idf*idf + 0.5)
-	}
-	for i := range t.values {
-		var sum uint64
-		for _, gram := range t.gramsOf(&t.values[i]) {
-			sum += uint64(t.gramInfo[gram])
-		}
-		t.values[i].norm = float32(math.Sqrt(float64(sum)))
-	}
-	t.norms = make([]float32, t.rows)
-	lastRow := make([]int32, len(counts)) // that had each trigram, plus one
-	for row := range t.norms {
-		var sum uint64
-		for _, v := range t.row(row) {
-			for _, gram := range t.gramsOf(&t.values[v]) {
-				if lastRow[gram] != int32(row+1) {
-					lastRow[gram], sum = int32(row+1), sum+uint64(t.gramInfo[gram])
-				}
-			}
-		}
-		t.norms[row] = float32(math.Sqrt(float64(sum)))
-	}
+// surprise is the information in something that so many rows have, in nats.
+func (t *table) surprise(rows int32) float64 {
+	return math.Log(float64(t.rows+unseenRows) / float64(max(rows, 1)))
 }
 
-// eachTrigram yields each three letters in a row of word, with a space at
-// either end.
-func eachTrigram(word string, yield func(uint64)) {
-	const letterBits = 21
-	window, letters := uint64(' '), 0
-	for _, r := range word {
-		window = (window<<letterBits | uint64(r)) & (1<<(3*letterBits) - 1)
-		if letters++; letters > 1 {
-			yield(window)
-		}
-	}
-	yield((window<<letterBits | ' ') & (1<<(3*letterBits) - 1))
-}
-
-func (t *table) describeColumns() {
-	t.columns, t.identifying = make([]column, t.width), math.Log(float64(t.rows))
-	for c := range t.columns {
-		filled, mixed, numeric := 0, 0, 0
-		t.eachValue(c, func(v *value) {
+// describe takes the statistics of one column, whose values follow offset.
+func (t *table) describe(at int, values []value, offset uint32) {
+	c, counts := &t.columns[at], make([]int32, len(values))
+	var filled, mixed, numeric int32
+	for cell := at; cell < len(t.cells); cell += t.width {
+		if v := t.cells[cell]; v != 0 {
+			counts[v-offset-1]++
 			filled++
-			if v.numbers == v.words {
-				numeric++
-			} else if v.numbers != "" {
-				mixed++
-			}
-		})
-		surprise := func(v *value) float64 { return math.Log(float64(filled+unseenRows) / float64(v.count)) }
-		mean := 0.0
-		t.eachValue(c, func(v *value) { mean += surprise(v) / float64(filled) })
-		t.eachValue(c, func(v *value) { v.rarity = float32(min(1, surprise(v)/mean)) })
-		t.columns[c] = column{information: mean, filled: float64(filled) / float64(t.rows), numbered: mixed > numeric}
+		}
 	}
-}
-
-// eachValue visits the value of each cell of a column that is not empty.
-func (t *table) eachValue(column int, visit func(*value)) {
-	for at := column; at < len(t.cells); at += t.width {
-		if v := t.cells[at]; v != 0 {
-			visit(&t.values[v])
+	surprises := make([]float64, len(values))
+	c.uses = map[string]int32{}
+	for i := range values {
+		v := &values[i]
+		v.count, surprises[i] = counts[i], math.Log(float64(filled+unseenRows)/float64(counts[i]))
+		c.information += float64(surprises[i]*float64(v.count)) / float64(filled)
+		if v.isNumeric() {
+			numeric += v.count
+			continue
+		}
+		if v.numberBits != 0 {
+			mixed += v.count
+		}
+		for word := range strings.SplitSeq(v.words(), " ") {
+			if word != "" && !isDigit(word[0]) {
+				c.uses[word] += v.count
+			}
+		}
+	}
+	c.filled, c.numbered = float64(filled)/float64(t.rows), mixed > numeric
+	for cell := at; cell < len(t.cells); cell += t.width {
+		if v := t.cells[cell]; v != 0 {
+			t.rarities[cell] = quantize(float32(surprises[v-offset-1] / c.information))
 		}
 	}
 }

@@ -32,15 +32,17 @@ type shape struct {
 	oddness float64
 }
 
-func newShape(from int, oddness float64, density func(score float64) float64) *shape {
+func newShape(from int, oddness float64, logDensity func(score float64) float64) *shape {
 	s := &shape{oddness: oddness}
 	for step := from; step < steps; step++ {
-		s.share[step] = density(middle(step)) + 1e-300
+		s.logShare[step] = logDensity(middle(step))
+		s.share[step] = math.Exp(s.logShare[step])
 	}
 	total := s.share.sum(0, steps)
+	logTotal := math.Log(total)
 	for step := from; step < steps; step++ {
 		s.share[step] /= total
-		s.logShare[step] = math.Log(s.share[step])
+		s.logShare[step] -= logTotal
 	}
 	return s
 }
@@ -52,7 +54,7 @@ func deviation(x, spread float64) float64 { return x * x / (2 * spread * spread)
 func chanceShapes(from int) (shapes []*shape) {
 	for scale := 0.01; scale < 0.3; scale *= 1.1 {
 		shapes = append(shapes, newShape(from, deviation(math.Log(scale/0.06), 0.4), func(score float64) float64 {
-			return math.Pow(1+tailWeight*(score-middle(from))/scale, -1-1/tailWeight)
+			return (-1 - 1/tailWeight) * math.Log(1+tailWeight*(score-middle(from))/scale)
 		}))
 	}
 	return shapes
@@ -63,7 +65,7 @@ func matchShapes(from int) (shapes []*shape) {
 	for centre := 0.6; centre < 1.11; centre += 0.05 {
 		for width := 0.04; width < 0.2; width *= 1.2 {
 			oddness := deviation(centre-0.9, 0.1) + deviation(math.Log(width/0.13), 0.25)
-			shapes = append(shapes, newShape(from, oddness, func(score float64) float64 { return math.Exp(-deviation(score-centre, width)) }))
+			shapes = append(shapes, newShape(from, oddness, func(score float64) float64 { return -deviation(score-centre, width) }))
 		}
 	}
 	return shapes
@@ -72,10 +74,16 @@ func matchShapes(from int) (shapes []*shape) {
 // likeliest returns the shape that best explains the counts.
 func likeliest(counts *histogram, shapes []*shape) (best *shape) {
 	greatest := math.Inf(-1)
+	var used []int
+	for step, n := range counts {
+		if n > 0 {
+			used = append(used, step)
+		}
+	}
 	for _, s := range shapes {
 		fit := -s.oddness
-		for step, n := range counts {
-			fit += n * s.logShare[step]
+		for _, step := range used {
+			fit += counts[step] * s.logShare[step]
 		}
 		if fit > greatest {
 			best, greatest = s, fit
@@ -117,7 +125,11 @@ func fitTail(scores *histogram, from int) mixture {
 	copy(matched[divide:], tail[divide:])
 	var both mixture
 	for range 40 {
+		before := both
 		both = mixture{likeliest(&byChance, chances), likeliest(&matched, matches), byChance.sum(0, steps), matched.sum(0, steps)}
+		if both.chance == before.chance && both.match == before.match && math.Abs(both.matched-before.matched) < 1e-3 {
+			break
+		}
 		for step := from; step < steps; step++ {
 			a, b := both.expected(step)
 			byChance[step], matched[step] = tail[step]*a/(a+b), tail[step]*b/(a+b)
@@ -140,12 +152,15 @@ func forestThreshold(scores *histogram) int {
 	// Were the tail's start to follow the threshold all the way up, each could
 	// push the other into the matches.
 	highest := min(threshold+steps/10, steps)
-	for range 3 {
+	for round, before := 0, -1; round < 3; round++ {
 		from := min(scores.quantile(tailStart, min(threshold, highest)), steps-3)
 		if scores.sum(0, steps) < fewEdges {
 			from = steps * 4 / 10
 		}
-		threshold = thresholdAbove(scores, from)
+		if from == before {
+			break
+		}
+		threshold, before = thresholdAbove(scores, from), from
 	}
 	return threshold
 }

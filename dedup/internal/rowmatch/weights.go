@@ -49,7 +49,7 @@ func (t *table) firstWeights() weights {
 // score returns the similarity of two distinct rows.
 func (w weights) score(t *table, a, b int, agreements []uint8) float64 {
 	var agreed, total, oneSided, absent, known float64
-	rowA, rowB := t.row(a), t.row(b)
+	rowA, rowB := t.rarities[a*t.width:], t.rarities[b*t.width:]
 	for i, weight := range w {
 		switch {
 		case agreements[i] == oneEmpty:
@@ -58,7 +58,7 @@ func (w weights) score(t *table, a, b int, agreements []uint8) float64 {
 			absent += float64(weight * t.columns[i].filled)
 		case agreements[i] <= full:
 			if i < t.width {
-				rarity := float64(max(t.values[rowA[i]].rarity, t.values[rowB[i]].rarity))
+				rarity := float64(max(rowA[i], rowB[i])) / full
 				weight, known = float64(weight*rarity), known+float64(rarity*t.columns[i].information)
 			}
 			agreed, total = agreed+float64(weight*float64(agreements[i])), total+weight
@@ -97,6 +97,9 @@ func learnWeights(first weights, matches, others tally) weights {
 	learned := make(weights, len(first))
 	pairs := 0.0
 	for i := range learned {
+		if first[i] == 0 {
+			continue
+		}
 		learned[i] = max(matches.logOdds(i, 0.8)-others.logOdds(i, 0.3), 1e-3)
 		pairs = max(pairs, min(matches.counts[i], others.counts[i]))
 	}
