@@ -58,6 +58,7 @@ func TestSmallTables(t *testing.T) {
 			{"a|b|c", "Hooded Sweatshirt|Acme|Small", "Hooded Sweatshirt|Acme|Large"},
 			{"course", "Programming in C", "Programming in C++", "Programming in C#"},
 			{"account|change", "Savings|-50", "Savings|50"},
+			{"name", "M\xfcller", "M\xf6ller"},
 			{"task|done", "Backup|✓", "Backup|✗"},
 			{"country", "Ireland", "Iceland", "Niger", "Nigeria", "Austria", "Australia", "Sudan", "South Sudan", "Gambia", "Zambia"},
 			{"email", "kcampbell@example.org", "mcampbell@example.org"},

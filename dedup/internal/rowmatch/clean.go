@@ -31,7 +31,10 @@ func (c *cleaner) words(cell string) []byte {
 	cell = spellSigns(html.UnescapeString(cell))
 	if c.folded = c.folded[:0]; !c.foldASCII(cell) {
 		cell = strings.ReplaceAll(strings.ReplaceAll(metrics.Fold{Accents: true}.Apply(cell), "'", ""), "’", "")
-		c.folded = c.folder.Append(c.folded[:0], strings.Map(westernDigit, cell))
+		if utf8.ValidString(cell) { // or its stray bytes would all become one
+			cell = strings.Map(westernDigit, cell)
+		}
+		c.folded = c.folder.Append(c.folded[:0], cell)
 	}
 	kept, previous := c.kept[:0], byte(' ')
 	for _, b := range c.folded {
@@ -149,7 +152,7 @@ func parseDate(words string) (d calendarDate, ok bool) {
 		var word string
 		word, words, _ = strings.Cut(words, " ")
 		if isDigit(word[0]) {
-			numbers[i], _ = strconv.Atoi(word) // 0 if too large, which is no date
+			numbers[i], _ = strconv.Atoi(word) // a few digits
 		} else if len(word) >= 3 {
 			named, numbers[i] = i, 1+slices.IndexFunc(months[:], func(month string) bool { return strings.HasPrefix(month, word) })
 		}

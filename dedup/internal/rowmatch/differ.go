@@ -211,7 +211,8 @@ func isContraction(short, long string) bool {
 // oneEdit judges words that are one edit apart. b is no shorter than a, and has
 // so many letters.
 func (c *column) oneEdit(a, b string, letters int) change {
-	x, y := []rune(a), []rune(b)
+	var room [2][32]rune
+	x, y := edit.AppendLetters(room[0][:0], a), edit.AppendLetters(room[1][:0], b)
 	at := 0
 	for at < len(x) && x[at] == y[at] {
 		at++
