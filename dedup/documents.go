@@ -39,7 +39,7 @@ func Documents(ctx context.Context, texts []string, o DocumentOptions) (*Finder,
 	if err := corpus.Add(ctx, texts...); err != nil {
 		return nil, err
 	}
-	return corpus.Close(ctx)
+	return corpus.Finish(ctx)
 }
 
 // A Corpus gathers documents a few at a time, and keeps only their shingles: 9
@@ -116,8 +116,8 @@ func (c *Corpus) keep(set []uint64) {
 	c.sets = append(c.sets, set)
 }
 
-// Close readies the documents for comparison. The corpus must not be used again.
-func (c *Corpus) Close(ctx context.Context) (*Finder, error) {
+// Finish readies the documents for comparison. The corpus must not be used again.
+func (c *Corpus) Finish(ctx context.Context) (*Finder, error) {
 	o := c.options
 	if err := o.validate(c.documents); err != nil {
 		return nil, err

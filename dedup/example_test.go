@@ -34,7 +34,7 @@ func ExampleDocuments() {
 // An index that grows tells of each new document whether it has been seen.
 func ExampleShingles() {
 	ctx := context.Background()
-	seen, err := search.Build(ctx, nil, sieve.Sets(sieve.SetOptions{MinScore: 0.8}), search.Options{})
+	seen, err := search.Build(ctx, nil, sieve.Sets{MinScore: 0.8}, search.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

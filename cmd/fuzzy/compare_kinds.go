@@ -118,7 +118,7 @@ func (o *compareOptions) docs(j *job, path string) error {
 		return fmt.Errorf("-d is %v; for documents it is 1 minus their similarity, so at most 1", o.limits.Distance)
 	}
 	o.limits = search.AtLeast(least).Best(o.limits.Count)
-	c := sieved(metrics.Jaccard, sieve.Sets(sieve.SetOptions{MinScore: least}), costlyMatrixItems)
+	c := sieved(metrics.Jaccard, sieve.Sets{MinScore: least}, costlyMatrixItems)
 	if err := c.read(o, path, func(path string) ([][]uint64, error) { return o.readShingles(j, path) }); err != nil {
 		return err
 	}

@@ -102,7 +102,7 @@ func (o *dedupDocsOptions) run(j *job, paths []string) error {
 	if err != nil {
 		return err
 	}
-	finder, err := corpus.Close(j.ctx)
+	finder, err := corpus.Finish(j.ctx)
 	if err != nil {
 		return err
 	}

@@ -49,6 +49,15 @@ def one_machine(*args):
     return subprocess.run(["fuzzy", "dedup", "docs", *args], check=True, capture_output=True).stdout
 
 
+def submit(master, settings, *args):
+    """Runs the job as users do, and returns its log."""
+    options = [word for setting in ["spark.ui.enabled=false", *settings] for word in ("--conf", setting)]
+    done = subprocess.run(["spark-submit", "--master", master, *options, HERE / "dedup.py", *args],
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    assert done.returncode == 0, done.stdout[-5000:]
+    return done.stdout
+
+
 def written(folder):
     return b"".join(part.read_bytes() for part in sorted(Path(folder).glob("part-*")))
 
@@ -97,7 +106,8 @@ class Local(InFolder):
     def test_pairs(self):
         Path("corpus/a.jsonl").write_bytes(lines(self.rows))
         flags = ["--pairs", "--id", "name", "--threshold", "0.7", "--shingle", "3"]
-        self.assertSame(self.run_job(self.corpus, *flags), one_machine(self.corpus, *flags))
+        submit("local[2]", [], "corpus", "-o", "out", *flags)
+        self.assertSame(written("out"), one_machine("corpus", *flags))
 
     def test_reference(self):
         Path("corpus/a.jsonl").write_bytes(lines(self.rows[0::2]))
@@ -150,14 +160,11 @@ class Cluster(InFolder):
         killer = script("killer", f"""if [ "$3" = join ] && mkdir {here}/killed 2>/dev/null; then kill -9 -$(cat ../../../$(basename $(realpath ../..)).pid); fi
 exec {shutil.which("fuzzy")} "$@" """)
         # As on separate machines, a worker cannot read the files that the other left.
-        settings = ["spark.ui.enabled=false", "spark.scheduler.minRegisteredResourcesRatio=1", "spark.cores.max=2", "spark.shuffle.readHostLocalDisk=false"]
-        job = [HERE / "dedup.py", f"{here}/corpus.jsonl", "-o", f"{here}/out", "--kept", f"{here}/kept", "--part-size", "4", "--fuzzy", killer]
-        log = subprocess.run(["spark-submit", "--master", master, *(word for s in settings for word in ("--conf", s)), *job],
-                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-        self.assertEqual(log.returncode, 0, log.stdout[-5000:])
-        self.assertTrue("Resubmitting" in log.stdout, "no shuffle was lost")
-        self.assertSame(written("out"), one_machine(f"{here}/corpus.jsonl"))
-        self.assertSame(written("kept"), one_machine(f"{here}/corpus.jsonl", "--unique"))
+        settings = ["spark.scheduler.minRegisteredResourcesRatio=1", "spark.cores.max=2", "spark.shuffle.readHostLocalDisk=false"]
+        log = submit(master, settings, "corpus.jsonl", "-o", "out", "--kept", "kept", "--part-size", "4", "--fuzzy", killer)
+        self.assertTrue("Resubmitting" in log, "no shuffle was lost")
+        self.assertSame(written("out"), one_machine("corpus.jsonl"))
+        self.assertSame(written("kept"), one_machine("corpus.jsonl", "--unique"))
 
 
 if __name__ == "__main__":
