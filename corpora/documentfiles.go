@@ -1,7 +1,6 @@
 package corpora
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -247,17 +246,4 @@ func (f *DocumentFile) Open(o Options) (in *Input, err error) {
 		return nil, &Error{Name: f.Path, Err: errChanged}
 	}
 	return in, nil
-}
-
-// RandomAccess returns the input's bytes for reading in any order, as a format
-// with its index at the end needs. A stream is read into memory. Nothing may
-// have been read before.
-func (in *Input) RandomAccess() (r io.ReaderAt, size int64, err error) {
-	if size, known := in.Size(); known && len(in.closers) == 1 {
-		if file, ok := in.closers[0].(io.ReaderAt); ok {
-			return file, size, nil
-		}
-	}
-	data, err := io.ReadAll(in)
-	return bytes.NewReader(data), int64(len(data)), err
 }

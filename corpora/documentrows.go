@@ -85,6 +85,9 @@ func JSONDocument(line, field, idField string) (text, id string, err error) {
 	if nestsTooDeep(line) {
 		return "", "", fmt.Errorf("nests lists and objects deeper than the limit of %d", MaxJSONDepth)
 	}
+	if strings.HasPrefix(line, "[") {
+		return "", "", errors.New("is a JSON list; write each object on a line of its own, as jq -c '.[]' does")
+	}
 	if !strings.HasPrefix(line, "{") || !gjson.Valid(line) {
 		return "", "", errors.New("is not one whole JSON object")
 	}

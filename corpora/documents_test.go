@@ -120,11 +120,16 @@ func TestRowsAreCopiedByteForByte(t *testing.T) {
 
 func TestHashLists(t *testing.T) {
 	for content, want := range map[string]string{
-		"phash,file\n0xFF00, a b.jpg\n\n00a1\n\"0b0c\";\"c\"": `16 ff00 00a1 0b0c ["a b.jpg" "" "c"] [2 4 5]`,
-		"0123456789abcdef0F\n":                                "72 0123456789abcdef0f [] [1]",
-		"":                                                    "0 [] []",
-		"ff00\nff0\n":                                         "h: line 2: the code has 3 digits, but that on line 1 has 4; write all with their leading zeros",
-		"ff0g\n":                                              `h: line 1: "ff0g" is not a hexadecimal code; a line has its code first, and then any id`,
+		"phash,file\n0xFF00, a b.jpg\n\n00a1\n\"0b0c\",\"c\"":             `16 ff00 00a1 0b0c ["a b.jpg" "" "c"] [2 4 5]`,
+		"ff00 a, b.jpg\n00a1\n":                                           `16 ff00 00a1 ["a, b.jpg" ""] [1 2]`,
+		"Photos 2024,,\n,,\nid,sha1 hash,note\n10,ff00,x\n,,\n11,00a1,\n": `16 ff00 00a1 ["10" "11"] [4 6]`,
+		"a.jpg\tff00ff00\nb.jpg\t00a100a1\n":                              `32 ff00ff00 00a100a1 ["a.jpg" "b.jpg"] [1 2]`,
+		"fingerprint\nff00\n":                                             "16 ff00 [] [2]",
+		"hash,file\n":                                                     "0 [] []",
+		"0123456789abcdef0F\n":                                            "72 0123456789abcdef0f [] [1]",
+		"":                                                                "0 [] []",
+		"ff00\nff0\n":                                                     "h: line 2: the code has 3 digits, but that on line 1 has 4; write all with their leading zeros",
+		"ff0g\n":                                                          `h: line 1: "ff0g" is not a hexadecimal code; a line has its code first, and then any id`,
 	} {
 		in, err := NewInput("h", strings.NewReader(content), Options{})
 		if err != nil {
@@ -148,17 +153,4 @@ func TestHashLists(t *testing.T) {
 			t.Errorf("byte %d is a digit: %v", b, ok)
 		}
 	}
-}
-
-func FuzzHashes(f *testing.F) {
-	f.Add("hash,id\n0xff00,a\n00a1\n")
-	f.Fuzz(func(t *testing.T, content string) {
-		in, err := NewInput("h", strings.NewReader(content), Options{})
-		if err != nil {
-			return
-		}
-		if h, err := in.Hashes(nil); err == nil && len(h.Codes) > 0 && len(h.Text(len(h.Codes)-1)) != h.Bits/4 {
-			t.Errorf("a code of %d bits is %q", h.Bits, h.Text(len(h.Codes)-1))
-		}
-	})
 }

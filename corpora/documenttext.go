@@ -2,14 +2,15 @@ package corpora
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
 	"syscall"
-	"unicode/utf8"
+
+	"github.com/fuzzy/fuzzy/kernels/textscan"
 )
 
 func (r *documentReader) readWholeFiles(first, end int) error {
@@ -63,7 +64,7 @@ func (f *DocumentFile) readPlain(buffer *[]byte, o *DocumentOptions) (text strin
 	n, _ := file.Read((*buffer)[:cap(*buffer)]) // a fault shows in the count
 	text = frozen((*buffer)[:n])
 	if int64(n) != info.Size() || strings.HasPrefix(text, "\ufeff") || strings.HasPrefix(text, "BZh") ||
-		strings.IndexByte(text, 0) >= 0 || strings.IndexByte(text, '\r') >= 0 || !utf8.ValidString(text) {
+		textscan.Survey(text)&(textscan.Zero|textscan.CR|textscan.Invalid) != 0 {
 		return "", false
 	}
 	if o.Admit != nil && o.Admit(f.Path, info) != nil {
@@ -119,47 +120,34 @@ func (in *Input) looksBinary() bool {
 }
 
 // document returns the rest of the input as one text, with every line end as
-// "\n". With ErrEncoding, it returns the text too.
+// "\n". With ErrEncoding, it returns the bytes as they are too.
 func (in *Input) document(mayBeArchive bool) (string, error) {
 	if in.looksBinary() {
 		return "", &Error{Name: in.Name, Err: ErrBinary}
 	}
-	if in.Encoding() != nil {
-		return in.ReadText()
+	limit, tooLarge := MaxDocumentBytes, errHugeDocument
+	if mayBeArchive {
+		limit, tooLarge = mostUnpackedBytes, errArchive
 	}
-	size, _ := in.Size()
-	var data []byte
-	for ended := false; ; {
-		if size > MaxDocumentBytes || len(data) > MaxDocumentBytes {
-			return "", &Error{Name: in.Name, Err: errHugeDocument}
-		}
-		if mayBeArchive && len(data) > mostUnpackedBytes {
-			return "", &Error{Name: in.Name, Err: errArchive}
-		}
-		if ended {
-			break
-		}
-		if len(data) == cap(data) {
-			data = slices.Grow(data, max(int(size)+1, len(data)/2, 4096*min(len(data), 1), 1))
-		}
-		n, err := in.Read(data[len(data):cap(data)])
-		if data, ended = data[:len(data)+n], errors.Is(err, io.EOF); err != nil && !ended {
-			return "", err
-		}
+	data, ok, err := in.readAll(limit)
+	if !ok {
+		return "", cmp.Or(err, error(&Error{Name: in.Name, Err: tooLarge}))
 	}
 	text := frozen(data)
-	if strings.IndexByte(text, 0) >= 0 {
+	if in.Encoding() != nil {
+		text, _, err = in.charset.clean(text)
+		if text = toLF(text); err != nil {
+			return frozen(data), &Error{in.Name, 1 + strings.Count(text, "\n"), err}
+		}
+		return text, nil
+	}
+	facts := textscan.Survey(text)
+	if facts&textscan.Zero != 0 || facts&textscan.Invalid != 0 && strings.ContainsFunc(text, isBinaryControl) {
 		return "", &Error{Name: in.Name, Err: ErrBinary}
 	}
-	if strings.IndexByte(text, '\r') >= 0 {
-		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	}
-	if !utf8.ValidString(text) {
-		if strings.ContainsFunc(text, isBinaryControl) {
-			return "", &Error{Name: in.Name, Err: ErrBinary}
-		}
+	if text = toLF(text); facts&textscan.Invalid != 0 {
 		bad := firstInvalid(text)
-		return text, in.Errorf(1+strings.Count(text[:bad], "\n"), "byte 0x%02X is not valid UTF-8 text; %w", text[bad], ErrEncoding)
+		return text, &Error{in.Name, 1 + strings.Count(text[:bad], "\n"), errNotUTF8(text[bad])}
 	}
 	return text, nil
 }

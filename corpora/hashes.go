@@ -1,6 +1,7 @@
 package corpora
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -13,73 +14,119 @@ type Hashes struct {
 	Bits int // four for each hexadecimal digit
 	// Codes hold 16 digits in each word, from the left; the last may have fewer.
 	Codes [][]uint64
-	// IDs holds what follows each code on its line. It is nil if nothing does.
+	// IDs holds the id of each code, or "". It is nil if none has one.
 	IDs []string
 	// Lines holds each code's line, from 1. Blank lines are skipped but counted.
 	Lines []int
 }
 
-// Hashes reads one hexadecimal code a line, with or without 0x. A space, tab,
-// comma or semicolon parts it from its id, if it has one. A first line of words
-// is a header. row, if not nil, is given every line byte for byte, with the
-// position of its code: -1 for what is no code, such as a byte-order mark.
+// Hashes reads a [Table] of hexadecimal codes, with or without 0x, and optional ids.
+// It may lack a header, and a space too may part a code from the id after it.
+// row, if not nil, is given the header and then each row byte for byte, with the
+// position of its code: -1 for the header, which may be only a byte-order mark.
 func (in *Input) Hashes(row func(code int, raw string)) (*Hashes, error) {
-	h, lines := new(Hashes), in.Lines()
-	if row != nil {
-		row(-1, in.Mark())
+	t, err := in.Table(TableOptions{keyed: &keyedFormat{isRow: hasCode, isKeyName: isCodeName, alwaysKeyed: true}})
+	if err != nil {
+		return nil, err
 	}
+	if row != nil {
+		row(-1, t.RawHeader)
+	}
+	h := new(Hashes)
 	var words []uint64
-	for sawText := false; lines.Next(); {
-		text := Trim(lines.Text())
-		if text == "" {
-			continue
+	for split := t.hashSplitter(); t.Next(); {
+		code, id := split(t.cells)
+		digits, position := hexDigits(code), len(h.Lines)
+		if 4*len(digits) > MaxHashBits {
+			return nil, in.Errorf(t.line, "the code is wider than the limit of %d bits", MaxHashBits)
 		}
-		digits, id := cutHash(text)
-		more, ok := appendHex(words, digits)
-		position := len(h.Lines)
-		switch {
-		case !ok && !sawText && !strings.ContainsAny(digits, "0123456789"):
-			position = -1
-		case !ok:
-			return nil, in.Errorf(lines.Number(), "%q is not a hexadecimal code; a line has its code first, and then any id", excerpt(digits, 40))
-		case 4*len(digits) > MaxHashBits:
-			return nil, in.Errorf(lines.Number(), "the code is wider than the limit of %d bits", MaxHashBits)
-		case position > 0 && 4*len(digits) != h.Bits:
-			return nil, in.Errorf(lines.Number(), "the code has %d digits, but that on line %d has %d; write all with their leading zeros", len(digits), h.Lines[0], h.Bits/4)
-		default:
-			words, h.Bits, h.Lines = more, 4*len(digits), append(h.Lines, lines.Number())
-			if id != "" {
-				h.IDs = append(append(h.IDs, make([]string, position-len(h.IDs))...), id)
-			}
+		var ok bool
+		if words, ok = appendHex(extend(words, len(digits)/16+1), digits); !ok {
+			return nil, in.Errorf(t.line, "%q is not a hexadecimal code; a line has its code first, and then any id", excerpt(digits, 40))
 		}
-		if sawText = true; row != nil {
-			row(position, lines.Raw())
+		if position > 0 && 4*len(digits) != h.Bits {
+			return nil, in.Errorf(t.line, "the code has %d digits, but that on line %d has %d; write all with their leading zeros", len(digits), h.Lines[0], h.Bits/4)
 		}
+		h.Bits, h.Lines = 4*len(digits), append(extend(h.Lines, 1), t.line)
+		if id != "" {
+			h.IDs = append(extend(h.IDs, position+1-len(h.IDs))[:position], id)
+		}
+		if row != nil {
+			row(position, t.raw)
+		}
+	}
+	if t.err != nil {
+		return nil, t.err
 	}
 	if h.IDs != nil {
-		h.IDs = append(h.IDs, make([]string, len(h.Lines)-len(h.IDs))...)
+		h.IDs = extend(h.IDs, len(h.Lines)-len(h.IDs))[:len(h.Lines)]
 	}
 	width := (h.Bits + 63) / 64
 	h.Codes = make([][]uint64, len(h.Lines))
 	for i := range h.Codes {
 		h.Codes[i] = words[i*width:][:width:width]
 	}
-	return h, lines.Err()
+	return h, nil
 }
 
-func cutHash(line string) (digits, id string) {
+func isCodeName(name string) bool {
+	return strings.Contains(name, "hash") && !hasFigures(name) || name == "code"
+}
+
+// hasCode reports whether a record starts with a code, or has one that is too
+// long to be there by chance.
+func hasCode(cells []string) bool {
+	code, id := cutHash(cells[0])
+	if len(cells) == 1 { // a separator after the code speaks for itself
+		return isCode(code) && (len(code) == len(cells[0]) || cells[0][len(code)] == ' ' && !strings.ContainsAny(Trim(cells[0][len(code):])[:1], ",;"))
+	}
+	return id == "" && isCode(code) || (id == "" || !isLongCode(code)) && slices.ContainsFunc(cells, isLongCode)
+}
+
+func hexDigits(code string) string {
+	if code = unquote(code); len(code) > 2 && code[0] == '0' && code[1]|0x20 == 'x' {
+		return code[2:]
+	}
+	return code
+}
+
+func isCode(cell string) bool {
+	digits := hexDigits(cell)
+	return digits != "" && strings.Trim(digits, "0123456789abcdefABCDEF") == ""
+}
+
+func isLongCode(cell string) bool { return len(cell) >= 8 && isCode(cell) }
+
+// hashSplitter returns the way to a row's code and id. The codes are in the column
+// of that name, else in the first with long ones.
+func (t *Table) hashSplitter() func(cells []string) (code, id string) {
+	if t.Width <= 1 {
+		return func(cells []string) (string, string) { return cutHash(cells[0]) }
+	}
+	code := t.firstColumn(func(column int) bool {
+		return t.Header != nil && isCodeName(strings.ToLower(t.Header[column])) && t.sample.mostly(column, isCode)
+	})
+	if code < 0 {
+		code = max(0, t.firstColumn(func(column int) bool { return t.sample.mostly(column, isLongCode) }))
+	}
+	id := t.columnNamed(among("id"))
+	if id < 0 || id == code {
+		id = t.firstColumn(func(column int) bool {
+			return column != code && (t.Header == nil || t.Header[column] != "" || column > 0)
+		})
+	}
+	return func(cells []string) (string, string) { return cells[code], cells[max(id, 0)] }
+}
+
+func cutHash(line string) (code, id string) {
 	end := 0
 	for end < len(line) && line[end] > ' ' && line[end] != ',' && line[end] != ';' {
 		end++
 	}
-	digits = unquote(line[:end])
-	if len(digits) > 2 && digits[0] == '0' && digits[1]|0x20 == 'x' {
-		digits = digits[2:]
-	}
 	if id = Trim(line[end:]); id != "" && (id[0] == ',' || id[0] == ';') {
 		id = Trim(id[1:])
 	}
-	return digits, unquote(id)
+	return line[:end], unquote(id)
 }
 
 // appendHex takes no branch on a digit, as digits and letters come at random.

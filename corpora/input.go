@@ -13,9 +13,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/mikelolasagasti/xz"
 )
 
 // Options say how to read an input. The zero value is the right default.
@@ -23,6 +27,9 @@ type Options struct {
 	// Encoding is the name of the text's encoding, such as "windows-1252" or
 	// "shift_jis". A byte-order mark overrides it. The default is UTF-8.
 	Encoding string
+	// Serial keeps decompression on the goroutine that reads. By default, a
+	// large file is decompressed on another, until the input is closed.
+	Serial bool
 }
 
 // An Error is a fault in an input, or in reading it.
@@ -50,11 +57,19 @@ type Input struct {
 
 	bytes       *bufio.Reader
 	compression string
-	info        fs.FileInfo // nil unless the input is a file
+	info        fs.FileInfo  // nil unless the input is a file
+	file        seekableFile // likewise
+	longest     int          // line, in bytes
 	closers     []io.Closer
 	charset     charset
 	mark        string
 	markRead    bool
+}
+
+type seekableFile interface {
+	fs.File
+	io.Seeker
+	io.ReaderAt
 }
 
 // Open opens the file at path, or standard input if path is "-". Content in
@@ -82,15 +97,16 @@ func NewInput(name string, r io.Reader, o Options) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &Input{Name: name, charset: charset}
-	if file, ok := r.(fs.File); ok {
+	in := &Input{Name: name, charset: charset, longest: MaxLineBytes}
+	if file, ok := r.(seekableFile); ok {
+		in.file = file
 		in.info, _ = file.Stat() // without it, the input is read as a stream
 	}
 	if in.info != nil && in.info.IsDir() {
 		return nil, in.Errorf(0, "is a folder, not a file")
 	}
 	in.bytes = bufio.NewReader(&source{r: r, name: name})
-	if err := in.decompress(); err != nil {
+	if err := in.decompress(o.Serial); err != nil {
 		return nil, err
 	}
 	if in.isWorkbook() {
@@ -131,7 +147,10 @@ func (s *source) Read(p []byte) (n int, err error) {
 	if s.err != nil && s.err != io.EOF { //nolint:errorlint // only io.EOF itself ends a stream
 		s.err = s.explain(s.err)
 	}
-	return n, s.err
+	if n > 0 { // some decoders take an end that comes with data for the end of the data
+		return n, nil
+	}
+	return 0, s.err
 }
 
 // explain wraps neither kind of end-of-file, so that no reader above mistakes a
@@ -143,8 +162,10 @@ func (s *source) explain(err error) error {
 	switch {
 	case s.compression == "":
 		err = withoutPath(err)
-	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF), errors.Is(err, errCutShort):
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF), errors.Is(err, xz.ErrBuf):
 		err = fmt.Errorf("the %s stream is cut short (truncated file)", s.compression)
+	case errors.Is(err, xz.ErrMemlimit), errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
+		err = fmt.Errorf("the %s stream is damaged, or its window is larger than the limit of %d MiB", s.compression, maxWindowBytes>>20)
 	default:
 		err = fmt.Errorf("the %s stream is damaged: %w", s.compression, err)
 	}
@@ -189,6 +210,17 @@ func (in *Input) Size() (size int64, known bool) {
 }
 
 func (in *Input) isRegular() bool { return in.info != nil && in.info.Mode().IsRegular() }
+
+// RandomAccess returns the input's bytes for reading in any order, as a format
+// with its index at the end needs. A stream is read into memory. Nothing may
+// have been read before.
+func (in *Input) RandomAccess() (r io.ReaderAt, size int64, err error) {
+	if size, known := in.Size(); known {
+		return in.file, size, nil
+	}
+	data, _, err := in.readAll(math.MaxInt)
+	return bytes.NewReader(data), int64(len(data)), err
+}
 
 // Compression returns "gzip", "zstd", "xz", "bzip2" or "".
 func (in *Input) Compression() string { return in.compression }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,7 +29,7 @@ func inputOf(t testing.TB, r io.Reader, encoding string) *corpora.Input {
 func compressedAs(t *testing.T, suffix, text string) []byte {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "list"+suffix)
-	f, err := output.Create(path)
+	f, err := output.Create(path, 2)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,6 +62,30 @@ func TestCompressionIsToldByContent(t *testing.T) {
 	}
 	if list, err := listIn([]byte("BZh9 is a word\n")); err != nil || len(list.Entries) != 1 {
 		t.Errorf("text that starts as bzip2 does: %v, %v", list, err)
+	}
+}
+
+func TestLargeFilesAreCompressedAndReadInBlocks(t *testing.T) {
+	random, text := rand.NewChaCha8([32]byte{}), make([]byte, 9<<20)
+	_, _ = random.Read(text[4<<20:][:300_000]) // enough to be read ahead
+	for _, suffix := range []string{".gz", ".zst"} {
+		packed, path := compressedAs(t, suffix, string(text)), filepath.Join(t.TempDir(), "large")
+		for _, cut := range []int{0, 1} {
+			if err := os.WriteFile(path, packed[:len(packed)-cut], 0o666); err != nil {
+				t.Fatal(err)
+			}
+			in, err := corpora.Open(path, corpora.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			got, err := io.ReadAll(in)
+			if cut == 0 && (err != nil || !bytes.Equal(got, text)) || cut > 0 && !strings.Contains(fmt.Sprint(err), "cut short") || in.Close() != nil {
+				t.Errorf("%s less %d bytes: read %d, %v", suffix, cut, len(got), err)
+			}
+		}
+		if in, err := corpora.Open(path, corpora.Options{}); err != nil || in.Close() != nil {
+			t.Errorf("%s, closed unread: %v", suffix, err)
+		}
 	}
 }
 

@@ -6,14 +6,10 @@ package corpora
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"unsafe"
 )
-
-// MaxLineBytes is the longest line that a reader of text takes.
-const MaxLineBytes = 1 << 30
 
 const chunkBytes = 256 << 10
 
@@ -22,17 +18,19 @@ const chunkBytes = 256 << 10
 type Lines struct {
 	in      *Input
 	unread  []byte // the start of a line whose end has not arrived
+	held    hoard  // what precedes that, if the line is very long
 	buffers recycler
 	ended   bool
 	err     error
 
-	text, line string // the rest of the chunk, and the current line
+	text, line string // the rest of the chunk, and the current line with its end
 	number     int
 
-	// The chunk as the input spelled it is split only when Raw asks.
+	// The chunk as the input spelled it is split only when Raw asks, and not at
+	// all if text is the same.
 	raw, rawLine string
 	rawNumber    int
-	rawHasCR     bool
+	verbatim     bool
 }
 
 // Lines reads the input as lines of text.
@@ -48,19 +46,24 @@ func (l *Lines) Next() bool {
 		return false
 	}
 	l.number++
-	l.line, l.text = cutLine(l.text)
+	end := len(l.text)
+	if lf := strings.IndexByte(l.text, '\n'); lf >= 0 {
+		end = lf + 1
+	}
+	l.line, l.text = l.text[:end], l.text[end:]
 	return true
 }
 
-func cutLine(text string) (line, rest string) {
-	if end := strings.IndexByte(text, '\n'); end >= 0 {
-		return text[:end], text[end+1:]
-	}
-	return text, ""
-}
-
 // Text returns the line in NFC, without its end and not trimmed.
-func (l *Lines) Text() string { return l.line }
+func (l *Lines) Text() string {
+	n := len(l.line)
+	if n > 0 && l.line[n-1] == '\n' {
+		if n--; n > 0 && l.line[n-1] == '\r' {
+			n--
+		}
+	}
+	return l.line[:n]
+}
 
 // Number returns the line's number, from 1.
 func (l *Lines) Number() int { return l.number }
@@ -68,13 +71,11 @@ func (l *Lines) Number() int { return l.number }
 // Raw returns the line byte for byte, with its end, in the input's own
 // encoding. [Input.Mark] and every line's Raw make up the whole input.
 func (l *Lines) Raw() string {
+	if l.verbatim {
+		return l.line
+	}
 	for ; l.rawNumber < l.number; l.rawNumber++ {
-		end := len(l.raw)
-		if l.rawHasCR || len(l.in.charset.lf) > 1 {
-			end = l.in.charset.firstLine(l.raw)
-		} else if lf := strings.IndexByte(l.raw, '\n'); lf >= 0 {
-			end = lf + 1
-		}
+		end := l.in.charset.firstLine(l.raw)
 		l.rawLine, l.raw = l.raw[:end], l.raw[end:]
 	}
 	return l.rawLine
@@ -98,12 +99,12 @@ func (l *Lines) fill() bool {
 		l.err = err
 		return false
 	}
-	l.text, err = l.in.charset.clean(raw)
+	l.text, l.verbatim, err = l.in.charset.clean(raw)
 	if err != nil {
 		l.text = l.text[:strings.LastIndexByte(l.text, '\n')+1]
 		l.err = &Error{l.in.Name, l.number + strings.Count(l.text, "\n") + 1, err}
 	}
-	l.raw, l.rawNumber, l.rawHasCR = raw, l.number, strings.IndexByte(raw, '\r') >= 0
+	l.raw, l.rawNumber = raw, l.number
 	return l.text != ""
 }
 
@@ -128,7 +129,7 @@ func (l *Lines) readChunk() (string, error) {
 	if l.ended {
 		whole = len(l.unread)
 	}
-	chunk := frozen(l.unread[:whole])
+	chunk := frozen(l.held.join(l.unread[:whole]))
 	l.unread = l.unread[whole:]
 	return chunk, nil
 }
@@ -147,16 +148,19 @@ func (l *Lines) read() error {
 	}
 }
 
+// grow replaces a buffer that is full.
 func (l *Lines) grow() error {
-	if len(l.unread) > MaxLineBytes {
-		return fmt.Errorf("the line is longer than the limit of %d MiB", MaxLineBytes>>20)
-	}
-	if len(l.in.charset.lf) == 1 && strings.IndexByte(frozen(l.unread), 0) >= 0 {
+	if !l.in.charset.isWide() && strings.IndexByte(frozen(l.unread), 0) >= 0 {
 		return ErrBinary
 	}
-	size := min(max(chunkBytes, 2*len(l.unread)), MaxLineBytes+8)
-	if total, known := l.in.Size(); known && l.unread == nil {
-		size = int(min(int64(size), total+1))
+	if len(l.unread) >= longBytes/2 || l.held.size > 0 {
+		return l.growLong()
+	}
+	size := max(chunkBytes, 2*len(l.unread))
+	if total, known := l.in.Size(); l.unread == nil { // many inputs are small
+		if size = 4096; known {
+			size = int(min(chunkBytes, total+1))
+		}
 	}
 	l.unread = append(l.buffers.next(size), l.unread...)
 	return nil
@@ -164,6 +168,9 @@ func (l *Lines) grow() error {
 
 // frozen views as a string bytes that will never change.
 func frozen(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// bytesOf views a string as bytes, which must not be changed.
+func bytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 
 // wholeLines returns the length of raw up to its last line end. A CR at the
 // very end is not yet one, as an LF may follow.

@@ -2,9 +2,10 @@ package corpora
 
 import (
 	"iter"
-	"math/bits"
 	"slices"
 	"strings"
+
+	"github.com/fuzzy/fuzzy/kernels/byteset"
 )
 
 // A List is the entries of a file that has one a line, or of one column of a
@@ -31,21 +32,37 @@ func ReadList(path, column string, o Options) (*List, error) {
 func (in *Input) List(column string) (*List, error) {
 	list := new(List)
 	if column == "" {
-		text, err := in.ReadText()
-		if err != nil {
+		if err := list.addAll(in.Lines()); err != nil {
 			return nil, err
 		}
-		list.addLines(text, 0)
 		return list, nil
 	}
 	for batch, err := range in.Batches(column) {
 		if err != nil {
 			return nil, err
 		}
-		list.Entries = append(list.Entries, batch.Entries...)
-		list.Lines = append(list.Lines, batch.Lines...)
+		list.Entries = append(extend(list.Entries, len(batch.Entries)), batch.Entries...)
+		list.Lines = append(extend(list.Lines, len(batch.Lines)), batch.Lines...)
 	}
 	return list, nil
+}
+
+// addAll counts the lines before it makes room for them, once.
+func (l *List) addAll(lines *Lines) error {
+	var chunks []string
+	for lines.fill() {
+		chunks = append(chunks, lines.text)
+		lines.number += strings.Count(lines.text, "\n")
+	}
+	if err := lines.Err(); err != nil {
+		return err
+	}
+	l.Entries, l.Lines = extend(l.Entries, lines.number+1), extend(l.Lines, lines.number+1)
+	line := 0
+	for _, chunk := range chunks {
+		line = l.addLines(chunk, line)
+	}
+	return nil
 }
 
 // Batches reads the same entries as [Input.List] in bounded memory. A batch is
@@ -107,26 +124,33 @@ func (l *List) add(entry string, line int) {
 // addLines adds the lines of text, which follow the given line, and returns the
 // number of the last.
 func (l *List) addLines(text string, line int) int {
-	n, most := len(l.Entries), strings.Count(text, "\n")+1
-	entries, lines := slices.Grow(l.Entries, most)[:n+most], slices.Grow(l.Lines, most)[:n+most]
-	start := 0
 	// Lines are short and uneven, so a search for each end would stall on it.
-	// A mask of the ends in 64 bytes costs one wrong guess for several lines.
-	for block := 0; block < len(text); block += 64 {
-		for ends := lineEnds(text[block:]); ends != 0; ends &= ends - 1 {
-			end := block + bits.TrailingZeros64(ends)
-			line++
+	// All the ends in a window are found at once.
+	const window = 1024
+	var lineFeed byteset.Set
+	var marks [window / 64]uint64
+	var ends [window + byteset.Spare]int
+	lineFeed.Add("\n")
+	start := 0
+	for at := 0; at < len(text); at += window {
+		lineFeed.Mark(marks[:], text[at:min(at+window, len(text))])
+		count, n := byteset.Positions(ends[:], marks[:], at), len(l.Entries)
+		entries, lines := slices.Grow(l.Entries, count)[:n+count], slices.Grow(l.Lines, count)[:n+count]
+		for _, end := range ends[:count] {
 			entry := text[start:end]
-			if entry == "" || entry[0]-'!' >= 0x5F || entry[len(entry)-1]-'!' >= 0x5F {
-				entry = trimRunes(entry)
+			if entry != "" && entry[len(entry)-1] == '\r' {
+				entry = entry[:len(entry)-1]
 			}
-			if start = end + 1; entry != "" {
+			if len(entry) < 3 || mayBePadded(entry) {
+				entry = Trim(entry)
+			}
+			if start, line = end+1, line+1; entry != "" {
 				entries[n], lines[n] = entry, line
 				n++
 			}
 		}
+		l.Entries, l.Lines = entries[:n], lines[:n]
 	}
-	l.Entries, l.Lines = entries[:n], lines[:n]
 	if start < len(text) {
 		line++
 		if entry := Trim(text[start:]); entry != "" {
@@ -134,23 +158,4 @@ func (l *List) addLines(text string, line int) int {
 		}
 	}
 	return line
-}
-
-// lineEnds returns a bit for each "\n" among the first 64 bytes of s.
-func lineEnds(s string) (mask uint64) {
-	if len(s) < 64 {
-		for i := range len(s) {
-			if s[i] == '\n' {
-				mask |= 1 << i
-			}
-		}
-		return mask
-	}
-	for i := 0; i < 64; i += 8 {
-		const lowBits = ^uint64(highBits)
-		x := load64(s[i:]) ^ 0x0A0A0A0A0A0A0A0A
-		zeros := ^(x&lowBits + lowBits | x | lowBits) // the high bit of each zero byte
-		mask |= zeros * 0x0002040810204081 >> 56 << i
-	}
-	return mask
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -32,7 +31,7 @@ func ExampleInput_List() {
 
 // plainList reads a list in the slowest and plainest way.
 func plainList(text string) (list corpora.List) {
-	for i, line := range regexp.MustCompile("\r\n|\r|\n").Split(norm.NFC.String(text), -1) {
+	for i, line := range strings.Split(strings.ReplaceAll(strings.ReplaceAll(norm.NFC.String(text), "\r\n", "\n"), "\r", "\n"), "\n") {
 		if entry := strings.TrimFunc(line, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }); entry != "" {
 			list.Entries, list.Lines = append(list.Entries, entry), append(list.Lines, i+1)
 		}
@@ -112,7 +111,7 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 
 func TestQuickChecksAgreeWithUnicode(t *testing.T) {
 	for r := rune(1); r < 0x10000; r++ {
-		for _, s := range []string{"e" + string(r), string(r) + "и"} {
+		for _, s := range []string{"e" + string(r), "\uac00" + string(r), string(r) + "и", string(r) + "\u0323"} {
 			trimmed := strings.TrimFunc(s, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
 			if corpora.Normalize(s) != norm.NFC.String(s) || corpora.Trim(s) != trimmed {
 				t.Fatalf("%U", r)
@@ -219,17 +218,18 @@ func BenchmarkBatches(b *testing.B) {
 }
 
 func FuzzList(f *testing.F) {
-	for _, seed := range []string{"a\r\n\n b\rc", "\xef\xbb\xbfu\u0308\n", "\xff\xfea\x00\r\x00\n\x00", "\x1f\x8b", "BZh91AY&SY"} {
+	for _, seed := range []string{
+		"a\r\n\n b\rc", "\xef\xbb\xbfu\u0308\n", "\xff\xfea\x00\r\x00\n\x00", "\x00\x00\xfe\xff\x00\x00\x00\n",
+		"кот\u00a0\r\n\u3000か\u3099 \u1100\u1161\u11a8 \u212b\u0323\n\u0958 🦄 and a line long enough for vectors\r\n",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, data string) {
-		in, err := corpora.NewInput("test", strings.NewReader(data), corpora.Options{})
-		if err != nil {
-			return
-		}
-		defer in.Close()
-		if in.Compression() != "" || in.Encoding() != nil {
-			_, _ = in.List("")
+		in := fuzzed(t, data)
+		if in.Encoding() != nil {
+			if text, err := in.ReadText(); err == nil {
+				checkReaders(t, data, "", text, iotest.HalfReader)
+			}
 			return
 		}
 		if utf8.ValidString(data) && !strings.Contains(data, "\x00") {

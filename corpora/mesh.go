@@ -22,11 +22,9 @@ type Mesh struct {
 func (in *Input) Mesh() (*Mesh, error) {
 	b := &meshBuilder{in: in, highest: -1}
 	read := b.readText
-	switch start := in.Peek(stlHeader + stlTriangle); {
-	case in.HasPrefix("\xff\xfe") || in.HasPrefix("\xfe\xff"): // text, with zeros in it
-	case slices.ContainsFunc([]string{"ply\n", "ply\r", "\xef\xbb\xbfply"}, in.HasPrefix):
+	if in.isPLY() {
 		read = b.readPLY
-	case len(start) >= stlHeader && bytes.IndexByte(start, 0) >= 0:
+	} else if start := in.Peek(stlHeader + stlTriangle); in.Mark() == "" && !in.isWide() && len(start) >= stlHeader && bytes.IndexByte(start, 0) >= 0 {
 		read = b.readBinarySTL
 	}
 	if err := read(); err != nil {

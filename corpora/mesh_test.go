@@ -137,7 +137,7 @@ func fuzzMesh(f *testing.F, format string) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, data string) {
-		m, err := readMesh(data)
+		m, err := fuzzed(t, data).Mesh()
 		if err != nil {
 			return
 		}

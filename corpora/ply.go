@@ -4,8 +4,9 @@
 package corpora
 
 import (
-	"bufio"
+	"cmp"
 	"encoding/binary"
+	"errors"
 	"io"
 	"slices"
 	"strconv"
@@ -26,40 +27,90 @@ type plyProperty struct {
 
 type plyReader struct {
 	in       *Input
-	r        *bufio.Reader
+	lines    *Lines           // nil until all that is left is known to be text
 	order    binary.ByteOrder // nil for text
 	elements []plyElement
 	line     int
 	words    []string // what is left of a line of text
+	room     []string // for the words
+	loneCRs  bool     // end the header's lines
+}
+
+// isPLY reports whether the first line that is not blank is "ply".
+func (in *Input) isPLY() bool {
+	in.Mark()
+	start := strings.TrimSpace(strings.ReplaceAll(string(in.Peek(64)), "\x00", ""))
+	rest, ok := strings.CutPrefix(start, "ply")
+	return ok && strings.IndexAny(strings.TrimLeft(rest, " \t"), "\r\n") == 0
 }
 
 func (in *Input) newPLYReader() (*plyReader, error) {
-	p := &plyReader{in: in, r: bufio.NewReaderSize(in, 1<<16)}
+	p := &plyReader{in: in}
+	if in.isWide() {
+		p.lines = in.Lines()
+	}
 	for {
 		if err := p.nextLine(); err != nil {
 			return nil, err
 		}
 		words := p.words
 		if p.words = nil; words[0] == "end_header" {
-			return p, nil
+			break
 		}
 		if !p.declare(words) {
 			return nil, in.Errorf(p.line, "%q is no line of a PLY header", excerpt(strings.Join(words, " "), 60))
 		}
 	}
+	if p.order != nil {
+		in.bytes = in.widened()
+	} else if p.lines == nil {
+		p.lines = in.Lines()
+		p.lines.number = p.line
+	}
+	return p, nil
 }
 
 // nextLine moves to the next line that is not blank.
-func (p *plyReader) nextLine() error {
+func (p *plyReader) nextLine() (err error) {
 	for len(p.words) == 0 {
-		text, err := p.r.ReadString('\n')
-		if err != nil && (text == "" || err != io.EOF) { //nolint:errorlint // a bare io.EOF is the clean end
+		var text string
+		switch p.line++; {
+		case p.lines == nil:
+			text, err = p.headerLine()
+		case p.lines.Next():
+			text = p.lines.Text()
+		default:
+			err = cmp.Or(p.lines.Err(), io.EOF)
+		}
+		if err != nil {
 			return p.in.readError(err)
 		}
-		p.line++
-		p.words = strings.Fields(text)
+		p.room = slices.AppendSeq(p.room[:0], strings.FieldsSeq(text))
+		p.words = p.room
 	}
 	return nil
+}
+
+// headerLine reads no byte past the line's end, as binary data may follow.
+func (p *plyReader) headerLine() (string, error) {
+	const longest = 1 << 20
+	for line := []byte(nil); len(line) < longest; {
+		c, err := p.in.bytes.ReadByte()
+		if err != nil && (line == nil || !errors.Is(err, io.EOF)) {
+			return "", err
+		}
+		if err == nil && c != '\n' && c != '\r' {
+			line = append(line, c)
+			continue
+		}
+		if c == '\r' && !(p.loneCRs && p.order != nil) {
+			if p.loneCRs = !p.in.HasPrefix("\n"); !p.loneCRs {
+				_, _ = p.in.bytes.Discard(1) // just peeked
+			}
+		}
+		return string(line), nil
+	}
+	return "", p.in.Errorf(p.line, "the line is too long for a PLY header")
 }
 
 func (p *plyReader) declare(words []string) bool {
@@ -73,9 +124,9 @@ func (p *plyReader) declare(words []string) bool {
 		p.elements = append(p.elements, plyElement{name: words[1], count: int(count)})
 		return err == nil
 	case words[0] == "property" && len(p.elements) > 0 && (len(words) == 3 || len(words) == 5 && words[1] == "list"):
-		property := plyProperty{name: words[len(words)-1], value: p.numberType(words[len(words)-2])}
+		property := plyProperty{name: words[len(words)-1], value: plyType(words[len(words)-2])}
 		if len(words) == 5 {
-			property.length = p.numberType(words[2])
+			property.length = plyType(words[2])
 		}
 		last := &p.elements[len(p.elements)-1]
 		last.properties = append(last.properties, property)
@@ -84,30 +135,32 @@ func (p *plyReader) declare(words []string) bool {
 	return !slices.Contains([]string{"format", "element", "property"}, words[0]) // comments, under any name
 }
 
-func (p *plyReader) numberType(name string) numberType {
+// plyType leaves out the order of bytes, which is the whole file's.
+func plyType(name string) numberType {
 	at := max(
 		slices.Index([]string{"char", "uchar", "short", "ushort", "int", "uint", "float", "double"}, name),
 		slices.Index([]string{"int8", "uint8", "int16", "uint16", "int32", "uint32", "float32", "float64"}, name))
 	if at < 0 {
 		return numberType{}
 	}
-	return numberType{"iuiuiuff"[at], int("11224448"[at] - '0'), p.order}
+	return numberType{"iuiuiuff"[at], int("11224448"[at] - '0'), nil}
 }
 
 func (p *plyReader) number(t numberType) (float64, error) {
 	if p.order != nil {
-		raw, err := p.r.Peek(t.size)
+		raw, err := p.in.bytes.Peek(t.size)
 		if err != nil {
 			return 0, p.in.readError(err)
 		}
-		_, _ = p.r.Discard(t.size) // they were just seen
+		_, _ = p.in.bytes.Discard(t.size) // they were just seen
+		t.order = p.order
 		return t.decode(raw), nil
 	}
 	if err := p.nextLine(); err != nil {
 		return 0, err
 	}
-	x, err := strconv.ParseFloat(p.words[0], 64)
-	if err != nil {
+	x, ok := parseNumber(p.words[0])
+	if !ok {
 		return 0, p.in.Errorf(p.line, "%q is not a number", excerpt(p.words[0], 40))
 	}
 	p.words = p.words[1:]

@@ -2,11 +2,10 @@ package corpora
 
 import (
 	"fmt"
-	"math"
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/fuzzy/fuzzy/internal/pages"
+	"unicode"
 )
 
 // MaxDims is the most coordinates that a point may have.
@@ -20,7 +19,8 @@ type Points struct {
 	Float64 []float64
 	// Names are those of the coordinates, if the file has any.
 	Names []string
-	// Skipped are the names of the columns that were taken for labels.
+	// Skipped are the names, or else the numbers, of the columns that were taken
+	// for labels.
 	Skipped []string
 }
 
@@ -28,7 +28,7 @@ type Points struct {
 func (p *Points) Len() int { return (len(p.Float32) + len(p.Float64)) / max(1, p.Dims) }
 
 // PointOptions say which columns of a table are coordinates. By default all
-// are, except one named "id" and a first one whose name is empty.
+// are, except those of words, one named "id", and a first one whose name is empty.
 type PointOptions struct {
 	// Columns names the coordinates, in order.
 	Columns []string
@@ -55,7 +55,7 @@ func (in *Input) Points(o PointOptions) (*Points, error) {
 		read = in.npyPoints
 	case in.isFvecs():
 		read = in.fvecsPoints
-	case in.HasPrefix("ply\n") || in.HasPrefix("ply\r"):
+	case in.isPLY():
 		return in.plyPoints(o.Columns)
 	default:
 		return in.tablePoints(o)
@@ -63,11 +63,7 @@ func (in *Input) Points(o PointOptions) (*Points, error) {
 	if len(o.Columns) > 0 {
 		return nil, in.Errorf(0, "its columns have no names to choose by")
 	}
-	p, err := read()
-	if err != nil {
-		return nil, err
-	}
-	return p, in.checkFinite(p)
+	return read()
 }
 
 func (in *Input) checkFinite(p *Points) error {
@@ -87,16 +83,6 @@ func firstNotFinite[F float32 | float64](values []F) int {
 	return -1
 }
 
-func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
-
-// extend returns values with room for n more, which doubles as it grows.
-func extend[E any](values []E, n int) []E {
-	if len(values)+n <= cap(values) {
-		return values
-	}
-	return append(pages.Make[E](max(len(values)+n, 2*cap(values)))[:0], values...)
-}
-
 func (in *Input) tablePoints(o PointOptions) (*Points, error) {
 	t, err := in.Table(TableOptions{Numbers: true, Columns: o.Columns})
 	if err != nil {
@@ -114,7 +100,7 @@ func (in *Input) tablePoints(o PointOptions) (*Points, error) {
 	for t.Next() {
 		p.Float64 = extend(p.Float64, p.Dims)
 		for _, column := range chosen {
-			x, err := t.Number(column)
+			x, err := t.Float(column)
 			if err != nil || !isFinite(x) {
 				return nil, in.badCoordinate(t, column, err)
 			}
@@ -137,9 +123,7 @@ func (in *Input) badCoordinate(t *Table, column int, err error) error {
 }
 
 func (p *Points) chooseColumns(t *Table, o PointOptions) (chosen []int, err error) {
-	named := func(names ...string) int {
-		return slices.IndexFunc(t.Header, func(name string) bool { return slices.Contains(names, strings.ToLower(name)) })
-	}
+	named := func(names ...string) int { return t.columnNamed(among(names...)) }
 	for _, name := range o.Columns {
 		column, err := t.Column(name)
 		if err != nil {
@@ -160,13 +144,7 @@ func (p *Points) chooseColumns(t *Table, o PointOptions) (chosen []int, err erro
 		}
 	}
 	if chosen == nil {
-		for column := range t.Width {
-			if t.Width > 1 && t.Header != nil && (column == named("id") || column == 0 && t.Header[0] == "") {
-				p.Skipped = append(p.Skipped, t.Header[column])
-			} else {
-				chosen = append(chosen, column)
-			}
-		}
+		chosen = p.skipLabels(t)
 	}
 	if t.Header != nil && o.Boxes && o.Columns == nil {
 		chosen = byCorner(t.Header, chosen)
@@ -177,6 +155,36 @@ func (p *Points) chooseColumns(t *Table, o PointOptions) (chosen []int, err erro
 		}
 	}
 	return chosen, nil
+}
+
+// skipLabels returns the columns that hold no labels, or all if each does.
+func (p *Points) skipLabels(t *Table) (chosen []int) {
+	var all []int
+	id := t.columnNamed(among("id"))
+	for column := range t.Width {
+		all = append(all, column)
+		switch isLabels := column == id || t.sample.all(column, isLabel); {
+		case t.Header != nil && (isLabels || column == 0 && t.Header[0] == ""):
+			p.Skipped = append(p.Skipped, t.Header[column])
+		case isLabels:
+			p.Skipped = append(p.Skipped, strconv.Itoa(column+1))
+		default:
+			chosen = append(chosen, column)
+		}
+	}
+	if chosen == nil {
+		p.Skipped = nil
+		return all
+	}
+	return chosen
+}
+
+// isLabel tells a word, such as Bonn or P1, from a number that is missing or is
+// written in a way that is not read, such as N40.7.
+func isLabel(cell string) bool {
+	digit := strings.IndexFunc(cell, unicode.IsDigit)
+	return strings.IndexFunc(cell, unicode.IsLetter) == 0 && !isMissing(cell) &&
+		(digit < 0 || !isNumber(cell[digit:]) || isDigits(cell[digit:]))
 }
 
 // byCorner returns the columns with "min" in their names, and then the partner of

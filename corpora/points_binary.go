@@ -58,7 +58,7 @@ func fromHalf(bits uint64) float64 {
 // damaged header cannot ask for all memory.
 func readNumbers[F float32 | float64](r io.Reader, t numberType, values []F, n int) ([]F, error) {
 	const step = 1 << 16
-	asStored := t.kind == 'f' && t.size == int(unsafe.Sizeof(F(0))) && t.order.Uint16([]byte{1, 0}) == binary.NativeEndian.Uint16([]byte{1, 0})
+	asStored := t.kind == 'f' && t.size == int(unsafe.Sizeof(F(0))) && t.isNative()
 	var raw []byte
 	for ; n > 0; n -= step {
 		count := min(n, step)
@@ -72,11 +72,41 @@ func readNumbers[F float32 | float64](r io.Reader, t numberType, values []F, n i
 		if _, err := io.ReadFull(r, raw); err != nil {
 			return nil, err
 		}
-		for i := 0; i < count && !asStored; i++ {
-			fresh[i] = F(t.decode(raw[i*t.size:]))
+		if !asStored {
+			decodeAll(fresh, raw, t)
 		}
 	}
 	return values, nil
+}
+
+func (t numberType) isNative() bool {
+	return t.size == 1 || t.order.Uint16([]byte{1, 0}) == binary.NativeEndian.Uint16([]byte{1, 0})
+}
+
+// decodeAll has a plain loop for each of the commonest types.
+func decodeAll[F float32 | float64](values []F, raw []byte, t numberType) {
+	switch native := t.isNative(); {
+	case t.kind == 'u' && t.size == 1:
+		convert[uint8](values, raw)
+	case t.kind == 'i' && t.size == 1:
+		convert[int8](values, raw)
+	case native && t.kind == 'i' && t.size == 2:
+		convert[int16](values, raw)
+	case native && t.kind == 'i' && t.size == 4:
+		convert[int32](values, raw)
+	case native && t.kind == 'i' && t.size == 8:
+		convert[int64](values, raw)
+	default:
+		for i := range values {
+			values[i] = F(t.decode(raw[i*t.size:]))
+		}
+	}
+}
+
+func convert[N uint8 | int8 | int16 | int32 | int64, F float32 | float64](values []F, raw []byte) {
+	for i, n := range unsafe.Slice((*N)(unsafe.Pointer(&raw[0])), len(values)) {
+		values[i] = F(n)
+	}
 }
 
 // readError names a binary file that ends too soon.
@@ -87,17 +117,12 @@ func (in *Input) readError(err error) error {
 	return err
 }
 
-// room returns how many of n numbers the input is known to be long enough for.
-func (in *Input) room(n, size int) int {
-	total, _ := in.Size()
-	return int(min(int64(n), total/int64(size)))
-}
-
 // An fvecs file is rows of a 32-bit count and that many float32s. No text starts
 // with two zero bytes so early, unless it is UTF-32.
 func (in *Input) isFvecs() bool {
+	in.Mark()
 	head := in.Peek(8)
-	return len(head) == 8 && in.Encoding() == nil && head[2] == 0 && head[3] == 0 && head[0]|head[1] != 0 && !in.HasPrefix("\xff\xfe")
+	return len(head) == 8 && head[2] == 0 && head[3] == 0 && head[0]|head[1] != 0 && !in.isWide()
 }
 
 func (in *Input) fvecsPoints() (*Points, error) {
@@ -106,11 +131,12 @@ func (in *Input) fvecsPoints() (*Points, error) {
 	}
 	r, t := bufio.NewReaderSize(in, 1<<16), numberType{'f', 4, binary.LittleEndian}
 	p := &Points{Dims: int(t.order.Uint32(in.Peek(4)))}
-	p.Float32 = extend(p.Float32, in.room(math.MaxInt, t.size))
+	size, _ := in.Size()
+	p.Float32 = extend(p.Float32, int(size)/t.size)
 	for head := make([]byte, 4); ; {
 		_, err := io.ReadFull(r, head)
 		if err == io.EOF { //nolint:errorlint // ReadFull returns it bare, and only between rows
-			return p, nil
+			return p, in.checkFinite(p)
 		}
 		if count := int(int32(t.order.Uint32(head))); err == nil && count != p.Dims {
 			return nil, in.Errorf(0, "row %d has %d coordinates, but the first has %d", p.Len()+1, count, p.Dims)
@@ -146,11 +172,16 @@ func (in *Input) npyPoints() (*Points, error) {
 	for _, side := range shape[1:] {
 		p.Dims *= side
 	}
-	n := shape[0] * p.Dims
+	n, room := shape[0]*p.Dims, 0
+	if size, known := in.Size(); known {
+		if room = n; int64(n) > size/int64(t.size) {
+			return nil, in.readError(io.EOF)
+		}
+	}
 	if t.fitsFloat32() {
-		p.Float32, err = readNumbers(in, t, extend(p.Float32, in.room(n, t.size)), n)
+		p.Float32, err = readNumbers(in, t, extend(p.Float32, room), n)
 	} else {
-		p.Float64, err = readNumbers(in, t, extend(p.Float64, in.room(n, t.size)), n)
+		p.Float64, err = readNumbers(in, t, extend(p.Float64, room), n)
 	}
 	if err != nil {
 		return nil, in.readError(err)
@@ -163,7 +194,10 @@ func (in *Input) npyPoints() (*Points, error) {
 	if npyField(header, "fortran_order", ",") == "True" {
 		p.Float32, p.Float64 = rowMajor(p.Float32, shape), rowMajor(p.Float64, shape)
 	}
-	return p, nil
+	if t.kind != 'f' {
+		return p, nil
+	}
+	return p, in.checkFinite(p)
 }
 
 func (in *Input) npyHeader() (string, error) {
@@ -174,7 +208,11 @@ func (in *Input) npyHeader() (string, error) {
 	} else if err == nil && version > 1 {
 		_, err = io.ReadFull(in, head[10:])
 	}
-	header := make([]byte, min(binary.LittleEndian.Uint32(head[8:]), 1<<20))
+	length := binary.LittleEndian.Uint32(head[8:])
+	if length > math.MaxUint16 { // NumPy itself reads 10,000 bytes
+		return "", in.Errorf(0, "the array's header claims %d bytes, far more than that of plain numbers takes", length)
+	}
+	header := make([]byte, length)
 	if err == nil {
 		_, err = io.ReadFull(in, header)
 	}

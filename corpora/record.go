@@ -14,6 +14,9 @@ import (
 // quotes.
 const MaxRowBytes = 256 << 20
 
+// MaxColumns is the most cells in a table's row.
+const MaxColumns = 1 << 22
+
 // Separators that are not one plain byte.
 const (
 	noSeparator = '\n' // a single column
@@ -27,8 +30,9 @@ type line struct {
 
 // A lookahead lets lines be read several times before they are consumed.
 type lookahead struct {
-	lines *Lines
-	queue []line
+	lines   *Lines
+	queue   []line
+	oneLine bool // no cell holds a line break
 }
 
 // peek returns the i-th line not yet consumed.
@@ -67,7 +71,9 @@ func (a *lookahead) split(cells []string, first int, separator byte) (_ []string
 	at, rest := first, a.queue[first].text
 	if separator == blanks {
 		for field := range strings.FieldsSeq(Trim(rest)) {
-			cells = append(cells, strings.Trim(field, `"`))
+			if cells = append(cells, strings.Trim(field, `"`)); len(cells) > MaxColumns {
+				return cells, at + 1, a.errTooWide(first)
+			}
 		}
 		return cells, at + 1, nil
 	}
@@ -89,8 +95,15 @@ func (a *lookahead) split(cells []string, first int, separator byte) (_ []string
 		if cells = append(cells, cell); more {
 			rest = rest[end+1:]
 		}
+		if len(cells) > MaxColumns {
+			return cells, at + 1, a.errTooWide(first)
+		}
 	}
 	return cells, at + 1, nil
+}
+
+func (a *lookahead) errTooWide(at int) error {
+	return a.lines.in.Errorf(a.queue[at].number, "the row has more cells than the limit of %d", MaxColumns)
 }
 
 type quotedCell struct {
@@ -122,6 +135,9 @@ func (a *lookahead) quoted(first int, rest string, separator byte) (quotedCell, 
 				}
 			}
 			return quotedCell{true, Trim(strings.ReplaceAll(cell, `""`, `"`)), at, after[gap:]}, nil
+		}
+		if a.oneLine {
+			break
 		}
 		parts, size, at = append(parts, rest), size+len(rest)+64, at+1
 	}

@@ -15,7 +15,7 @@ func (in *Input) Bodies(columns []string) (*Points, error) {
 // Rays reads rows of an origin's x, y and z and then a direction's, as
 // [Input.Bodies] does.
 func (in *Input) Rays(columns []string) (*Points, error) {
-	return in.namedPoints(columns, "a ray is an origin's x, y and z, and then a direction's", "ox oy oz dx dy dz", "x y z dx dy dz")
+	return in.namedPoints(columns, "a ray is an origin's x, y and z, and then a direction's", "ox oy oz dx dy dz", "x y z dx dy dz", "x y z u v w")
 }
 
 // Plane reads rows of x and y, or segments as rows of x1, y1, x2 and y2, as

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/kernels/letters"
 )
 
@@ -28,7 +29,8 @@ func (s Sequence) ID() string {
 
 // Sequences reads FASTA or FASTQ, whichever the content is. Records may be
 // wrapped, empty, or apart by blank lines. A sequence holds ASCII letters and
-// the marks - . * ?; comment lines start with ; # or !.
+// the marks - . * ?; comment lines start with ; # or !. It is at most
+// [MaxLineBytes] long, even if it is wrapped.
 //
 // Cock and others, "The Sanger FASTQ file format for sequences with quality
 // scores, and the Solexa/Illumina FASTQ variants", 2010.
@@ -116,6 +118,10 @@ func (r *Sequences) errorf(format string, args ...any) error {
 	return r.in.Errorf(r.lines.Number(), format, args...)
 }
 
+func (r *Sequences) errTooLong() error {
+	return r.in.Errorf(r.line, "the sequence of %q is longer than the limit of %d letters", r.record.ID(), r.in.longest)
+}
+
 func isSequenceComment(line string) bool {
 	return line == "" || line[0] == ';' || line[0] == '#' || line[0] == '!'
 }
@@ -157,7 +163,9 @@ func (r *Sequences) readFASTA() error {
 				return err
 			}
 		}
-		r.joined.add(line)
+		if r.joined.add(line); r.joined.size() > r.in.longest {
+			return r.errTooLong()
+		}
 	}
 	r.record.Letters = r.joined.take()
 	return nil
@@ -181,7 +189,9 @@ func (r *Sequences) readFASTQ() error {
 				return err
 			}
 		}
-		r.joined.add(line)
+		if r.joined.add(line); r.joined.size() > r.in.longest {
+			return r.errTooLong()
+		}
 	}
 	r.record.Letters = r.joined.take()
 	return r.readQuality()
@@ -234,7 +244,10 @@ type joiner struct {
 	whole  string
 	copied bool   // whole is the end of room
 	room   []byte // of records that are in use, and free beyond its length
+	held   hoard  // what precedes whole, if the record is very long
 }
+
+func (j *joiner) size() int { return j.held.size + len(j.whole) }
 
 func (j *joiner) add(line string) {
 	if j.whole == "" {
@@ -243,7 +256,14 @@ func (j *joiner) add(line string) {
 	}
 	size := len(j.whole) + len(line)
 	if free := cap(j.room) - len(j.room); free < len(line) || !j.copied && free < size {
-		j.room, j.copied = make([]byte, 0, max(2*size, min(4*cap(j.room), chunkBytes))), false
+		if size > longBytes/2 {
+			j.held.add(bytesOf(j.whole))
+			j.whole, size = "", len(line)
+			j.room = pages.Make[byte](max(size, longBytes))[:0]
+		} else {
+			j.room = make([]byte, 0, max(2*size, min(4*cap(j.room), chunkBytes)))
+		}
+		j.copied = false
 	}
 	if !j.copied {
 		j.room, j.copied = append(j.room, j.whole...), true
@@ -254,6 +274,9 @@ func (j *joiner) add(line string) {
 
 func (j *joiner) take() string {
 	whole := j.whole
+	if j.held.pieces != nil {
+		whole = frozen(j.held.join(bytesOf(whole)))
+	}
 	j.whole, j.copied = "", false
 	return whole
 }

@@ -126,8 +126,10 @@ func TestSequencerIsSeeded(t *testing.T) {
 func FuzzSequences(f *testing.F) {
 	f.Add(">a\nAC GT\n;c\n>b\n")
 	f.Add("@a\nAC\nG\n+a\n@I\nI\n")
+	f.Add("\ufeff>a b\r\n" + strings.Repeat("ACGTacgt-*", 7) + "\r\nAC\r\n@b\rA\r+\rI")
+	f.Add("@a\n" + strings.Repeat("A", 40) + "\n+\n" + strings.Repeat("I", 40) + "\n\n>b\nA\n")
 	f.Fuzz(func(t *testing.T, content string) {
-		all, _ := parseSequences(content)
+		all, _ := fuzzed(t, content).Sequences().All()
 		for _, s := range all {
 			if s.Quality != "" && len(s.Quality) != len(s.Letters) || strings.ContainsAny(s.Letters, " \t\r\n>@+") {
 				t.Errorf("got %+v", s)

@@ -10,14 +10,15 @@ import (
 	"strings"
 )
 
-// sampleRecords is how many records decide a table's shape.
-const sampleRecords = 100
+// So many records decide a table's shape, or as many as take so many bytes.
+const sampleRecords, sampleBytes = 100, 4 << 20
 
 type shape struct {
 	separator byte
 	width     int
 	header    []string
 	skip      int // lines before the first row
+	sample    sample
 	// decimalComma is set if some number shows that its comma is a decimal mark.
 	decimalComma bool
 }
@@ -39,28 +40,40 @@ type reading struct {
 func (a *lookahead) read(separator byte, o TableOptions) reading {
 	r := reading{separator: separator}
 	var widths []int
-	for at := 0; len(r.records) < sampleRecords; {
+	for at, size := 0, 0; len(r.records) < sampleRecords && (size < sampleBytes || len(r.records) < 3); {
 		text, ok := a.peek(at)
 		if !ok {
 			break
 		}
-		if o.Numbers && isComment(text) {
+		if o.hasComments() && isComment(text) {
 			at++
 			continue
 		}
 		cells, next, err := a.split(nil, at, separator)
 		if used(cells) > 0 || err != nil {
 			r.records = append(r.records, record{cells, at, next, err})
-			// Spaces separate numbers, but not words.
-			if separator != blanks || 2*countNumbers(cells) > len(cells) {
+			if o.counts(cells, separator) {
 				widths = append(widths, len(cells))
 			}
 		}
-		at = next
+		for ; at < next; at++ {
+			size += len(a.queue[at].text)
+		}
 	}
 	width, count := commonest(widths)
+	if o.keyed != nil {
+		count = len(widths)
+	}
 	r.width, r.fit = width, float64(count)/float64(max(1, len(r.records)))
 	return r
+}
+
+// counts reports whether a record speaks for its separator.
+func (o *TableOptions) counts(cells []string, separator byte) bool {
+	if o.keyed != nil {
+		return (len(cells) > 1 || separator == noSeparator) && o.keyed.isRow(cells)
+	}
+	return separator != blanks || 2*countNumbers(cells) > len(cells) // spaces separate numbers, but not words
 }
 
 // commonest returns the commonest width, the greater on a tie, and its count.
@@ -85,10 +98,12 @@ func (a *lookahead) findShape(o TableOptions) (shape, error) {
 	separators := []byte{'\t', ';', ',', '|'}
 	if o.Numbers {
 		separators = []byte{'\t', ';', blanks, ',', '|'}
+	} else if o.keyed != nil {
+		separators = []byte{'\t', ';', noSeparator, ',', '|'}
 	}
 	var readings []reading
 	for _, separator := range separators {
-		if r := a.read(separator, o); r.width > 1 {
+		if r := a.read(separator, o); r.width > 1 || separator == noSeparator {
 			readings = append(readings, r)
 		}
 	}
@@ -99,10 +114,12 @@ func (a *lookahead) findShape(o TableOptions) (shape, error) {
 	}
 	r, s := chooseShape(readings, o)
 	for _, rec := range r.records {
-		if rec.err != nil && rec.first < s.skip {
+		if rec.first >= s.skip {
+			s.sample = append(s.sample, rec.cells)
+			s.decimalComma = s.decimalComma || slices.ContainsFunc(rec.cells, showsDecimalComma)
+		} else if rec.err != nil {
 			return s, rec.err
 		}
-		s.decimalComma = s.decimalComma || rec.first >= s.skip && slices.ContainsFunc(rec.cells, showsDecimalComma)
 	}
 	return s, nil
 }
@@ -138,6 +155,9 @@ func (r *reading) shape(o TableOptions) shape {
 	if o.NoHeader {
 		return shape{separator: r.separator, width: full}
 	}
+	if o.keyed != nil {
+		return r.keyedShape(o.keyed)
+	}
 	if o.Numbers {
 		if s, ok := r.numericShape(full); ok {
 			return s
@@ -150,13 +170,41 @@ func (r *reading) shape(o TableOptions) shape {
 	return r.under(header)
 }
 
-// under returns the shape whose header is the given record.
+// under returns the shape whose header is the given record, with any units beneath it.
 func (r *reading) under(header int) shape {
 	cells, width := r.records[header].cells, 0
 	for _, rec := range r.records[header:] {
 		width = max(width, min(used(rec.cells), len(cells)))
 	}
+	if r.isUnits(header + 1) {
+		header++
+	}
 	return shape{separator: r.separator, width: width, header: cells[:width], skip: r.records[header].next}
+}
+
+// isUnits reports whether a record has only units, each above a column of numbers.
+func (r *reading) isUnits(at int) bool {
+	if at >= len(r.records) {
+		return false
+	}
+	var below sample
+	for _, rec := range r.records[at+1:] {
+		below = append(below, rec.cells)
+	}
+	for column, cell := range r.records[at].cells {
+		if cell != "" && !(isUnit(cell) && below.mostly(column, isNumber)) {
+			return false
+		}
+	}
+	return true
+}
+
+func isUnit(cell string) bool {
+	const units = "- – % ° °c °f deg degrees rad mm cm m km in ft mi m2 m² m3 m³ l ml mg g kg t lb ms s min h m/s km/h $ € £ ¥ usd eur gbp chf pcs years"
+	if n := len(cell); n > 2 && (cell[0] == '(' && cell[n-1] == ')' || cell[0] == '[' && cell[n-1] == ']') {
+		return !hasFigures(cell[1:]) // which would be a debt
+	}
+	return len(cell) < 10 && slices.Contains(strings.Fields(units), strings.ToLower(cell))
 }
 
 // isTitle reports whether a record that has another after it lies above the
@@ -172,7 +220,7 @@ func (r *reading) isTitle(at, full int) bool {
 	case short && len(rec.cells) != r.width:
 		return apart || !slices.ContainsFunc(next.cells, hasFigures)
 	case filled < full || apart || len(rec.cells) != r.width:
-		return r.headsFigures(at+1, full)
+		return r.headsFigures(at+1, full) && !r.isUnits(at+1)
 	}
 	return false
 }
@@ -189,12 +237,6 @@ func (r *reading) headsFigures(at, full int) bool {
 		}
 	}
 	return false
-}
-
-// hasFigures reports whether a cell starts as a number or a date does.
-func hasFigures(cell string) bool {
-	cell = strings.TrimLeft(cell, "+-.")
-	return cell != "" && '0' <= cell[0] && cell[0] <= '9'
 }
 
 func countEqual(cells []string, value string) (n int) {
@@ -218,17 +260,57 @@ func (r *reading) numericShape(full int) (shape, bool) {
 		return shape{}, false
 	}
 	first := slices.IndexFunc(counts, func(n int) bool { return 2*n >= usual })
+	if first > 1 && r.isUnits(first-1) && used(r.records[first-2].cells) == full {
+		return r.under(first - 2), true
+	}
 	if first > 0 && used(r.records[first-1].cells) == full {
-		return r.under(first - 1), true
+		if first--; !isSpoiledRow(r.records[first].cells, r.records[first+1].cells) {
+			return r.under(first), true
+		}
 	}
 	return shape{separator: r.separator, width: full, skip: r.records[first].first}, true
 }
 
+// isSpoiledRow reports whether, wherever a row has a number, cells say that theirs is missing.
+func isSpoiledRow(cells, row []string) bool {
+	for column, cell := range row[:min(len(row), len(cells))] {
+		if isNumber(cell) && !isMissing(cells[column]) {
+			return false
+		}
+	}
+	return true
+}
+
 func countNumbers(cells []string) (n int) {
 	for _, cell := range cells {
-		if _, ok := parseNumber(cell); ok {
+		if isNumber(cell) {
 			n++
 		}
 	}
 	return n
+}
+
+// A sample is the cells of a table's first rows.
+type sample [][]string
+
+// tally returns how many cells of a column pass a test, and how many are not empty.
+func (s sample) tally(column int, test func(string) bool) (passed, filled int) {
+	for _, cells := range s {
+		if column < len(cells) && cells[column] != "" {
+			if filled++; test(cells[column]) {
+				passed++
+			}
+		}
+	}
+	return passed, filled
+}
+
+func (s sample) mostly(column int, test func(string) bool) bool {
+	passed, filled := s.tally(column, test)
+	return 2*passed > filled
+}
+
+func (s sample) all(column int, test func(string) bool) bool {
+	passed, filled := s.tally(column, test)
+	return passed == filled && filled > 0
 }

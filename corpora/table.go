@@ -3,6 +3,7 @@ package corpora
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // TableOptions say what is known of a table. The zero value reads a table of
@@ -16,11 +17,15 @@ type TableOptions struct {
 	Numbers bool
 	// NoHeader says that the first line is already a row.
 	NoHeader bool
+
+	keyed *keyedFormat
 }
 
+func (o *TableOptions) hasComments() bool { return o.Numbers || o.keyed != nil }
+
 // A Table reads rows of cells. Its separator and header are found from its
-// content, and a title above the header is skipped. Cells are trimmed and in
-// NFC. Empty rows are skipped and not counted.
+// content. Cells are trimmed and in NFC. A title above the header, a row of
+// units below it, empty rows and a last row of totals are skipped and not counted.
 type Table struct {
 	// Header holds the columns' names. It is nil if the table has none.
 	Header []string
@@ -30,12 +35,14 @@ type Table struct {
 	// if there is one column.
 	Separator byte
 	// RawHeader is every byte up to the end of the header: the byte-order
-	// mark, any title, and the header with its line end.
+	// mark, any title, and the header and its units with their line ends.
 	RawHeader string
 
 	ahead        lookahead
 	comments     bool
 	decimalComma bool
+	sample       sample
+	total        total
 	cells        []string
 	raw          string
 	row, line    int
@@ -44,13 +51,13 @@ type Table struct {
 
 // Table reads the input as a table. An empty input has no columns and no rows.
 func (in *Input) Table(o TableOptions) (*Table, error) {
-	t := &Table{ahead: lookahead{lines: in.Lines()}, comments: o.Numbers}
+	t := &Table{ahead: lookahead{lines: in.Lines(), oneLine: o.keyed != nil}, comments: o.hasComments()}
 	s, err := t.ahead.findShape(o)
 	if err != nil {
 		return nil, err
 	}
 	t.Header, t.Width, t.Separator = s.header, s.width, s.separator
-	t.decimalComma = s.decimalComma
+	t.decimalComma, t.sample, t.total = s.decimalComma, s.sample, newTotal(&s, &o)
 	t.RawHeader = in.Mark() + t.ahead.consume(s.skip)
 	return t, nil
 }
@@ -122,6 +129,9 @@ func (t *Table) Next() bool {
 		for t.cells = t.cells[:n]; len(t.cells) < t.Width; {
 			t.cells = append(t.cells, "")
 		}
+		if t.total.isTotal(t.cells) && t.row > 1 && t.atEnd() {
+			continue
+		}
 		t.row++
 		return true
 	}
@@ -130,6 +140,9 @@ func (t *Table) Next() bool {
 
 // isComment tells a comment from a spreadsheet's error, such as #N/A or #DIV/0!.
 func isComment(line string) bool {
+	if line != "" && '#' < line[0] && line[0] < utf8.RuneSelf {
+		return false
+	}
 	rest, marked := strings.CutPrefix(Trim(line), "#")
 	if !marked {
 		return false

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/fuzzy/fuzzy/corpora"
 )
@@ -94,6 +95,12 @@ func TestTablesThatCouldBeMisread(t *testing.T) {
 		{"city,lat\nNew York,40.7\n", numbers, `[["city" "lat"] ["New York" "40.7"]]`},
 		{"#x,y\n1,2\n#DIV/0!,3\n#N/A,4\n#5,6\n", numbers, `[[] ["1" "2"] ["#DIV/0!" "3"] ["#N/A" "4"]]`},
 		{"id,x\n#1,2\n# a, b\n#2,3\n", numbers, `[["id" "x"] ["#1" "2"] ["#2" "3"]]`},
+		{"name,kg\n,(kg)\nAnn,1.5\nBob,2\nTotal,3.50\n,\n", name, `[["name" "kg"] ["Ann" "1.5"] ["Bob" "2"]]`},
+		{"name,n\nShell,1\nEsso,2\nTotal,4\n", name, `[["name" "n"] ["Shell" "1"] ["Esso" "2"] ["Total" "4"]]`},
+		{"name,n\nShell,1\nEsso,2\nTotal,3\nBP,1\n", name, `[["name" "n"] ["Shell" "1"] ["Esso" "2"] ["Total" "3"] ["BP" "1"]]`},
+		{"name,size\nt,m\nAnn,2\n", name, `[["name" "size"] ["t" "m"] ["Ann" "2"]]`},
+		{"x,y\nm,km\n1,2\n3,4\nSum,6\n", numbers, `[["x" "y"] ["1" "2"] ["3" "4"]]`},
+		{"n/a,n/a\n1,2\n3,4\n", numbers, `[[] ["n/a" "n/a"] ["1" "2"] ["3" "4"]]`},
 		{"7\n8\n", numbers, `[[] ["7"] ["8"]]`},
 	} {
 		if got, _, err := cellsOf(t, c.text, c.options); err != nil || fmt.Sprintf("%q", got) != c.want {
@@ -127,13 +134,18 @@ func TestDecimalMarks(t *testing.T) {
 		"x,y\n1.234,2\n":       "1.234",
 		"x,y\n\"1,234\",2.5\n": "could be a fraction or thousands",
 		"x;y\n1.234;2,5\n":     "could be a fraction or thousands",
-		"x;y\n1.234,5;2\n":     `line 2: row 1, column 1: "1.234,5" is not a number`,
+		"x;y\n1.234,5;2\n":     "1234.5",
+		"x;y\n1\u00a0234;2\n":  "1234",
+		"x;y\n-1,234.5;2\n":    "-1234.5",
+		"x;y\n1,234,567;2\n":   "1.234567e+06",
+		"x;y\n１．５;2\n":         "1.5",
+		"x;y\n1,23,4;2\n":      `line 2: row 1, column 1: "1,23,4" is not a number`,
 	} {
 		table, err := inputOf(t, strings.NewReader(text), "").Table(corpora.TableOptions{Numbers: true})
 		if err != nil || !table.Next() {
 			t.Fatalf("%q: %v", text, err)
 		}
-		if x, err := table.Number(0); err == nil && fmt.Sprint(x) != want || err != nil && (len(want) < 6 || !strings.Contains(err.Error(), want)) {
+		if x, err := table.Float(0); err == nil && fmt.Sprint(x) != want || err != nil && (len(want) < 6 || !strings.Contains(err.Error(), want)) {
 			t.Errorf("%q: got %v, %v; want %s", text, x, err, want)
 		}
 	}
@@ -165,14 +177,21 @@ func TestTablesReadWhatCSVWrites(t *testing.T) {
 }
 
 func FuzzTable(f *testing.F) {
-	for _, seed := range []string{"T\n\na;b\n\"1\n\"\"\";2\n", "# c\n1,5 2\n", "a\t\"b\nc\"\td", "\"\n"} {
-		f.Add(seed, uint8(len(seed)))
+	for i, seed := range []string{"T\n\na;b\n\"1\n\"\"\";2\n", "# c\n1,5 2\n", "a\t\"b\nc\"\td", "\"\n", "x,a\n,(m)\nb,1\nc,2\nTotal,3\n,\n"} {
+		f.Add(seed, uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, text string, flags uint8) {
-		if _, err := corpora.NewInput("", strings.NewReader(text), corpora.Options{}); err != nil {
+		fuzzed(t, text)
+		o := corpora.TableOptions{Numbers: flags&1 != 0, NoHeader: flags&2 != 0, Columns: []string{"a"}[:flags>>2&1]}
+		cells, raw, err := cellsOf(t, text, o)
+		if len(raw) > len(text) {
+			t.Errorf("passed %q through", raw)
+		}
+		if err != nil || !utf8.ValidString(text) || strings.Contains(text, "\r") {
 			return
 		}
-		o := corpora.TableOptions{Numbers: flags&1 != 0, NoHeader: flags&2 != 0, Columns: []string{"a"}[:flags>>2&1]}
-		_, _, _ = cellsOf(t, text, o)
+		if again, _, err := cellsOf(t, strings.ReplaceAll(text, "\n", "\r\n"), o); err != nil || !reflect.DeepEqual(again, cells) {
+			t.Errorf("read %q, but with CRLF %q, %v", cells, again, err)
+		}
 	})
 }

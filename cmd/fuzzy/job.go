@@ -97,6 +97,7 @@ func (j *job) start(formats []string) error {
 		return fmt.Errorf("-j is %d; it must not be negative", j.threads)
 	}
 	j.threads = min(parallel.Threads(j.threads), mostThreads)
+	j.reading.Serial = j.threads == 1
 	// The collector, too, keeps to -j, with one thread spare for it and signals.
 	if j.threads+1 < runtime.GOMAXPROCS(0) {
 		runtime.GOMAXPROCS(j.threads + 1)

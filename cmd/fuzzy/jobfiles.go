@@ -133,7 +133,7 @@ func (j *job) createFile(path string) (*output.File, error) {
 	j.watching.Do(j.abortOnSignal)
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	f, err := output.Create(path)
+	f, err := output.Create(path, j.threads)
 	if err != nil {
 		return nil, err
 	}

@@ -22,8 +22,9 @@ type File struct {
 	path       string      // as the user gave it
 	target     string      // with links followed; "" if the file is written directly
 	old        fs.FileInfo // what the file replaces, or nil
-	compress   func(io.Writer) (io.WriteCloser, error)
-	compressor io.WriteCloser
+	codec      codec
+	threads    int
+	compressor *compressor
 	w          io.Writer
 	err        error
 
@@ -34,12 +35,13 @@ type File struct {
 }
 
 // Create checks that path can be written, and returns a file that will be
-// compressed as its suffix says. Nothing appears in the folder until the first
-// write. A link is followed; a device or a pipe is written directly.
-func Create(path string) (*File, error) {
+// compressed as its suffix says, on so many threads, from 1. Nothing appears in the
+// folder until the first write. A link is followed; a device or a pipe is written
+// directly.
+func Create(path string, threads int) (*File, error) {
 	f, err := create(path)
 	if err == nil {
-		f.compress = compressor(filepath.Ext(path))
+		f.codec, f.threads = codecOf(filepath.Ext(path)), threads
 	}
 	return f, err
 }
@@ -131,8 +133,8 @@ func (f *File) open() (err error) {
 			err = f.openTemporary()
 		}
 	}
-	if f.w = f.file; err == nil && f.compress != nil {
-		f.compressor, err = f.compress(f.file)
+	if f.w = f.file; err == nil && f.codec != nil {
+		f.compressor = newCompressor(f.file, f.codec, f.threads)
 		f.w = f.compressor
 	}
 	return err
@@ -201,7 +203,7 @@ func (f *File) Close() error {
 	if f.file != nil {
 		_ = f.fail(f.file.Close())
 	}
-	if f.w = (closed{}); f.err != nil {
+	if f.w, f.compressor = (closed{}), nil; f.err != nil {
 		f.Abort()
 	}
 	return f.err

@@ -21,7 +21,7 @@ func must(t *testing.T, err error) {
 
 func started(t *testing.T, path, text string) *File {
 	t.Helper()
-	f, err := Create(path)
+	f, err := Create(path, 1)
 	must(t, err)
 	_, err = io.WriteString(f, text)
 	must(t, err)
@@ -44,7 +44,7 @@ func expectNames(t *testing.T, want ...string) {
 
 func TestFileAppearsOnlyOnCommit(t *testing.T) {
 	t.Chdir(t.TempDir())
-	empty, err := Create("empty")
+	empty, err := Create("empty", 1)
 	must(t, err)
 	expectNames(t)
 	must(t, empty.Commit())
@@ -103,14 +103,19 @@ func TestPipeIsWrittenDirectly(t *testing.T) {
 func TestBadPathsFailAtOnce(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, os.Symlink("loop", "loop"))
-	must(t, os.WriteFile("file", nil, 0o400))
-	must(t, os.Mkdir("locked", 0o500))
-	cases := map[string]string{".": "folder", "new/": "folder", "no/out": "no such file", "loop": "links", "file/out": "not a directory"}
-	if os.Geteuid() != 0 {
-		cases["file"], cases["locked/out"] = "permission denied", "permission denied"
+	must(t, os.WriteFile("file", nil, 0o444))
+	must(t, os.Mkdir("locked", 0o555))
+	if os.Geteuid() == 0 { // whom no permission binds
+		must(t, os.Chmod(".", 0o755))
+		must(t, syscall.Seteuid(65534))
+		defer func() { must(t, syscall.Seteuid(0)) }()
+	}
+	cases := map[string]string{
+		".": "folder", "new/": "folder", "no/out": "no such file", "loop": "links", "file/out": "not a directory",
+		"file": "permission denied", "locked/out": "permission denied",
 	}
 	for path, want := range cases {
-		if _, err := Create(path); err == nil || !strings.HasPrefix(err.Error(), "cannot write "+path+": ") || !strings.Contains(err.Error(), want) {
+		if _, err := Create(path, 1); err == nil || !strings.HasPrefix(err.Error(), "cannot write "+path+": ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", path, err, want)
 		}
 	}
