@@ -28,7 +28,13 @@ type Layout struct {
 	format    Format
 	separator byte
 	columns   []string
-	keys      []string // what precedes each field in JSON
+	keys      []key
+}
+
+// A key is what precedes a field in JSON. A short one is copied as one array.
+type key struct {
+	text  string
+	short [16]byte
 }
 
 // NewLayout returns the layout of rows with the given columns.
@@ -39,11 +45,12 @@ func NewLayout(format Format, columns ...string) *Layout {
 		l.separator = '\t'
 	case JSONL:
 		for i, name := range columns {
-			key := string(appendJSON(nil, name)) + ":"
+			k := key{text: string(appendJSON(nil, name)) + ":"}
 			if i == 0 {
-				key = "{" + key
+				k.text = "{" + k.text
 			}
-			l.keys = append(l.keys, key)
+			copy(k.short[:], k.text)
+			l.keys = append(l.keys, k)
 		}
 	case CSV:
 	}
@@ -82,19 +89,27 @@ func (b *Buffer) Reset(l *Layout) {
 
 // open returns the bytes to append the next field to.
 func (b *Buffer) open() []byte {
-	b.column++
-	if b.format != JSONL {
-		return b.Bytes
+	if b.column++; b.format == JSONL {
+		b.addKey()
 	}
-	return append(b.Bytes, b.layout.keys[b.column-1]...)
+	return b.Bytes
+}
+
+func (b *Buffer) addKey() {
+	k, at := &b.layout.keys[b.column-1], len(b.Bytes)
+	if len(k.text) > len(k.short) || cap(b.Bytes)-at < len(k.short) {
+		b.Bytes = append(b.Bytes, k.text...)
+		return
+	}
+	*(*[len(k.short)]byte)(b.Bytes[at:cap(b.Bytes)]) = k.short
+	b.Bytes = b.Bytes[:at+len(k.text)]
 }
 
 // Text adds a field of text.
 func (b *Buffer) Text(s string) {
-	if b.format == TSV && b.shortText(s) {
-		return
+	if b.open(); !b.shortText(s) {
+		b.Bytes = append(appendText(b.Bytes, s, b.format), b.separator)
 	}
-	b.Bytes = append(appendText(b.open(), s, b.format), b.separator)
 }
 
 // A Field is text already escaped, to be added to many rows.
@@ -133,7 +148,22 @@ func (b *Buffer) Float(x float64) {
 
 // Fixed adds a number rounded to so many decimals.
 func (b *Buffer) Fixed(x float64, decimals int) {
-	b.float(x+0, 'f', decimals) // -0 + 0 is 0
+	// The product is off by far less than the margin, so only near a tie must the
+	// exact digits decide.
+	scaled := x * math.Pow10(decimals)
+	if !(scaled >= 0 && scaled < 9e7) || decimals < 1 || decimals > 7 || math.Abs(scaled-math.Floor(scaled)-0.5) < 1e-6 {
+		b.float(x+0, 'f', decimals) // -0 + 0 is 0
+		return
+	}
+	n, unit := uint32(scaled+0.5), uint32(math.Pow10(decimals))
+	dst := append(b.open(), '0')
+	if n >= unit {
+		dst = appendDigits(dst[:len(dst)-1], uint64(n/unit))
+	}
+	point := len(dst)
+	dst = appendDigits(dst, uint64(unit+n%unit)) // whose leading 1 holds the place of the point
+	dst[point] = '.'
+	b.Bytes = append(dst, b.separator)
 }
 
 func (b *Buffer) float(x float64, form byte, decimals int) {

@@ -71,7 +71,10 @@ func TestFormulasStayText(t *testing.T) {
 		"=1+1": "'=1+1", " =A1": "' =A1", "@SUM(A1)": "'@SUM(A1)", "-1+2": "'-1+2", "+inf": "'+inf", "\t=1": "\"'\t=1\"",
 		"a;=1": `"a;=1"`, "-5": "-5", "+1.5e3": "+1.5e3", "-": "-", "a=b": "a=b",
 	} {
-		if got := string(appendCSV(nil, s)); got != want {
+		b := newBuffer(CSV, "s")
+		b.Bytes = make([]byte, 0, 64)
+		b.Text(s)
+		if got := strings.TrimSuffix(string(b.Bytes), ","); got != want {
 			t.Errorf("%q is written %q, want %q", s, got, want)
 		}
 	}
@@ -90,6 +93,19 @@ func TestNumbersReadBack(t *testing.T) {
 		fields := strings.Fields(string(b.Bytes))
 		if back, _ := strconv.ParseFloat(fields[1], 64); fields[0] != strconv.Itoa(n) || back != x {
 			t.Fatalf("%d and %v are written %q", n, x, b.Bytes)
+		}
+	}
+}
+
+func TestFixedRoundsAsStrconvDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	b := newBuffer(TSV, "x")
+	for round := range 100_000 {
+		decimals := round % 9
+		x := []float64{random.Float64(), float64(random.IntN(4000)) / 2000, math.Pow10(round%11-2) * (1 - 1e-12), random.NormFloat64() * 1e4}[round%4]
+		b.Reset(b.layout)
+		if b.Fixed(x, decimals); string(b.Bytes) != strconv.FormatFloat(x, 'f', decimals, 64)+"\t" {
+			t.Fatalf("%v to %d decimals is written %q", x, decimals, b.Bytes)
 		}
 	}
 }

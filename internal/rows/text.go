@@ -14,39 +14,66 @@ const (
 	highBits = 0x8080808080808080
 )
 
-// mayEscape reports whether any of eight bytes is a backslash or is below 14,
-// as tab, line feed and carriage return are.
-func mayEscape(x uint64) bool {
-	y := x ^ ones*'\\'
-	return ((x-ones*14)&^x|(y-ones)&^y)&highBits != 0
+// below and equal set the top bit of some byte of x if, and only if, it has one
+// that is so. The bound is ASCII.
+func below(x, bound uint64) uint64 { return (x - ones*bound) &^ x }
+func equal(x, c uint64) uint64     { return below(x^ones*c, 1) }
+
+// These report whether any of eight bytes may need escaping. Some spreadsheets
+// split CSV at semicolons or tabs, and would find a formula after one.
+func oddInTSV(x uint64) bool { return (below(x, '\r'+1)|equal(x, '\\'))&highBits != 0 }
+
+func oddInCSV(x uint64) bool {
+	return (below(x, ' ')|equal(x, '"')|equal(x, ',')|equal(x, ';'))&highBits != 0
 }
 
-// shortText checks and copies a TSV field of 4 to 16 bytes as two words that
-// overlap, and reports whether it could.
+func oddInJSON(x uint64) bool { return (below(x, ' ')|equal(x, '"')|equal(x, '\\'))&highBits != 0 }
+
+func word(s string) uint64 { return binary.LittleEndian.Uint64(bytesOf(s)) }
+
+func bytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+// shortText checks and copies a field of 4 to 16 bytes as two words that overlap,
+// and reports whether it could.
 func (b *Buffer) shortText(s string) bool {
+	const room = 16 + len(`"",`)
 	at, n := len(b.Bytes), len(s)
-	if n < 4 || n > 16 || cap(b.Bytes)-at <= 16 {
+	if n < 4 || n > 16 || cap(b.Bytes)-at < room {
 		return false
 	}
-	src, dst := unsafe.Slice(unsafe.StringData(s), n), b.Bytes[at:at+17]
-	le := binary.LittleEndian
+	le, src, dst := binary.LittleEndian, bytesOf(s), b.Bytes[at:at+room]
+	var head, tail uint64
 	if n >= 8 {
-		head, tail := le.Uint64(src), le.Uint64(src[n-8:])
-		if mayEscape(head) || mayEscape(tail) {
+		head, tail = le.Uint64(src), le.Uint64(src[n-8:])
+	} else {
+		head = uint64(le.Uint32(src)) | uint64(le.Uint32(src[n-4:]))<<32
+		tail = head
+	}
+	switch b.format {
+	case TSV:
+		if oddInTSV(head) || oddInTSV(tail) {
 			return false
 		}
+	case CSV:
+		if s[0] < 'A' && s[0]-'0' > 9 || oddInCSV(head) || oddInCSV(tail) { // the first may start a formula
+			return false
+		}
+	case JSONL:
+		if oddInJSON(head) || oddInJSON(tail) || (head|tail)&highBits != 0 && !utf8.ValidString(s) {
+			return false
+		}
+		dst[0], dst[n+1] = '"', '"'
+		dst, at = dst[1:], at+2
+	}
+	if n >= 8 {
 		le.PutUint64(dst, head)
 		le.PutUint64(dst[n-8:], tail)
 	} else {
-		head, tail := le.Uint32(src), le.Uint32(src[n-4:])
-		if mayEscape(uint64(head)<<32 | uint64(tail)) {
-			return false
-		}
-		le.PutUint32(dst, head)
-		le.PutUint32(dst[n-4:], tail)
+		le.PutUint32(dst, uint32(head))
+		le.PutUint32(dst[n-4:], uint32(head>>32))
 	}
-	dst[n] = '\t'
 	b.Bytes = b.Bytes[:at+n+1]
+	b.Bytes[at+n] = b.separator
 	return true
 }
 
@@ -76,10 +103,8 @@ func appendText(dst []byte, s string, format Format) []byte {
 
 func appendTSV(dst []byte, s string) []byte {
 	plain, i := 0, 0
-	for src := unsafe.Slice(unsafe.StringData(s), len(s)); i+8 <= len(s); i += 8 {
-		if mayEscape(binary.LittleEndian.Uint64(src[i:])) {
-			break
-		}
+	for i+8 <= len(s) && !oddInTSV(word(s[i:])) {
+		i += 8
 	}
 	for ; i < len(s); i++ {
 		if c := s[i]; c == '\\' || c <= '\r' && escapes[c] != 0 {
@@ -95,9 +120,11 @@ func appendCSV(dst []byte, s string) []byte {
 	if isFormula(s) {
 		s = "'" + s
 	}
-	for i := range len(s) {
-		// Some spreadsheets split at semicolons or tabs, and would find a
-		// formula after one.
+	i := 0
+	for i+8 <= len(s) && !oddInCSV(word(s[i:])) {
+		i += 8
+	}
+	for ; i < len(s); i++ {
 		if c := s[i]; c <= ';' && (c == ',' || c == '"' || c == ';' || c < ' ') {
 			return append(append(append(dst, '"'), strings.ReplaceAll(s, `"`, `""`)...), '"')
 		}
@@ -124,11 +151,13 @@ func isFormula(s string) bool {
 func appendJSON(dst []byte, s string) []byte {
 	const hex = "0123456789abcdef"
 	dst = append(dst, '"')
-	plain, all := 0, byte(0)
-	start := len(dst)
-	for i := range len(s) {
+	plain, start, i := 0, len(dst), 0
+	for i+8 <= len(s) && !oddInJSON(word(s[i:])) {
+		i += 8
+	}
+	for ; i < len(s); i++ {
 		c := s[i]
-		if all |= c; c >= ' ' && c != '"' && c != '\\' {
+		if c >= ' ' && c != '"' && c != '\\' {
 			continue
 		}
 		if dst, plain = append(dst, s[plain:i]...), i+1; escapes[c] != 0 {
@@ -138,7 +167,7 @@ func appendJSON(dst []byte, s string) []byte {
 		}
 	}
 	dst = append(dst, s[plain:]...)
-	if all >= utf8.RuneSelf && !utf8.ValidString(s) { // a file's name may be any bytes
+	if !utf8.ValidString(s) { // a file's name may be any bytes
 		dst = append(dst[:start], strings.ToValidUTF8(string(dst[start:]), "\ufffd")...)
 	}
 	return append(dst, '"')
