@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"compress/gzip"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +17,19 @@ import (
 	"testing"
 	"time"
 )
+
+// No permission binds root, so plain-fuzzy runs the command as another user.
+func init() {
+	programs["plain-fuzzy"] = func() {
+		const nobody = 65534
+		if os.Geteuid() == 0 {
+			if err := errors.Join(syscall.Setgroups(nil), syscall.Setgid(nobody), syscall.Setuid(nobody)); err != nil {
+				panic(err)
+			}
+		}
+		main()
+	}
+}
 
 // A faultRun is a folder with a list in it, and an old output.
 type faultRun struct {
@@ -90,6 +105,47 @@ func TestFullDisk(t *testing.T) {
 	r.expectNothingWritten()
 }
 
+// prepare runs a script that takes permissions away, and gives them back at the end.
+func (r *faultRun) prepare(script string) {
+	r.expect("chmod -R a+rwX . && chmod a+rx .. && umask 0 && "+script, 0, "")
+	r.Cleanup(func() { r.must(exec.CommandContext(context.Background(), "chmod", "-R", "u+rwX", r.folder).Run()) })
+}
+
+func TestUnreadableInput(t *testing.T) {
+	r := newFaultRun(t)
+	r.prepare(`mkdir file folder folder/shut && for f in file/a.md file/b.md folder/a.md; do echo 'We recieve it.' >$f; done &&
+		chmod 0 file/b.md folder/shut`)
+	r.expect("plain-fuzzy search file/b.md kitten -o out.tsv", 2, "file/b.md: permission denied")
+	for _, command := range []string{"dedup docs", "dedup docs --lines", "check"} {
+		r.expect("plain-fuzzy "+command+" file -o out.tsv", 2, "file/b.md: permission denied")
+		r.expect("plain-fuzzy "+command+" folder -o out.tsv", 2, "permission denied")
+	}
+	r.expectNothingWritten()
+}
+
+func TestUnwritableOutput(t *testing.T) {
+	r := newFaultRun(t)
+	r.prepare("mkdir shut && echo 'We recieve it.' >shut/a.md && cp shut/a.md a.md && chmod a-w shut out.tsv")
+	r.expect("plain-fuzzy search words.txt kitten -o new.tsv", 0, "")
+	r.expect("plain-fuzzy search words.txt kitten -o out.tsv", 2, "cannot write out.tsv: permission denied")
+	r.expect("plain-fuzzy index words.txt -o shut/words.idx", 2, "cannot write shut/words.idx: permission denied")
+	r.expect("plain-fuzzy dedup docs words.txt --lines --unique --out-dir shut", 2, "permission denied")
+	r.expect("plain-fuzzy check --fix shut", 2, "cannot write shut/a.md: permission denied")
+	r.expect(`cmp a.md shut/a.md && test "$(ls -A shut)" = a.md`, 0, "")
+	r.expectNothingWritten()
+}
+
+func TestLoopOfLinks(t *testing.T) {
+	r := newFaultRun(t)
+	r.prepare("mkdir d && echo 'We recieve it.' >d/a.md && cp d/a.md d/b.md && ln -s ../d d/again && ln -s x d/y && ln -s y d/x")
+	r.expect(`test "$(fuzzy dedup docs d | cut -f 1,2 | tr '\t' ' ')" = 'd/b.md d/a.md'`, 0, "")
+	r.expect(`test "$(fuzzy check d | wc -l)" = 2`, 0, "")
+	for _, command := range []string{"search d/x kitten -o out.tsv", "dedup docs d/x -o out.tsv", "check d/x -o out.tsv", "search words.txt kitten -o d/x"} {
+		r.expect("fuzzy "+command, 2, "d/x: too many levels of symbolic links")
+	}
+	r.expectNothingWritten()
+}
+
 func TestStandardOutputByName(t *testing.T) {
 	r := newFaultRun(t)
 	r.expect("fuzzy search words.txt mitten -d 0 -o /dev/stdout >>out.tsv; grep -q '^oldmitten' out.tsv", 0, "")
@@ -117,7 +173,6 @@ func TestInputThatFailsMidway(t *testing.T) {
 	r.expect("fuzzy search words.txt --queries cut.gz -o out.tsv", 2, "cut.gz: the gzip stream is cut short")
 	r.write("legacy.txt", manyQueries+"caf\xe9\n")
 	r.expect("fuzzy search words.txt --queries legacy.txt -o out.tsv", 2, "legacy.txt: line 20001: byte 0xE9")
-	r.expect("ln -s loop loop; fuzzy search loop x -o out.tsv", 2, "loop: too many levels of symbolic links")
 	r.expect("fuzzy search /dev/zero x -o out.tsv", 2, "binary data")
 	r.expectNothingWritten()
 	r.expect("fuzzy search legacy.txt café -d 0 --encoding latin1 | grep -q 20001", 0, "")

@@ -9,9 +9,10 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"fuzzy": main})
-}
+// programs are what tests can run by name.
+var programs = map[string]func(){"fuzzy": main}
+
+func TestMain(m *testing.M) { testscript.Main(m, programs) }
 
 // TestScripts runs each testdata/*.txtar. Beside testscript's own commands,
 // "status N fuzzy ARG..." runs a program and demands that exit status.
