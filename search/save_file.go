@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"unsafe"
@@ -138,7 +139,17 @@ func (f *File) Settings() Settings { return f.settings }
 
 // Load points the fields of dst, which is built as the saved structure was but
 // over no items, at the file's sections. After an error dst is of no use.
-func (f *File) Load(dst Flat) error {
+func (f *File) Load(dst Flat) (err error) {
+	defer func() {
+		// Sections that pass their checksums can still contradict each other.
+		if fault := recover(); fault != nil {
+			if _, ok := fault.(runtime.Error); !ok {
+				panic(fault)
+			}
+			err = f.errorf("%w: its sections do not fit together (%v)", ErrDamaged, fault)
+		}
+	}()
+	defer Catch(&err)
 	s := Sections{file: f, next: 1}
 	if dst.Sections(&s); s.err == nil && s.next < len(f.sections) {
 		return f.errorf("%w", ErrMismatch)

@@ -6,9 +6,9 @@ import (
 	"sync/atomic"
 )
 
-// Open returns the index that [Save] wrote to f. The method must be the one
+// Load returns the index that [Save] wrote to f. The method must be the one
 // that built it. The index works as any other, and items can be added to it.
-func Open[T any](f *File, method Method[T], options Options) (*Index[T], error) {
+func Load[T any](f *File, method Method[T], options Options) (*Index[T], error) {
 	x, err := Build(context.Background(), nil, method, options)
 	if err == nil {
 		err = f.Load(x)
@@ -38,6 +38,9 @@ func (x *Index[T]) Sections(s *Sections) {
 		}
 		return
 	}
+	if s.err == nil && !plausible(rosters, now.nextID, len(s.file.body)) {
+		s.Fail(s.file.errorf("%w: it claims items that it does not hold", ErrDamaged))
+	}
 	now.parts = nil
 	for _, r := range rosters {
 		p, err := x.buildPart(context.Background(), nil, roster{size: r.size, firstID: r.firstID, removals: r.removals})
@@ -54,6 +57,17 @@ func (x *Index[T]) Sections(s *Sections) {
 }
 
 type savedRoster struct{ size, firstID, removals int }
+
+// plausible keeps false counts from sizing any allocation.
+func plausible(rosters []savedRoster, nextID, bytes int) bool {
+	for _, r := range rosters {
+		if r.removals < 0 || r.size < r.removals || r.size > bytes || r.firstID < 0 {
+			return false
+		}
+		bytes -= r.size
+	}
+	return len(rosters) > 0 && 0 <= nextID && nextID <= MaxItems
+}
 
 func (r *roster) sections(s *Sections) {
 	Section(s, &r.ids)

@@ -26,7 +26,7 @@ func ExampleSave() {
 	_ = search.Save(&saved, index, nil)
 
 	file, _ := search.OpenBytes("numbers", saved.Bytes())
-	opened, _ := search.Open(file, byGap, search.Options{})
+	opened, _ := search.Load(file, byGap, search.Options{})
 	fmt.Println(opened.Search(nil, 12, search.Nearest(1)))
 	// Output: [{1 2}] <nil>
 }
@@ -128,7 +128,7 @@ func TestAnotherStructureIsRefused(t *testing.T) {
 	if !errors.Is(err, search.ErrMismatch) || !strings.Contains(err.Error(), `"diary"`) {
 		t.Errorf("another label: %v", err)
 	}
-	if _, err := search.Open(file, byGap, search.Options{}); !errors.Is(err, search.ErrMismatch) {
+	if _, err := search.Load(file, byGap, search.Options{}); !errors.Is(err, search.ErrMismatch) {
 		t.Errorf("no index: %v", err)
 	}
 	pointers, _ := search.Build(t.Context(), []*int{nil}, search.Scan(search.Func(func(_, _ *int) float64 { return 0 })), search.Options{})
@@ -149,7 +149,7 @@ func TestMappedIndexChangesAndSavesAgain(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Cleanup(func() { _ = file.Close() })
-		if index, err = search.Open(file, byGap, search.Options{}); err != nil {
+		if index, err = search.Load(file, byGap, search.Options{}); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := index.Add(t.Context(), 0.5); err != nil || !index.Remove(round) {

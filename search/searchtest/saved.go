@@ -51,7 +51,7 @@ func open[T any](saved []byte, method search.Method[T]) (*search.Index[T], error
 	if err != nil {
 		return nil, err
 	}
-	return search.Open(file, method, search.Options{Threads: 1})
+	return search.Load(file, method, search.Options{Threads: 1})
 }
 
 // sameItem takes an empty slice and a nil one for the same.
