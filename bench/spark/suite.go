@@ -51,7 +51,7 @@ func madeUp(b *harness.B, documents int) (path string, size int64) {
 }
 
 func minhash(b *harness.B) {
-	path, size := madeUp(b, 100_000)
+	path, size := madeUp(b, 300_000)
 	memory, out := []string{"spark.driver.memory=8g"}, b.Temp("peer")
 	ours := deduplicate(b, localMode, path, memory, "--pairs")
 	theirs := submit(b, localMode, out, memory, b.WriteFile("minhash.py", minhashScript), path, out, "0.8", "3")
@@ -99,26 +99,27 @@ func mustAgree(b *harness.B, runs ...dedupRun) {
 }
 
 func groups(b *harness.B) {
-	const each, paired = 200_000, 4000
 	g := corpora.NewNearDuplicates(2)
 	copied, reworded, template := g.Document(200), g.Document(200), g.Document(176)
 	crowds, size := corpus(b, "crowds", func() (texts []string) {
-		for range each {
+		for range 200_000 {
 			texts = append(texts, copied, g.Reword(reworded, 1), template+" "+g.Document(26))
 		}
 		return texts
 	})
-	group, _ := corpus(b, "group", func() (texts []string) {
-		for range paired {
-			texts = append(texts, g.Reword(reworded, 1))
+	// Longer documents have the template first, so no member of the group is known to be kept.
+	unsettled, _ := corpus(b, "unsettled", func() (texts []string) {
+		for range 20_000 {
+			texts = append(texts, template+" "+g.Document(200))
+		}
+		for range 5000 {
+			texts = append(texts, template+" "+g.Document(5))
 		}
 		return texts
 	})
-	crowded, pairs := deduplicate(b, localMode, crowds, nil), deduplicate(b, localMode, group, nil, "--pairs")
-	mustAgree(b, crowded, pairs)
-	what := "200,000 each of exact copies, near-copies and 87% boilerplate"
-	b.Record(what, harness.Time(crowded.wall, 1), fmt.Sprintf("%v of text; %v shuffled", harness.Bytes(size), harness.Bytes(crowded.shuffled)))
-	b.Record("the most that one of its tasks read", harness.Bytes(crowded.mostRead), "")
-	count := len(b.ReadLines(pairs.output))
-	b.Record("every pair of 4,000 near-copies", harness.Time(pairs.wall, 1), fmt.Sprintf("%d pairs; %d bytes shuffled for each", count, pairs.shuffled/int64(count)))
+	crowded, worst := deduplicate(b, localMode, crowds, nil), deduplicate(b, localMode, unsettled, nil)
+	mustAgree(b, crowded, worst)
+	b.Record("200,000 each of exact copies, near-copies and 87% boilerplate", harness.Time(crowded.wall, 1),
+		fmt.Sprintf("%v of text; %v shuffled, at most %v to one task", harness.Bytes(size), harness.Bytes(crowded.shuffled), harness.Bytes(crowded.mostRead)))
+	b.Record("a group of 5,000 whose every pair must be settled", harness.Time(worst.wall, 1), fmt.Sprintf("%v shuffled", harness.Bytes(worst.shuffled)))
 }

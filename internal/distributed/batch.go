@@ -18,6 +18,8 @@ import (
 	"io"
 	"iter"
 	"slices"
+
+	"github.com/fuzzy/fuzzy/internal/pages"
 )
 
 // A message's body stays valid for as long as it is kept.
@@ -77,7 +79,7 @@ func readBatch(r io.Reader) ([]message, error) {
 		return nil, errDamaged
 	}
 	// The buffer grows past a usual batch's size only as the bytes arrive.
-	bodies := bytes.NewBuffer(make([]byte, 0, min(starts[n], 32*batchBytes)+bytes.MinRead))
+	bodies := bytes.NewBuffer(pages.Make[byte](int(min(starts[n], 32*batchBytes)) + bytes.MinRead)[:0])
 	if _, err := io.CopyN(bodies, r, int64(starts[n])); err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/setsieve"
 )
 
@@ -25,17 +26,17 @@ func (t token) first() place   { return place(t) & (1<<placeBits - 1) }
 
 type counter struct {
 	*outbox
-	shares []share
-	bytes  int
+	questions []question
+	shingles  int
 
 	file int
 	rows uint64 // of the file, so far
 }
 
-// A share is one message of a piece's shingles.
-type share struct {
-	piece   place
-	entries []byte
+// A question is a share of a piece's shingles.
+type question struct {
+	share
+	piece place
 	// Of those that may be repeated: where the piece has them, and their numbers in this task.
 	places []place
 	runs   []setsieve.Run
@@ -44,7 +45,8 @@ type share struct {
 func (c *counter) take(k kind, key int64, entries *cursor) error {
 	piece := place(key)
 	if k == pieceShingles {
-		c.shares, c.bytes = append(c.shares, share{piece: piece, entries: entries.rest}), c.bytes+len(entries.rest)
+		s := entries.share()
+		c.questions, c.shingles = append(c.questions, question{share: s, piece: piece}), c.shingles+len(s.hashes)/8
 		return nil
 	}
 	if file := c.job.file(piece); file != c.file {
@@ -63,76 +65,72 @@ type tally struct {
 	first     place
 }
 
-// read replaces hashes and tallies by those of the share's shingles.
-func (s *share) read(hashes []uint64, tallies []tally) ([]uint64, []tally, error) {
-	hashes, tallies = hashes[:0], tallies[:0]
-	entries := cursor{rest: s.entries}
-	for at := s.piece; entries.more(); {
-		gap, hash, count := entries.shingle()
-		at += place(gap)
-		hashes, tallies = append(hashes, hash), append(tallies, tally{count, at})
-	}
-	if entries.damaged {
-		return nil, nil, errDamaged
-	}
-	return hashes, tallies, nil
-}
-
-// Most shingles occur once, and a filter spares those a place in the table.
 func (c *counter) end() (err error) {
-	const bytesAnEntry = 9
-	filter := setsieve.NewFilter(c.bytes / bytesAnEntry)
+	// Most shingles occur once, and a filter spares those a place in the table.
+	filter := setsieve.NewFilter(c.shingles)
 	var hashes, suspects []uint64
-	var met, tallies []tally
-	for _, s := range c.shares {
-		if hashes, met, err = s.read(hashes, met); err != nil {
-			return err
-		}
+	for _, q := range c.questions {
+		hashes = q.readHashes(hashes)
 		filter.Count(hashes)
 	}
-	numbering := setsieve.NewNumbering(c.bytes / bytesAnEntry / 8)
-	for i := range c.shares {
-		s := &c.shares[i]
-		hashes, met, _ = s.read(hashes, met)
+	likely := c.shingles / 4
+	numbering, tallies := setsieve.NewNumbering(likely), pages.Make[tally](likely)[:0]
+	var met []tally
+	for i := range c.questions {
+		q := &c.questions[i]
+		hashes = q.readHashes(hashes)
 		suspects = slices.Grow(suspects[:0], len(hashes))[:len(hashes)]
-		left, kept := suspects[:filter.Keep(suspects, hashes)], 0
-		for j, hash := range hashes {
-			if len(left) > 0 && left[0] == hash {
-				left = left[1:]
-			} else if met[j].documents == 1 {
-				continue
-			}
-			hashes[kept], met[kept], kept = hash, met[j], kept+1
-		}
-		if s.runs, err = numbering.Add(nil, hashes[:kept]); err != nil {
+		if hashes, met, err = q.sift(hashes, suspects[:filter.Keep(suspects, hashes)], met[:0]); err != nil {
 			return err
 		}
-		s.entries, s.places = nil, make([]place, 0, kept)
-		for number := range setsieve.Numbers(s.runs) {
-			own := met[len(s.places)]
-			if s.places = append(s.places, own.first); number == len(tallies) {
+		if q.runs, err = numbering.Add(nil, hashes); err != nil {
+			return err
+		}
+		q.share, q.places = share{}, make([]place, 0, len(met))
+		for number := range setsieve.Numbers(q.runs) {
+			own := met[len(q.places)]
+			if q.places = append(q.places, own.first); number == len(tallies) {
 				tallies = append(tallies, own)
 			} else {
-				tallies[number].documents += own.documents
+				tallies[number] = tally{tallies[number].documents + own.documents, min(tallies[number].first, own.first)}
 			}
 		}
 	}
-	for _, s := range c.shares {
-		c.answer(s, tallies)
+	for _, q := range c.questions {
+		c.answer(q, tallies)
 	}
 	return nil
 }
 
-// answer tells a piece of the shingles in s that are repeated.
-func (c *counter) answer(s share, tallies []tally) {
-	answers, last := c.entry(), s.piece
-	for number := range setsieve.Numbers(s.runs) {
-		at := s.places[0]
-		if s.places = s.places[1:]; tallies[number].documents > 1 {
+// sift keeps the hashes that are suspects, or repeated within their piece, and
+// appends what the piece knows of them to met.
+func (q *question) sift(hashes, suspects []uint64, met []tally) ([]uint64, []tally, error) {
+	gaps, at := cursor{rest: q.gaps}, q.piece
+	for _, hash := range hashes {
+		gap, count := gaps.gap()
+		if at += place(gap); len(suspects) > 0 && suspects[0] == hash {
+			suspects = suspects[1:]
+		} else if count == 1 {
+			continue
+		}
+		hashes[len(met)], met = hash, append(met, tally{count, at})
+	}
+	if gaps.damaged {
+		return nil, nil, errDamaged
+	}
+	return hashes[:len(met)], met, nil
+}
+
+// answer tells a piece of the shingles in q that are repeated.
+func (c *counter) answer(q question, tallies []tally) {
+	answers, last := c.entry(), q.piece
+	for number := range setsieve.Numbers(q.runs) {
+		at := q.places[0]
+		if q.places = q.places[1:]; tallies[number].documents > 1 {
 			answers, last = answers.repeat(at-last, at, newToken(tallies[number].documents, tallies[number].first)), at
 		}
 	}
-	c.sendWhole(envelope{pieceRepeats, c.job.partOfPiece(s.piece), int64(s.piece)}, answers)
+	c.sendWhole(envelope{pieceRepeats, c.job.partOfPiece(q.piece), int64(q.piece)}, answers)
 	c.scratch = answers
 }
 

@@ -4,7 +4,7 @@
 // each part by key. The answers are those of package dedup on one machine.
 //
 //	step     is given                       and sends
-//	shingle  rows of JSON                   each distinct shingle of a piece of a file
+//	shingle  rows of JSON                   the shingles of each piece of a file, with their counts
 //	count    one share of all shingles      how common the repeated ones are
 //	route    a piece, with those counts     each document to where its rarest shingles lead
 //	join     documents that may be alike    links between those that are

@@ -1,6 +1,6 @@
 // The first step cuts splits into pieces of bounded length, and numbers the
-// shingles of each piece. Only the distinct ones are sent to be counted, so
-// boilerplate costs one entry a piece, and an exact copy within a piece none.
+// shingles of each piece. Each number is sent to be counted once, so
+// boilerplate costs a few entries a piece, and an exact copy within a piece none.
 
 package distributed
 
@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/bits"
 	"unicode/utf8"
 	"unsafe"
 
@@ -29,7 +28,7 @@ type shingler struct {
 	lines     int // of the split
 	rows      int // of the piece
 	bytes     int64
-	numbering setsieve.Numbering
+	ledger    ledger
 	originals map[xxh3.Uint128]int // the first row with each list of shingles
 }
 
@@ -86,12 +85,12 @@ func (s *shingler) add(row place, line string) error {
 		return err
 	}
 	if s.rows == 0 {
-		const bytesAShingle = 8
-		likely := min(s.job.Files[s.job.file(row)].Bytes, s.job.PartBytes, 1<<30) / bytesAShingle
-		s.numbering, s.originals = setsieve.NewNumbering(int(max(likely, 0))), map[xxh3.Uint128]int{}
+		const bytesAShingle = 5
+		s.ledger.reset(int(min(s.job.Files[s.job.file(row)].Bytes, s.job.PartBytes, 1<<30) / bytesAShingle))
+		s.originals = map[xxh3.Uint128]int{}
 	}
 	s.shingles = s.words.Append(s.shingles[:0], text)
-	d := pieceDocument{document: document{row, []byte(id)}, number: s.rows, original: s.rows, known: s.numbering.Len()}
+	d := pieceDocument{document: document{row, []byte(id)}, number: s.rows, original: s.rows, known: len(s.ledger.hashes)}
 	if !s.job.Pairs {
 		digest := xxh3.Hash128(unsafe.Slice((*byte)(unsafe.Pointer(&s.shingles[0])), 8*len(s.shingles)))
 		if original, ok := s.originals[digest]; ok {
@@ -100,11 +99,9 @@ func (s *shingler) add(row place, line string) error {
 		s.originals[digest] = d.original
 	}
 	if s.runs = s.runs[:0]; !d.isCopy() {
-		if s.runs, err = s.numbering.Add(s.runs, s.shingles); err != nil {
-			return err
-		}
+		s.runs = s.ledger.add(s.runs, s.shingles)
 	}
-	if (s.piece + place(s.numbering.Len())).split() != s.piece.split() {
+	if (s.piece + place(len(s.ledger.hashes))).split() != s.piece.split() {
 		return errSplitTooLong
 	}
 	s.send(envelope{pieceDocuments, s.job.partOfPiece(s.piece), int64(s.piece)}, s.entry().pieceDocument(d, s.runs))
@@ -118,41 +115,12 @@ func (s *shingler) endPiece() {
 	}
 	key, parts := int64(s.piece), s.job.Parts
 	s.send(envelope{pieceRows, int32(s.job.file(s.piece) % parts), key}, s.entry().number(uint64(s.rows)))
-	shares := make([]struct {
-		entries entry
-		last    int
-	}, parts)
-	for number := range s.numbering.Len() {
-		hash, count := s.numbering.Member(number)
-		part, _ := bits.Mul64(hash, uint64(parts))
-		share := &shares[part]
-		share.entries, share.last = share.entries.shingle(number-share.last, hash, count), number
-		if len(share.entries) >= messageBytes {
-			s.sendWhole(envelope{pieceShingles, int32(part), key}, share.entries)
-			share.entries, share.last = share.entries[:0], 0
-		}
-	}
-	for part, share := range shares {
-		s.sendWhole(envelope{pieceShingles, int32(part), key}, share.entries)
-	}
-	s.piece += place(s.numbering.Len())
-	s.rows, s.bytes, s.numbering, s.originals = 0, 0, setsieve.Numbering{}, nil
-}
-
-// A shingle's number is given as a gap from the one before it in the message.
-func (e entry) shingle(gap int, hash uint64, count int) entry {
-	if count == 1 {
-		return e.number(uint64(gap) << 1).word(hash)
-	}
-	return e.number(uint64(gap)<<1 | 1).word(hash).number(uint64(count))
-}
-
-func (c *cursor) shingle() (gap, hash, count uint64) {
-	gap, hash, count = c.number(), c.word(), 1
-	if gap&1 != 0 {
-		count = c.number()
-	}
-	return gap >> 1, hash, count
+	s.ledger.shares(parts, func(part int32, some share) {
+		s.scratch = s.entry().share(some)
+		s.sendWhole(envelope{pieceShingles, part, key}, s.scratch)
+	})
+	s.piece += place(len(s.ledger.hashes))
+	s.rows, s.bytes = 0, 0
 }
 
 // A pieceDocument waits for the counts of its shingles. Its id is "" if it has

@@ -2,8 +2,8 @@ package setsieve
 
 import "iter"
 
-// A Numbering numbers members from 0 in the order in which they are first met,
-// and counts them. It belongs to one goroutine.
+// A Numbering numbers members from 0 in the order in which they are first met.
+// It belongs to one goroutine.
 type Numbering struct{ coder *coder }
 
 // A Run is so many consecutive numbers.
@@ -25,14 +25,6 @@ func (n Numbering) Add(dst []Run, members []uint64) ([]Run, error) {
 	}
 	runs.drop(runs.end - runs.start)
 	return dst, err
-}
-
-// Len returns how many distinct members there are.
-func (n Numbering) Len() int { return len(n.coder.counts) }
-
-// Member returns the member with a number, and how often it was met, up to 65,535.
-func (n Numbering) Member(number int) (member uint64, count int) {
-	return n.coder.members.at(uint32(number)), int(n.coder.counts[number])
 }
 
 // Numbers yields those of runs.
