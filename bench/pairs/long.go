@@ -59,6 +59,19 @@ func longPairs(b *harness.B, length int) {
 	}
 }
 
+// priced times the alignments that no peer makes, and that have no vector code.
+func priced(b *harness.B) {
+	pair := makePairs(bases, 10_000, 1, 0.05)[0]
+	costed, err := metrics.WithCosts(metrics.Costs[rune]{Insert: 3, Delete: 3, Substitute: 2})
+	b.Check(err)
+	record := func(name string, align func(a, b string, mode metrics.AlignMode) metrics.Alignment) {
+		took := fastest(func() { align(pair[0], pair[1], metrics.AlignGlobal) })
+		b.Record("10000 bases, 5% apart, steps "+name, harness.Time(took, 1), "no peer")
+	}
+	record("under Damerau", metrics.Damerau.Align)
+	record("with gaps at 3 and substitutions at 2", costed.Align)
+}
+
 func megabase(b *harness.B) {
 	pair := makePairs(bases, 1_000_000, 1, 0.05)[0]
 	command := b.Fuzzy("distance", "--align", "--pairs", b.WriteLines("pair", []string{pair[0] + "\t" + pair[1]}))

@@ -30,7 +30,7 @@ func Suite() harness.Suite {
 	for _, length := range []int{100, 1000, 10_000, 100_000} {
 		suite.Cases = append(suite.Cases, harness.Case{Name: fmt.Sprint("dna-", length), Run: func(b *harness.B) { longPairs(b, length) }})
 	}
-	suite.Cases = append(suite.Cases, harness.Case{Name: "megabase", Run: megabase})
+	suite.Cases = append(suite.Cases, harness.Case{Name: "priced", Run: priced}, harness.Case{Name: "megabase", Run: megabase})
 	return suite
 }
 

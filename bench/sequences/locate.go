@@ -17,7 +17,7 @@ var locateSource string
 
 func locate(b *harness.B) {
 	const edits, length = 3, 23
-	genome := load(b, "ragout-examples", "references/MG1655-K12.fasta.gz")
+	genome := eColi(b)
 	db, err := dna.NewDatabase(genome, dna.DNA)
 	b.Check(err)
 	peer, genomeFile := b.CompileCpp("locate", locateSource, "-ledlib"), b.WriteLines("genome", []string{genome[0].Letters})

@@ -20,6 +20,7 @@ func Suite() harness.Suite {
 		}
 	}
 	cases = append(cases,
+		harness.Case{Name: "search/genome", Run: searchGenome},
 		harness.Case{Name: "cluster/0.97", Run: clusterByIdentity},
 		harness.Case{Name: "cluster/swarm", Run: clusterByEdits},
 		harness.Case{Name: "cluster/barcodes", Run: clusterBarcodes},
@@ -53,6 +54,10 @@ func load(b *harness.B, pkg, name string) []dna.Sequence {
 }
 
 func bioMarKs(b *harness.B) []dna.Sequence { return load(b, "vsearch-examples", "BioMarKs50k.fsa.gz") }
+
+func eColi(b *harness.B) []dna.Sequence {
+	return load(b, "ragout-examples", "references/MG1655-K12.fasta.gz")
+}
 
 func writeFASTA(b *harness.B, name string, sequences []dna.Sequence) string {
 	var text bytes.Buffer
