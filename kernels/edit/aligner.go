@@ -5,8 +5,6 @@
 
 package edit
 
-import "slices"
-
 // A Mode says how much of the target the whole query is aligned with.
 type Mode uint8
 
@@ -140,7 +138,11 @@ func (al *Aligner[C]) Align(query, target []C, limit int, o Options) (found Alig
 	i := p.lastRow(f.diagonal)
 	// A literal would be built aside and copied, and the copy would wait for its stores.
 	var t tracer[C]
-	t.problem, t.i, t.j, t.cost, t.runs = p, i, i+f.diagonal, f.cost, al.runs[:0]
+	t.problem, t.i, t.j, t.cost = p, i, i+f.diagonal, f.cost
+	// Matches need an edit between them, and other runs come three to a pair of letters at most.
+	most := min(2*f.cost+1, 3*min(len(p.a), len(p.b))+2)
+	al.runs = resize(al.runs, most+1)
+	al.runs[most].Op, t.runs, t.first = 0, al.runs, most
 	found.Distance, found.QueryEnd, found.TargetEnd = f.cost, t.i, p.offset+t.j
 	if byStrips {
 		al.strips.trace(&t)
@@ -148,9 +150,7 @@ func (al *Aligner[C]) Align(query, target []C, limit int, o Options) (found Alig
 		al.waves.trace(&t)
 	}
 	t.leave()
-	slices.Reverse(t.runs)
-	al.runs = t.runs
-	found.QueryStart, found.TargetStart, found.Runs = t.i, p.offset+t.j, t.runs
+	found.QueryStart, found.TargetStart, found.Runs = t.i, p.offset+t.j, t.runs[t.first:most]
 	al.release()
 	return found, true
 }

@@ -65,25 +65,34 @@ func (a Alignment) AppendCIGAR(dst []byte) []byte {
 // to take wherever the letters differ.
 type tracer[C Code] struct {
 	*problem[C]
-	i, j int   // the cell that it has reached
-	cost int   // that cell's value
-	runs []Run // last first
+	i, j  int   // the cell that it has reached
+	cost  int   // that cell's value
+	runs  []Run // filled from the end, where the last is no step
+	first int   // of the runs so far
 }
 
-// extended returns runs with one more step over n letters, which may be none.
-func extended(runs []Run, op Op, n int) []Run {
-	if last := len(runs) - 1; last >= 0 && runs[last].Op == op {
-		runs[last].Len += n
-	} else if n > 0 {
-		return append(runs, Run{op, n})
+// prepend puts a step over n letters before the run at first, and returns the new first.
+func prepend(runs []Run, first int, op Op, n int) int {
+	if runs[first].Op == op {
+		runs[first].Len += n
+		return first
 	}
-	return runs
+	runs[first-1] = Run{op, n}
+	return first - 1
+}
+
+// add records a step over n letters, which may be none.
+func (t *tracer[C]) add(op Op, n int) {
+	if n > 0 {
+		t.first = prepend(t.runs, t.first, op, n)
+	}
 }
 
 // nextEdit passes over matches, and reports whether it is still inside the table.
 func (t *tracer[C]) nextEdit() bool {
 	n := commonSuffix(t.a[:t.i], t.b[:t.j])
-	t.i, t.j, t.runs = t.i-n, t.j-n, extended(t.runs, Match, n)
+	t.i, t.j = t.i-n, t.j-n
+	t.add(Match, n)
 	return t.i > 0 && t.j > 0
 }
 
@@ -95,7 +104,8 @@ func (p *problem[C]) canSwap(i, j int) bool {
 // take steps back over one edit.
 func (t *tracer[C]) take(op Op) {
 	rows, columns := op.size()
-	t.i, t.j, t.cost, t.runs = t.i-rows, t.j-columns, t.cost-1, extended(t.runs, op, rows|columns)
+	t.i, t.j, t.cost = t.i-rows, t.j-columns, t.cost-1
+	t.add(op, rows|columns)
 }
 
 // size returns the letters of the query and of the target that one edit covers.
@@ -109,10 +119,10 @@ func (op Op) size() (rows, columns int) {
 // leave follows the table's edge to where the path starts.
 func (t *tracer[C]) leave() {
 	if t.i > 0 {
-		t.runs = extended(t.runs, Insert, t.cost)
+		t.add(Insert, t.cost)
 		t.i -= t.cost
 	} else {
-		t.runs = extended(t.runs, Delete, t.cost)
+		t.add(Delete, t.cost)
 		t.j -= t.cost
 	}
 }

@@ -226,16 +226,18 @@ func (w *waves[C]) trace(t *tracer[C]) {
 	gain := [...]int{ByLevenshtein: 1, ByOSA: 2, ByIndel: 0}[t.metric]
 	substitutes := min(gain, 1)
 	a, b, size := rawBytes(t.a), rawBytes(t.b), sizeOf[C]()
-	i, j, cost, runs := t.i, t.j, t.cost, t.runs
+	i, j, cost, runs, first := t.i, t.j, t.cost, t.runs, t.first
 	for ; cost > 0 && i > 0 && j > 0; cost-- {
 		rows := (*[3]int32)(w.store[w.indexes[cost-1]+j-i-1:])
 		left, straight, above := int(rows[0]), int(rows[1]), int(rows[2])
 		// Past where any edit can have led, the wave found only matches.
 		end, k := i, j-i
-		i = max(min(i, greater(greater(left, above+1), straight+gain)), 0, -k)
+		i = min(i, greater(greater(left, above+1), straight+gain))
 		var difference uint64
-		if min(i, i+k)*size >= 8 {
+		if i*size >= 8 && (i+k)*size >= 8 {
 			difference = load(a, i*size-8) ^ load(b, (i+k)*size-8)
+		} else {
+			i = max(i, 0, -k)
 		}
 		if difference != 0 {
 			i -= int(uint(bits.LeadingZeros64(difference)) / 8 / uint(size))
@@ -243,7 +245,8 @@ func (w *waves[C]) trace(t *tracer[C]) {
 			i -= commonSuffix(t.a[:i], t.b[:i+k])
 		}
 		if i < end {
-			runs = append(runs, Run{Match, end - i})
+			first--
+			runs[first] = Run{Match, end - i}
 		}
 		if j = i + k; i == 0 || j == 0 {
 			break
@@ -254,11 +257,12 @@ func (w *waves[C]) trace(t *tracer[C]) {
 		op ^= (op ^ Substitute) & Op(substituted)
 		// The next wave's rows are found sooner from the tests than from op.
 		if t.canSwap(i, j) && straight >= i-2 {
-			i, j, runs = i-2, j-2, extended(runs, Swap, 2)
+			i, j, first = i-2, j-2, prepend(runs, first, Swap, 2)
 		} else {
-			i, j, runs = i+(inserted|substituted), j+(^inserted|substituted), extended(runs, op, 1)
+			i, j, first = i+(inserted|substituted), j+(^inserted|substituted), prepend(runs, first, op, 1)
 		}
 	}
 	n := min(i, j) // nothing is left to pay for, or nothing to pass over
-	t.i, t.j, t.cost, t.runs = i-n, j-n, cost, extended(runs, Match, n)
+	t.i, t.j, t.cost, t.first = i-n, j-n, cost, first
+	t.add(Match, n)
 }
