@@ -76,4 +76,3 @@ func (c *census) fillKeys(keys []uint32, letters string) {
 		keys[i] = key & mask
 	}
 }
-
