@@ -47,7 +47,7 @@ func choose[F euclid.Float](ctx context.Context, points, queries euclid.Points[F
 	}
 	metric, built := space.Metric(o.Metric), map[string]*search.Index[[]F]{}
 	r := race{
-		points: points.Len(), dims: metric.EmbeddedDims(points.Dims), queries: float64(o.Queries),
+		points: points.Len(), dims: metric.EmbeddedDims(points.Dims), queries: float64(o.Queries), count: min(o.Limits.Count, points.Len()),
 		double: metric.OnSphere() || !vector.IsSingle[F](), squares: metric.Norm() == vector.Squares,
 		portable: kernels.Active() < kernels.AVX2,
 	}
@@ -69,6 +69,9 @@ func choose[F euclid.Float](ctx context.Context, points, queries euclid.Points[F
 		}
 		// So many of the sample lie about as far away as those asked for.
 		count := math.Ceil(float64(min(o.Limits.Count, points.Len())) * float64(size) / float64(points.Len()))
+		if name == "partial" {
+			count = min(count, 2) // what its neighbours cost does not grow with the points
+		}
 		l := search.Limits{Distance: o.Limits.Distance, Count: int(count), Epsilon: o.Limits.Epsilon}
 		each, err := timeQuery(ctx, index, queries.Sample(min(36, 6+o.Queries/8)).Rows(), l, name == "partial", patience)
 		return trial{each, float64(index.Stats().Evaluations) / float64(index.Stats().Queries) / float64(size)}, err
@@ -101,10 +104,10 @@ func timeQuery[F euclid.Float](ctx context.Context, index *search.Index[[]F], qu
 
 // A race picks an index. Its costs are in nanoseconds of one thread.
 type race struct {
-	points, dims    int
-	queries         float64
-	double, squares bool // the coordinates are measured in float64; by their squares
-	portable        bool // the processor has no vector kernels
+	points, dims, count int
+	queries             float64
+	double, squares     bool // the coordinates are measured in float64; by their squares
+	portable            bool // the processor has no vector kernels
 
 	// try builds an index on so many of the points, and times a query.
 	try func(name string, size int, patience float64) (trial, error)
@@ -189,15 +192,16 @@ func (r *race) run() (string, error) {
 
 // rehearse returns a bid for each index that could repay its building.
 func (r *race) rehearse() ([]bid, error) {
+	const neighbour = 100
 	size := min(r.points/8, 4096+r.points/32)
-	scanned := max(size, min(r.points, 1024))
+	scanned := max(size/2, min(r.points, 1024))
 	t, err := r.try("partial", scanned, 0)
 	build := r.buildCost("partial", r.points)
-	best := build + r.queries*t.each*float64(r.points)/float64(scanned)
+	best := build + r.queries*(t.each*float64(r.points)/float64(scanned)+neighbour*float64(r.count))
 	bids := []bid{{"partial", build, best, best}}
 	for _, name := range r.rivals() {
 		build := r.buildCost(name, r.points)
-		if err != nil || build > 0.8*best {
+		if err != nil || build > 0.65*best {
 			continue
 		}
 		// Where a sample costs nearly as much, build on all once that is a fair bet.

@@ -43,6 +43,7 @@ const left, right = 0, 1
 
 type node struct {
 	cut      Segment
+	shrink   float64  // no more than 1 over its length
 	segment  int32    // the one that the cut runs along, or -1
 	children [2]int32 // a node or, if negative, the complement of a cell
 	from, to int32    // the pieces that lie on the cut
@@ -55,6 +56,7 @@ type Tree struct {
 	nodes    []node
 	pieces   []Piece
 	cells    int32
+	slack    float64 // the most that a piece may reach across a cut
 }
 
 // Build returns the tree of the segments, which may cross and overlap. One with no
@@ -80,6 +82,10 @@ func Build(ctx context.Context, segments []Segment) (*Tree, error) {
 	b.nodes = make([]node, 0, len(pieces)*5/4)
 	if b.grow(pieces); b.err != nil {
 		return nil, b.err
+	}
+	if len(b.nodes) > 0 {
+		box := b.nodes[0].box
+		b.slack = 4 * sliver * (box[1][0] - box[0][0] + box[1][1] - box[0][1])
 	}
 	return b.Tree, nil
 }
@@ -110,6 +116,7 @@ func (b *builder) grow(pieces []Piece) int32 {
 	}
 	n := node{from: int32(len(b.pieces)), box: emptyBox()}
 	n.cut, n.segment = b.choose(pieces)
+	n.shrink = min(1/math.Hypot(n.cut.B[0]-n.cut.A[0], n.cut.B[1]-n.cut.A[1]), math.MaxFloat64)
 	sides := [2][]Piece{pieces[:0], make([]Piece, 0, len(pieces)/2)}
 	for _, p := range pieces {
 		switch first, at := b.classify(p, n.cut); {

@@ -1,6 +1,7 @@
 package pca
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,7 +20,7 @@ import (
 // returns the first dims principal components of each. The result is the same
 // on every run.
 func FitLocal[F euclid.Float](ctx context.Context, points euclid.Points[F], clusters, dims int, options search.Options) ([]*Model, error) {
-	if err := checkFit(points, dims); err != nil {
+	if err := cmp.Or(points.Validate(), validateFit(points, dims)); err != nil {
 		return nil, err
 	}
 	if clusters < 1 {
@@ -45,7 +46,7 @@ func ReduceLocal[F euclid.Float](ctx context.Context, models []*Model, points eu
 	}
 	means := matrix{Dims: len(models[0].Mean)}
 	for _, m := range models {
-		if err := checkReduce(m, points); err != nil {
+		if err := validateReduce(m, points); err != nil {
 			return nil, matrix{}, err
 		}
 		means.Coords = append(means.Coords, m.Mean...)

@@ -151,8 +151,9 @@ func scatter[E, F euclid.Float](c calculator, frame *sketch.Frame, points euclid
 		count := min(chunk, n-first)
 		for i := range count {
 			sketch.Place(frame, row, points.At(first+i))
-			for dim := 0; dim < dims; dim += width {
-				copy(panels[dim*count+i*width:][:width], row[dim:])
+			for dim := 0; dim < dims; dim += 8 {
+				eight := *(*[8]E)(row[dim:])
+				*(*[8]E)(panels[(dim&-width)*count+i*width+dim&(width-1):]) = eight
 			}
 		}
 		addProduct(c, out, product[E]{count, func(dst []E, from, to int) {

@@ -11,6 +11,7 @@
 package pca
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,7 @@ import (
 
 	"github.com/fuzzy/fuzzy/euclid"
 	"github.com/fuzzy/fuzzy/euclid/internal/sketch"
+	"github.com/fuzzy/fuzzy/internal/space"
 	"github.com/fuzzy/fuzzy/kernels/vector"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -42,16 +44,17 @@ type Model struct {
 // Points in float32 with 64 coordinates or more are multiplied in float32, unless
 // a component has under a ten-thousandth of the first one's variance.
 func Fit[F euclid.Float](ctx context.Context, points euclid.Points[F], dims int, options search.Options) (*Model, error) {
-	if err := checkFit(points, dims); err != nil {
+	if err := validateFit(points, dims); err != nil {
 		return nil, err
 	}
 	return fitModel(calculator{ctx, options.Threads}, points, dims)
 }
 
-func checkFit[F euclid.Float](points euclid.Points[F], dims int) error {
-	switch err := points.Validate(); {
-	case err != nil:
-		return err
+// validateFit leaves it to frameOf to find a point that is not finite.
+func validateFit[F euclid.Float](points euclid.Points[F], dims int) error {
+	switch {
+	case !isWhole(points):
+		return points.Validate()
 	case points.Len() == 0:
 		return errors.New("there are no points")
 	case dims < 1 || dims > points.Dims:
@@ -60,8 +63,30 @@ func checkFit[F euclid.Float](points euclid.Points[F], dims int) error {
 	return nil
 }
 
+func isWhole[F euclid.Float](points euclid.Points[F]) bool {
+	return len(points.Coords) == points.Len()*points.Dims
+}
+
+// frameOf reads the points from memory only once, unless their sum is not finite.
+func frameOf[F euclid.Float](points euclid.Points[F]) (sketch.Frame, error) {
+	sum, longest := make([]float64, points.Dims), []float64{0}
+	for some := range slices.Chunk(points.Coords, (1+4096/points.Dims)*points.Dims) {
+		longest[0] = max(longest[0], vector.Length(vector.Greatest, some))
+		vector.Accumulate(sum, some, 1)
+	}
+	if !space.Finite(sum) {
+		return sketch.NewFrame(points, sketch.ScaleFor(points)), points.Validate()
+	}
+	frame := sketch.NewFrame(matrix{Dims: points.Dims, Coords: sum}, sketch.ScaleFor(matrix{Dims: 1, Coords: longest}))
+	vector.Divide(frame.Centre, frame.Centre, float64(points.Len()))
+	return frame, nil
+}
+
 func fitModel[F euclid.Float](c calculator, points euclid.Points[F], dims int) (*Model, error) {
-	frame := sketch.NewFrame(points, sketch.ScaleFor(points))
+	frame, err := frameOf(points)
+	if err != nil {
+		return nil, err
+	}
 	m, err := fit(c, points, &frame, dims, converged)
 	if err != nil {
 		return nil, err
@@ -114,13 +139,13 @@ func fitScatter[F euclid.Float](c calculator, scatter matrix, points euclid.Poin
 // Reduce returns the coordinates of the points along the model's components,
 // from its mean. They are not whitened, so no distance grows.
 func Reduce[F euclid.Float](ctx context.Context, m *Model, points euclid.Points[F], options search.Options) (euclid.Points[float64], error) {
-	if err := checkReduce(m, points); err != nil {
-		return matrix{}, err
+	if points.Dims != len(m.Mean) || !isWhole(points) {
+		return matrix{Dims: m.Components.Len()}, validateReduce(m, points)
 	}
 	return reduce(calculator{ctx, options.Threads}, m, points)
 }
 
-func checkReduce[F euclid.Float](m *Model, points euclid.Points[F]) error {
+func validateReduce[F euclid.Float](m *Model, points euclid.Points[F]) error {
 	if points.Len() > 0 && points.Dims != len(m.Mean) {
 		return fmt.Errorf("the points have %d coordinates, but the model has %d", points.Dims, len(m.Mean))
 	}
@@ -129,8 +154,8 @@ func checkReduce[F euclid.Float](m *Model, points euclid.Points[F]) error {
 
 func reduce[F euclid.Float](c calculator, m *Model, points euclid.Points[F]) (matrix, error) {
 	out := project(c, &sketch.Frame{Scale: 1, Centre: m.Mean}, points, m.Components)
-	if out.Validate() != nil {
-		return matrix{}, errors.New("the reduced coordinates are too great to represent")
+	if out.Validate() != nil { // a point that is not finite shows here
+		return matrix{}, cmp.Or(points.Validate(), errors.New("the reduced coordinates are too great to represent"))
 	}
 	return out, c.ctx.Err()
 }

@@ -2,6 +2,7 @@ package pca_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -140,6 +141,21 @@ func TestSinglePrecisionKeepsFaintComponents(t *testing.T) {
 		want, _ := pca.Fit(t.Context(), euclid.Convert[float64](single), dims, search.Options{})
 		if err != nil || !floats.EqualApprox(got.Components.Coords, want.Components.Coords, tolerance) {
 			t.Errorf("%d components differ from those in float64 (%v)", dims, err)
+		}
+	}
+}
+
+func TestABadPointIsNamed(t *testing.T) {
+	model, _ := pca.Fit(t.Context(), sheets(20, 9, 1, 2), 2, search.Options{})
+	for _, bad := range []float64{math.NaN(), math.Inf(-1)} {
+		points := sheets(20, 9, 1, 2)
+		points.At(7)[3] = bad
+		_, fitting := pca.Fit(t.Context(), points, 2, search.Options{})
+		_, reducing := pca.Reduce(t.Context(), model, points, search.Options{})
+		for _, err := range []error{fitting, reducing} {
+			if row, ok := errors.AsType[*euclid.RowError](err); !ok || row.Index != 7 {
+				t.Errorf("%v gave %v, want an error for the eighth row", bad, err)
+			}
 		}
 	}
 }
