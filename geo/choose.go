@@ -69,11 +69,13 @@ func choose[F euclid.Float](ctx context.Context, points, queries euclid.Points[F
 		}
 		// So many of the sample lie about as far away as those asked for.
 		count := math.Ceil(float64(min(o.Limits.Count, points.Len())) * float64(size) / float64(points.Len()))
+		asked := min(24, 4+o.Queries/16)
 		if name == "partial" {
-			count = min(count, 2) // what its neighbours cost does not grow with the points
+			// What its neighbours cost does not grow with the points, and it needs a group.
+			count, asked = min(count, 2), max(asked, 12)
 		}
 		l := search.Limits{Distance: o.Limits.Distance, Count: int(count), Epsilon: o.Limits.Epsilon}
-		each, err := timeQuery(ctx, index, queries.Sample(min(36, 6+o.Queries/8)).Rows(), l, name == "partial", patience)
+		each, err := timeQuery(ctx, index, queries.Sample(asked).Rows(), l, name == "partial", patience)
 		return trial{each, float64(index.Stats().Evaluations) / float64(index.Stats().Queries) / float64(size)}, err
 	}
 	name, err := r.run()
@@ -120,7 +122,11 @@ type trial struct{ each, measured float64 }
 type bid struct {
 	name                     string
 	build, likely, hopefully float64
+	blind                    bool // it was not timed on a sample
 }
+
+// inDoubt reports whether a trial on all the points would tell more.
+func (b bid) inDoubt() bool { return b.build > 0 && b.name != "partial" }
 
 // buildCost is about what building on n points takes. It need only be right to
 // within a factor of two.
@@ -157,62 +163,89 @@ func (r *race) rivals() []string {
 	return []string{"kd", "vp"}
 }
 
+const (
+	worthwhile = 0.65 // the most of a job that a rival may take to build
+	caution    = 1.25 // a sample lies in the cache, which flatters a tree
+)
+
 func (r *race) run() (string, error) {
-	const (
-		fewQueries = 56      // cost less than a tree does
-		instant    = 200_000 // less than timing anything takes
-	)
-	switch pairs := r.queries * float64(r.points); {
-	case r.points < 16 || r.queries <= 3 && r.dims > 16:
+	const instant = 200_000 // less than timing anything takes
+	// Under any metric, a batch of partial sums costs at most about this.
+	scanning := r.queries * float64(r.points) * (0.5 + 0.06*float64(r.dims))
+	if r.portable {
+		scanning *= 8
+	}
+	repays := slices.ContainsFunc(r.rivals(), func(name string) bool {
+		return r.buildCost(name, r.points) < worthwhile*(r.buildCost("partial", r.points)+scanning)
+	})
+	switch {
+	case r.points < 16 || r.queries <= 3:
 		return "scan", nil
-	case r.dims == 1 || r.dims <= 4 && r.queries >= fewQueries:
+	case r.dims <= 2 || r.dims <= 4 && repays:
 		return "kd", nil
-	case r.points < 256 || r.queries < 16 || r.queries < fewQueries && r.dims > 4 || pairs*float64(8+r.dims)/20 < instant:
+	case r.points < 256 || scanning < instant || !repays:
 		return "partial", nil
 	}
 	bids, err := r.rehearse()
-	for err == nil {
+	if err != nil {
+		return "", err
+	}
+	return r.settle(bids)
+}
+
+// settle replaces bids by trials on all the points, for as long as that may pay.
+func (r *race) settle(bids []bid) (string, error) {
+	for risked := 0.0; ; {
 		slices.SortStableFunc(bids, func(a, b bid) int { return cmp.Compare(a.likely, b.likely) })
 		leader, next := bids[0], 0
-		if leader.build == 0 || leader.name == "partial" {
-			// A rival gets a full trial if it may win by much, and costs little if it loses.
+		if !leader.inDoubt() {
+			// A rival is tried if it may win by much, and trials cost little if it loses.
 			next = slices.IndexFunc(bids, func(b bid) bool {
-				return b.build > 0 && b.name != "partial" && b.hopefully < 0.75*leader.likely && b.build < leader.likely/6
+				return b.inDoubt() && b.hopefully < 0.75*leader.likely && risked+b.build < leader.likely/6
 			})
+			if next < 0 {
+				return leader.name, nil
+			}
+			risked += bids[next].build
+		} else if !leader.blind && 3*(leader.likely/caution-leader.build) < bids[1].likely {
+			return leader.name, nil // were it thrice as slow, no other would be built
 		}
-		if next < 0 {
-			return leader.name, nil
+		t, err := r.try(bids[next].name, r.points, leader.likely/100)
+		if err != nil {
+			return "", err
 		}
-		var t trial
-		t, err = r.try(bids[next].name, r.points, leader.likely/100)
 		bids[next] = bid{name: bids[next].name, likely: r.queries * t.each}
 	}
-	return "", err
 }
 
 // rehearse returns a bid for each index that could repay its building.
 func (r *race) rehearse() ([]bid, error) {
-	const neighbour = 100
+	const neighbour = 100 // the cost of one
 	size := min(r.points/8, 4096+r.points/32)
 	scanned := max(size/2, min(r.points, 1024))
 	t, err := r.try("partial", scanned, 0)
 	build := r.buildCost("partial", r.points)
-	best := build + r.queries*(t.each*float64(r.points)/float64(scanned)+neighbour*float64(r.count))
-	bids := []bid{{"partial", build, best, best}}
+	growth := float64(r.points) / float64(scanned)
+	if !r.squares { // among more points the limit is less, and sums end sooner
+		growth = math.Pow(growth, 0.9)
+	}
+	best := build + r.queries*(t.each*growth+neighbour*float64(r.count))
+	bids := []bid{{name: "partial", build: build, likely: best}}
 	for _, name := range r.rivals() {
 		build := r.buildCost(name, r.points)
-		if err != nil || build > 0.65*best {
+		if err != nil || build > worthwhile*best {
 			continue
 		}
 		// Where a sample costs nearly as much, build on all once that is a fair bet.
-		b := bid{name, build, 1.8 * build, build}
-		if r.buildCost(name, size) < build/3 {
+		b := bid{name, build, 1.8 * build, build, r.buildCost(name, size) > build/3}
+		if !b.blind {
 			t, err = r.try(name, size, best/100)
 			// A query's time grows by a power of the points, which is 1 if it skips none.
 			growth, power := float64(r.points)/float64(size), 0.6+0.4*min(1, t.measured*t.measured)
-			b.likely, b.hopefully = build+r.queries*t.each*math.Pow(growth, power), build+r.queries*t.each*math.Pow(growth, power-0.3)
+			b.likely = caution * (build + r.queries*t.each*math.Pow(growth, power))
+			b.hopefully = build + r.queries*t.each*math.Pow(growth, power-0.3)
 		}
-		bids, best = append(bids, b), min(best, b.likely)
+		bids, best = append(bids, b), min(best, b.likely/caution)
 	}
 	return bids, err
 }

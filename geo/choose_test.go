@@ -22,10 +22,10 @@ func TestRace(t *testing.T) {
 		"too few to repay a tree":  {dims: 64, queries: 40, want: "partial"},
 		"few dimensions":           {dims: 3, queries: n, want: "kd"},
 		"no structure":             {dims: 64, queries: 600, costs: even, want: "partial"},
-		"clusters, briefly":        {dims: 64, queries: 60, costs: clustered, want: "partial"},
-		"clusters":                 {dims: 64, queries: 3000, costs: clustered, want: "kd", builds: []string{"kd"}},
-		"components":               {dims: 64, queries: 3000, costs: costs{"partial": {2e5, 1}, "kd": {9e5, 1}, "pca": {3e4, 0.7}}, want: "pca", builds: []string{"pca"}},
-		"pivots":                   {dims: 64, queries: n, costs: costs{"partial": {2e5, 1}, "kd": {9e5, 1}, "vp": {2e4, 0.6}}, manhattan: true, want: "vp", builds: []string{"vp"}},
+		"clusters, briefly":        {dims: 64, queries: 150, costs: clustered, want: "partial"},
+		"clusters":                 {dims: 64, queries: 3000, costs: clustered, want: "kd"},
+		"components":               {dims: 64, queries: 3000, costs: costs{"partial": {2e5, 1}, "kd": {9e5, 1}, "pca": {3e4, 0.7}}, want: "pca"},
+		"pivots":                   {dims: 64, queries: n, costs: costs{"partial": {2e5, 1}, "kd": {9e5, 1}, "vp": {2e4, 0.6}}, manhattan: true, want: "vp"},
 		"a sample that undersells": {dims: 12, queries: n, costs: costs{"partial": {6e4, 1}, "kd": {3e4, 0.2}}, want: "kd", builds: []string{"kd"}},
 		"a sample that oversells":  {dims: 12, queries: n, costs: costs{"partial": {6e4, 1}, "kd": {9e4, 1}}, want: "partial", builds: []string{"kd"}},
 	} {
@@ -44,5 +44,15 @@ func TestRace(t *testing.T) {
 		if got, err := r.run(); got != c.want || err != nil || !slices.Equal(builds, c.builds) {
 			t.Errorf("%s: got %q and %v after building %v, want %q after %v", name, got, err, builds, c.want, c.builds)
 		}
+	}
+}
+
+func TestABlindBidIsTimedBeforeItWins(t *testing.T) {
+	r := race{points: 3000, dims: 1000, queries: 1e5, squares: true}
+	r.try = func(index string, size int, _ float64) (trial, error) {
+		return trial{map[string]float64{"partial": 25, "kd": 200, "pca": 300}[index] * float64(size), 1}, nil
+	}
+	if got, err := r.run(); got != "partial" || err != nil {
+		t.Errorf("got %q and %v, want partial", got, err)
 	}
 }

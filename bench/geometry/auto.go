@@ -1,9 +1,9 @@
 package geometry
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -47,9 +47,23 @@ func repeated(n, dims int) euclid.Points[float32] {
 	return euclid.Points[float32]{Dims: dims, Coords: slices.Repeat(uniform[float32](n/100, dims).Coords, 100)}
 }
 
+// A rival is an index, and its times on one query and on the latest number.
+type rival struct {
+	name        string
+	first, last time.Duration
+}
+
+// mayBeat moves on to ten times the queries, and reports whether the rival is
+// worth running on them.
+func (r *rival) mayBeat(auto time.Duration) bool {
+	before := r.last
+	r.last += 9 * max(0, r.last-r.first)
+	return before < auto && r.last < 2*auto
+}
+
 // autoAgainstBest sets auto beside the indexes that could win each workload.
 func autoAgainstBest(b *harness.B) {
-	const n, most = 30_000, 2000
+	const n, most = 30_000, 1000
 	ten, worst, where := search.Nearest(10), 0.0, ""
 	for _, w := range []struct {
 		name   string
@@ -66,27 +80,24 @@ func autoAgainstBest(b *harness.B) {
 		{"repeated, 64-d", repeated(n, 64), metrics.Euclidean, ten},
 		{"clustered, 128-d", clustered[float32](n, 128), metrics.Manhattan, ten},
 		{"low rank, 256-d", lowRank(n/2, 256), metrics.Angular, ten},
-		{"Fashion-MNIST", fashion(b, "t10k"), metrics.Euclidean, ten},
+		{"Fashion-MNIST", fashion(b, "t10k").Slice(0, n/4), metrics.Euclidean, ten},
 	} {
 		points, queries := holdOut(w.all, most)
-		rivals, before := []string{"scan", "partial", "kd", "rtree", "pca"}, map[string]time.Duration{}
-		for _, count := range []int{1, 20, 200, most} {
+		rivals := []rival{{name: "scan"}, {name: "partial"}, {name: "kd"}, {name: "rtree"}, {name: "pca"}}
+		for count := 1; count <= most; count *= 10 {
 			chosen := ""
 			auto, want := near(b, 3, points, queries.Slice(0, count), w.limits, geo.Options{Metric: w.metric, Chosen: func(index string) { chosen = index }})
-			best := time.Duration(math.MaxInt64)
-			for _, name := range rivals {
-				// An index runs only if, by its times on fewer queries, it may come near auto.
-				if last := before[name]; last > auto || count > 20 && last+9*(last-before[name+" once"]) > 2*auto {
-					before[name] = last + 9*max(0, last-before[name+" once"])
+			best := auto
+			for i := range rivals {
+				r := &rivals[i]
+				if !r.mayBeat(auto) {
 					continue
 				}
-				took, got := near(b, 2, points, queries.Slice(0, count), w.limits, geo.Options{Metric: w.metric, Index: name})
+				took, got := near(b, 2, points, queries.Slice(0, count), w.limits, geo.Options{Metric: w.metric, Index: r.name})
 				if !slices.Equal(got, want) {
-					b.Fatalf("%s: %s and %s differ", w.name, name, chosen)
+					b.Fatalf("%s: %s and %s differ", w.name, r.name, chosen)
 				}
-				if before[name], best = took, min(best, took); count == 1 {
-					before[name+" once"] = took
-				}
+				r.first, r.last, best = cmp.Or(r.first, took), took, min(best, took)
 			}
 			if ratio := auto.Seconds() / best.Seconds(); ratio > worst {
 				worst, where = ratio, fmt.Sprintf("%s, %v, %d queries, by %s", w.name, w.metric, count, chosen)

@@ -80,8 +80,8 @@ func fashionAndQueries(b *harness.B) euclid.Points[float32] {
 	return fashion(b, "train", "t10k").Slice(0, 60_000+fashionQueries)
 }
 
-func fashion784(b *harness.B) { flat(b, fashionAndQueries(b), fashionQueries, 2, 1) }
+func fashion784(b *harness.B) { flat(b, fashionAndQueries(b), fashionQueries) }
 
 func fashion64(b *harness.B) {
-	flat(b, euclid.Convert[float32](reduce(b, fashionAndQueries(b), 64)), fashionQueries, 2, 1)
+	flat(b, euclid.Convert[float32](reduce(b, fashionAndQueries(b), 64)), fashionQueries)
 }

@@ -88,8 +88,9 @@ func kdTree[F euclid.Float](b *harness.B, all euclid.Points[F], count int) {
 }
 
 // flat compares the index that auto picks with faiss, and reports the others.
-func flat(b *harness.B, all euclid.Points[float32], count int, singleTarget, batchTarget float64) {
+func flat(b *harness.B, all euclid.Points[float32], count int) {
 	const k, singles = 10, 40
+	singleTarget, batchTarget := 2.0, 1.0
 	points, queries := holdOut(all, count)
 	faiss := runPython(b, "faiss", points, queries, fmt.Sprint(singles))
 	chosen := ""

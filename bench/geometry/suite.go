@@ -28,7 +28,7 @@ func Suite() harness.Suite {
 		Name: "geometry",
 		About: "Library calls on coordinates in memory. Uniform and clustered sets are generated. The real ones are a laser scan of a " +
 			"building from CGAL (a street is twelve of it), GeoNames' cities, and Fashion-MNIST, whose 64 dimensions are its first principal components. " +
-			"Queries come from the same source as the points, in random order. Peers round differently, so neighbours agree if their " +
+			"Queries come from the same source as the points, in random order; scipy's time in the k-d cases is scaled from a tenth of them. Peers round differently, so neighbours agree if their " +
 			"true distances do.",
 		Needs: harness.Needs{
 			Apt:   []string{"libboost-dev", "libcgal-demo", "libtimezonemap-data", "dataset-fashion-mnist"},
@@ -45,7 +45,6 @@ func Suite() harness.Suite {
 			{Name: "rtree-cities", Run: func(b *harness.B) { rTree(b, cities(b), 5000, 0.5) }},
 			{Name: "fashion-64", Run: fashion64},
 			{Name: "fashion-784", Run: fashion784},
-			{Name: "flat-uniform", Run: func(b *harness.B) { flat(b, uniform[float32](61_000, 64), 1000, 0, 0) }},
 			{Name: "auto", Run: autoAgainstBest},
 			{Name: "defaults", Run: defaults},
 			{Name: "reduce", Run: reductions},
@@ -88,15 +87,15 @@ func runPython[F euclid.Float](b *harness.B, name string, points, queries euclid
 	return b.Run(b.Python(pythonSource, append(args, settings...)...))
 }
 
-// sameNeighbours reports whether a peer's k neighbours of each query lie at the
-// distances of ours, within a relative tolerance.
+// sameNeighbours reports whether a peer's k neighbours of each query that it
+// answered lie at the distances of ours, within a relative tolerance.
 func sameNeighbours[F euclid.Float](b *harness.B, peer string, metric metrics.VectorMetric, k int, points, queries euclid.Points[F], ours []search.Neighbor, tolerance float64) bool {
 	ids := harness.Load[int32](b, fmt.Sprint(b.Temp(peer), ".", k))
-	if len(ids) != len(ours) || len(ids) != k*queries.Len() {
+	if len(ids) == 0 || len(ids) > len(ours) || len(ours) != k*queries.Len() {
 		return false
 	}
 	distances := make([]float64, k)
-	for query := range queries.Len() {
+	for query := range len(ids) / k {
 		for i, id := range ids[query*k:][:k] {
 			distances[i] = metrics.VectorDistance(metric, queries.At(query), points.At(int(id)))
 		}

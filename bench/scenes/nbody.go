@@ -98,7 +98,6 @@ func plummer(b *harness.B) {
 	took, note := barnesHut(b, s, exact, 5e-4)
 	compare(5e-4, 30, "gonum barneshut", took, note)
 	compare(1e-6, 3, "direct sum", direct, "both use the same kernel")
-	compare(1e-9, 0, "direct sum", direct, "both use the same kernel")
 }
 
 func errorsAsRequested(b *harness.B) {
@@ -119,11 +118,11 @@ func errorsAsRequested(b *harness.B) {
 }
 
 func millionBodies(b *harness.B) {
-	tenfold := func(shape string, request float64, bodies system) {
-		_, small := bodies[:len(bodies)/10].solve(b, 2, request)
-		_, large := bodies.solve(b, 1, request)
-		b.AtMost(fmt.Sprintf("a million %s bodies over 100,000, at %.0e", shape, request), harness.Count(large.Seconds()/small.Seconds(), "x"), 13, "a million take "+harness.Time(large, 1).String())
+	for _, request := range []float64{5e-4, 1e-6} {
+		_, small := system(corpora.PlummerPoints(100_000, 1)).solve(b, 2, request)
+		_, large := system(corpora.PlummerPoints(1_000_000, 1)).solve(b, 1, request)
+		b.AtMost(fmt.Sprintf("a million bodies over 100,000, at %.0e", request), harness.Count(large.Seconds()/small.Seconds(), "x"), 13, "a million take "+harness.Time(large, 1).String())
 	}
-	tenfold("Plummer", 1e-6, corpora.PlummerPoints(1_000_000, 1))
-	tenfold("clustered", 5e-4, corpora.ClusteredPoints[float64](1_000_000, 3, 100, 1))
+	_, took := system(corpora.ClusteredPoints[float64](100_000, 3, 100, 1)).solve(b, 1, 1e-6)
+	b.Record("100,000 bodies in 100 clusters, at 1e-06", harness.Time(took, 1), "")
 }

@@ -143,12 +143,13 @@ func (w *walker[F]) Walk(query []F, c *search.Collector) error {
 	return nil
 }
 
-// guess sets the filter's ceiling to a key that the nearest points, if many are
-// wanted, are all but sure to lie within. Without one, several times as many
-// would be among the nearest for a while.
+// guess sets the filter's ceiling to a key that the nearest points are all but
+// sure to lie within. Without one, several times as many would be among the nearest
+// for a while, or on sorted points most of them. That matters where many are
+// wanted, or the scan itself is quick.
 func (w *walker[F]) guess(f *sketch.Filter[F], c *search.Collector) {
-	const every, many = 24, 48
-	if c.Count() < many || len(w.all) < 4*every {
+	const every, many, fewDims = 24, 48, 16
+	if c.Count() == 0 || c.Count() < many && w.sketch.Dims > fewDims || len(w.all) < 4*every {
 		return
 	}
 	for panel := len(w.sampled) * every; panel < len(w.all); panel += every {

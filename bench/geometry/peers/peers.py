@@ -8,29 +8,30 @@ peer, dtype, dims, points, queries, out, *settings = sys.argv[1:]
 points, queries = (np.fromfile(path, dtype).reshape(-1, int(dims)) for path in (points, queries))
 
 
-def timed(name, work, runs=2):
+def timed(name, work, runs=2, scale=1):
     for _ in range(runs):
         start = time.perf_counter()
         result = work()
-        print(name, time.perf_counter() - start, file=sys.stderr)
+        print(name, scale * (time.perf_counter() - start), file=sys.stderr)
     return result
 
 
-def nearest(build, runs):
-    tree = timed("build", build)
+def nearest(build, every):
+    """Answers the first queries, one in every so many, and scales their time."""
+    tree, some = timed("build", build), queries[: len(queries) // every]
     for k in (1, 10):
-        timed(f"nearest{k}", lambda: tree.query(queries, k), runs)[1].astype("<i4").tofile(f"{out}.{k}")
+        timed(f"nearest{k}", lambda: tree.query(some, k), 2, every)[1].astype("<i4").tofile(f"{out}.{k}")
 
 
 if peer == "pykdtree":
     from pykdtree.kdtree import KDTree
 
-    nearest(lambda: KDTree(points), 2)
+    nearest(lambda: KDTree(points), 1)
 elif peer == "scipy":
     from scipy.spatial import cKDTree
 
     points, queries = points.astype("f8"), queries.astype("f8")
-    nearest(lambda: cKDTree(points, balanced_tree=False, compact_nodes=False), 1)
+    nearest(lambda: cKDTree(points, balanced_tree=False, compact_nodes=False), 10)
 elif peer == "faiss":
     import faiss
 
