@@ -19,7 +19,7 @@ func newGeoCommand() *cobra.Command {
 		Long: `Search, measure and draw points, boxes and meshes.
 
 POINTS are rows of numbers in a table or plain text, with or without a header, or
-an .npy, .fvecs or .ply file. All columns but an id are coordinates, unless
+an .npy, .fvecs or .ply file. All columns but labels are coordinates, unless
 --columns names some. Numbers are printed so that they read back exactly.`,
 		Example: `  fuzzy geo near points.csv -n 5
   fuzzy geo near shops.csv --queries homes.csv --metric haversine -d 2`,
