@@ -23,9 +23,10 @@ const (
 
 type bitWalker struct {
 	*bitEngine
-	query  []uint64
-	beyond int // the query's bits past the width of the codes
-	probes []bitProbe
+	query      []uint64
+	beyond     int // the query's bits past the width of the codes
+	probes     []bitProbe
+	mostTokens int // that can cost less than a scan
 
 	pending []bitcount.Bucket
 	passed  []uint32
@@ -45,12 +46,33 @@ type bitProbe struct {
 
 func (p *bitProbe) nextCost() int { return p.crowd + p.nextKeys*p.bucketCost }
 
+func (e *bitEngine) bucketCost(t *bitTable) int { return bitBucketCost + int(e.distinct)>>t.keyWidth }
+
+func (e *bitEngine) scanCost() int { return len(e.codes) * bitScanWordCost }
+
+// affordableTokens deals tokens evenly until they cost as much as a scan. No
+// query does much better, so a wider search needs no plan to know that it scans.
+func (e *bitEngine) affordableTokens() (tokens int) {
+	budget, keys := e.scanCost(), slices.Repeat([]int{1}, len(e.tables))
+	for flips := 0; len(e.tables) > 0; flips++ {
+		for i := range e.tables {
+			t := &e.tables[i]
+			if budget -= keys[i] * e.bucketCost(t); budget < 0 || keys[i] == 0 {
+				return tokens
+			}
+			keys[i], tokens = keys[i]*(int(t.keyWidth)-flips)/(flips+1), tokens+1
+		}
+	}
+	return 0
+}
+
 func (e *bitEngine) NewWalker() search.Walker[[]uint64] {
 	return &bitWalker{
-		bitEngine: e,
-		query:     make([]uint64, e.words),
-		probes:    make([]bitProbe, len(e.tables)),
-		seen:      make([]uint64, (e.len()+63)/64),
+		bitEngine:  e,
+		mostTokens: e.affordableTokens(),
+		query:      make([]uint64, e.words),
+		probes:     make([]bitProbe, len(e.tables)),
+		seen:       make([]uint64, (e.len()+63)/64),
 	}
 }
 
@@ -87,20 +109,19 @@ func (w *bitWalker) limit(distance float64) int {
 // plan deals out radius+1 tokens, each to the table where it costs least. It
 // reports false if a scan would cost less.
 func (w *bitWalker) plan(radius int) bool {
-	if len(w.tables) == 0 {
+	if len(w.tables) == 0 || radius >= w.mostTokens {
 		return false
 	}
-	n := int(w.distinct)
 	for i := range w.tables {
 		t := &w.tables[i]
 		key, check := w.split(w.query, t)
-		w.probes[i] = bitProbe{key: key, check: check, bucketCost: bitBucketCost + n>>t.keyWidth, nextKeys: 1}
+		w.probes[i] = bitProbe{key: key, check: check, bucketCost: w.bucketCost(t), nextKeys: 1}
 	}
 	for i := range w.probes {
 		own := w.buckets[w.tables[i].firstBucket+int64(w.probes[i].key):]
 		w.probes[i].crowd = int(own[1] - own[0])
 	}
-	budget := len(w.codes) * bitScanWordCost
+	budget := w.scanCost()
 	for range radius + 1 {
 		cheapest, cost := 0, math.MaxInt
 		for i := range w.probes {

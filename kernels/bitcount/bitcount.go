@@ -37,7 +37,6 @@ func Next(codes, query []uint64, from, limit int) (code, distance int) {
 
 func next(tier kernels.Tier, codes, query []uint64, from, limit int) (code, distance int) {
 	width := len(query)
-	inLanes := tier >= kernels.AVX2 && (width == 1 || width == 2 || width == 4)
 	code = from
 	for at := from * width; at < len(codes); {
 		// Matches come in runs, so a block is measured plainly before any is skipped.
@@ -46,9 +45,9 @@ func next(tier kernels.Tier, codes, query []uint64, from, limit int) (code, dist
 				return code, distance
 			}
 		}
-		if inLanes && len(codes)-at >= blockWords {
+		if tier >= kernels.AVX2 && len(codes)-at >= blockWords {
 			skipped := skipFar(codes[at:min(at+longestCall, len(codes))], query, limit)
-			at, code = at+skipped, code+skipped>>(width/2)
+			at, code = at+skipped*width, code+skipped
 		}
 	}
 	return code, 0

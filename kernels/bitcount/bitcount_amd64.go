@@ -12,6 +12,9 @@ func skipFar2AVX2(codes []uint64, query *[4]uint64, limit int) int
 func skipFar4AVX2(codes []uint64, query *[4]uint64, limit int) int
 
 //go:noescape
+func skipFarWideAVX2(codes *uint64, count int, query []uint64, tail *[8]uint64, limit int) int
+
+//go:noescape
 func siftAVX2(passed []uint32, checks []uint32, buckets []struct {
 	Start uint32
 	End   uint32

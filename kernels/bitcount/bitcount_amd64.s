@@ -234,6 +234,147 @@ done:
 	VZEROUPPER
 	RET
 
+// func skipFarWideAVX2(codes *uint64, count int, query []uint64, tail *[8]uint64, limit int) int
+// Requires: AVX, AVX2
+TEXT ·skipFarWideAVX2(SB), NOSPLIT, $0-64
+	MOVQ           codes+0(FP), AX
+	MOVQ           count+8(FP), CX
+	ANDQ           $-4, CX
+	MOVQ           query_base+16(FP), DX
+	MOVQ           query_len+24(FP), BX
+	SHLQ           $0x03, BX
+	LEAQ           -8(BX), SI
+	ANDQ           $-32, SI
+	LEAQ           (BX)(BX*2), DI
+	MOVQ           tail+40(FP), R8
+	MOVQ           limit+48(FP), R9
+	VMOVQ          R9, X0
+	VPBROADCASTQ   X0, Y0
+	VPXOR          Y1, Y1, Y1
+	MOVL           $0x0f0f0f0f, R9
+	VMOVD          R9, X3
+	VPBROADCASTD   X3, Y3
+	VBROADCASTI128 nibbleCounts<>+0(SB), Y2
+	XORQ           R9, R9
+
+block:
+	CMPQ  R9, CX
+	JAE   done
+	VPXOR Y4, Y4, Y4
+	VPXOR Y5, Y5, Y5
+	VPXOR Y6, Y6, Y6
+	VPXOR Y7, Y7, Y7
+	MOVQ  AX, R10
+	XORQ  R11, R11
+
+vector:
+	CMPQ    R11, SI
+	JAE     last
+	VMOVDQU (DX)(R11*1), Y8
+	VPXOR   (R10), Y8, Y9
+	VPSRLW  $0x04, Y9, Y10
+	VPAND   Y3, Y9, Y9
+	VPAND   Y3, Y10, Y10
+	VPSHUFB Y9, Y2, Y9
+	VPSHUFB Y10, Y2, Y10
+	VPADDB  Y10, Y9, Y9
+	VPSADBW Y1, Y9, Y9
+	VPADDQ  Y9, Y4, Y4
+	VPXOR   (R10)(BX*1), Y8, Y9
+	VPSRLW  $0x04, Y9, Y10
+	VPAND   Y3, Y9, Y9
+	VPAND   Y3, Y10, Y10
+	VPSHUFB Y9, Y2, Y9
+	VPSHUFB Y10, Y2, Y10
+	VPADDB  Y10, Y9, Y9
+	VPSADBW Y1, Y9, Y9
+	VPADDQ  Y9, Y5, Y5
+	VPXOR   (R10)(BX*2), Y8, Y9
+	VPSRLW  $0x04, Y9, Y10
+	VPAND   Y3, Y9, Y9
+	VPAND   Y3, Y10, Y10
+	VPSHUFB Y9, Y2, Y9
+	VPSHUFB Y10, Y2, Y10
+	VPADDB  Y10, Y9, Y9
+	VPSADBW Y1, Y9, Y9
+	VPADDQ  Y9, Y6, Y6
+	VPXOR   (R10)(DI*1), Y8, Y8
+	VPSRLW  $0x04, Y8, Y9
+	VPAND   Y3, Y8, Y8
+	VPAND   Y3, Y9, Y9
+	VPSHUFB Y8, Y2, Y8
+	VPSHUFB Y9, Y2, Y9
+	VPADDB  Y9, Y8, Y8
+	VPSADBW Y1, Y8, Y8
+	VPADDQ  Y8, Y7, Y7
+	ADDQ    $0x20, R10
+	ADDQ    $0x20, R11
+	JMP     vector
+
+last:
+	VMOVDQU     (R8), Y8
+	VPXOR       (R10), Y8, Y9
+	VPAND       32(R8), Y9, Y9
+	VPSRLW      $0x04, Y9, Y10
+	VPAND       Y3, Y9, Y9
+	VPAND       Y3, Y10, Y10
+	VPSHUFB     Y9, Y2, Y9
+	VPSHUFB     Y10, Y2, Y10
+	VPADDB      Y10, Y9, Y9
+	VPSADBW     Y1, Y9, Y9
+	VPADDQ      Y9, Y4, Y4
+	VPXOR       (R10)(BX*1), Y8, Y9
+	VPAND       32(R8), Y9, Y9
+	VPSRLW      $0x04, Y9, Y10
+	VPAND       Y3, Y9, Y9
+	VPAND       Y3, Y10, Y10
+	VPSHUFB     Y9, Y2, Y9
+	VPSHUFB     Y10, Y2, Y10
+	VPADDB      Y10, Y9, Y9
+	VPSADBW     Y1, Y9, Y9
+	VPADDQ      Y9, Y5, Y5
+	VPXOR       (R10)(BX*2), Y8, Y9
+	VPAND       32(R8), Y9, Y9
+	VPSRLW      $0x04, Y9, Y10
+	VPAND       Y3, Y9, Y9
+	VPAND       Y3, Y10, Y10
+	VPSHUFB     Y9, Y2, Y9
+	VPSHUFB     Y10, Y2, Y10
+	VPADDB      Y10, Y9, Y9
+	VPSADBW     Y1, Y9, Y9
+	VPADDQ      Y9, Y6, Y6
+	VPXOR       (R10)(DI*1), Y8, Y8
+	VPAND       32(R8), Y8, Y8
+	VPSRLW      $0x04, Y8, Y9
+	VPAND       Y3, Y8, Y8
+	VPAND       Y3, Y9, Y9
+	VPSHUFB     Y8, Y2, Y8
+	VPSHUFB     Y9, Y2, Y9
+	VPADDB      Y9, Y8, Y8
+	VPSADBW     Y1, Y8, Y8
+	VPADDQ      Y8, Y7, Y7
+	VPUNPCKLQDQ Y5, Y4, Y8
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VPADDQ      Y8, Y4, Y4
+	VPUNPCKLQDQ Y7, Y6, Y8
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPADDQ      Y8, Y6, Y6
+	VPERM2I128  $0x21, Y6, Y4, Y8
+	VPBLENDD    $0xf0, Y6, Y4, Y4
+	VPADDQ      Y8, Y4, Y4
+	VPCMPGTQ    Y0, Y4, Y4
+	VPMOVMSKB   Y4, R10
+	INCL        R10
+	JNZ         done
+	LEAQ        (AX)(BX*4), AX
+	ADDQ        $0x04, R9
+	JMP         block
+
+done:
+	MOVQ R9, ret+56(FP)
+	VZEROUPPER
+	RET
+
 // func siftAVX2(passed []uint32, checks []uint32, buckets []struct{Start uint32; End uint32; Check uint32; Limit int32}) int
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, MMX+
 TEXT ·siftAVX2(SB), NOSPLIT, $0-80

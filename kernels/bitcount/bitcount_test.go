@@ -18,9 +18,9 @@ func randomWords(r *rand.Rand, n int) []uint64 {
 
 func TestNextFindsEveryCodeWithinTheLimit(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for width := 1; width <= 5; width++ {
+	for _, width := range []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 16, 67} {
 		codes, query := randomWords(r, 999*width), randomWords(r, width)
-		for _, limit := range []int{-1, 0, 32*width - 12, 32*width - 8, 32 * width, 1 << 40} {
+		for _, limit := range []int{-1, 0, 30 * width, 32*width - 12, 32*width - 8, 32 * width, 1 << 40} {
 			var want [][2]int
 			for code := range 999 {
 				if d := Distance(codes[code*width:][:width], query); d <= limit {

@@ -2,18 +2,24 @@ package bitcount
 
 import "slices"
 
-// skipFar returns how many words of codes, in whole blocks, hold no code within
-// limit of query, which has 1, 2 or 4 words.
+// skipFar returns how many codes, in whole blocks, are not within limit of query.
 func skipFar(codes, query []uint64, limit int) int {
 	last := len(query) - 1
+	if len(query) == 3 || len(query) > 4 {
+		var tail [8]uint64 // the query's last vector, and its mask
+		for i, word := range query[last&^3:] {
+			tail[i], tail[4+i] = word, ^uint64(0)
+		}
+		return skipFarWideAVX2(&codes[0], (len(codes)-3)/len(query), query, &tail, limit)
+	}
 	repeated := [4]uint64{query[0], query[1&last], query[2&last], query[3&last]}
 	switch len(query) {
 	case 1:
 		return skipFar1AVX2(codes, &repeated, limit)
 	case 2:
-		return skipFar2AVX2(codes, &repeated, limit)
+		return skipFar2AVX2(codes, &repeated, limit) / 2
 	}
-	return skipFar4AVX2(codes, &repeated, limit)
+	return skipFar4AVX2(codes, &repeated, limit) / 4
 }
 
 func siftInLanes(passed, checks []uint32, buckets []Bucket) []uint32 {

@@ -23,6 +23,7 @@ func main() {
 	for _, width := range []int{1, 2, 4} {
 		skipFar(nibbles, width)
 	}
+	skipFarWide(nibbles)
 	sift(nibbles)
 	common(nibbles)
 	Generate()
@@ -94,6 +95,87 @@ func skipFar(nibbles Mem, width int) {
 
 	Label("done")
 	Store(at, ReturnIndex(0))
+	VZEROUPPER()
+	RET()
+}
+
+// skipFarWide takes four codes of any width at a time. The last vector of each
+// reaches into the next code, and is masked.
+func skipFarWide(nibbles Mem) {
+	TEXT("skipFarWideAVX2", NOSPLIT, "func(codes *uint64, count int, query []uint64, tail *[8]uint64, limit int) int")
+	Pragma("noescape")
+	codes := Load(Param("codes"), GP64())
+	end := Load(Param("count"), GP64())
+	ANDQ(I8(-4), end)
+	query := Load(Param("query").Base(), GP64())
+	stride := Load(Param("query").Len(), GP64())
+	SHLQ(U8(3), stride)
+	whole, third := GP64(), GP64() // the bytes before the last vector; three strides
+	LEAQ(Mem{Base: stride, Disp: -8}, whole)
+	ANDQ(I8(-32), whole)
+	LEAQ(Mem{Base: stride, Index: stride, Scale: 2}, third)
+	tail := Load(Param("tail"), GP64())
+	limit, zero := YMM(), YMM()
+	VMOVQ(Load(Param("limit"), GP64()), limit.AsX())
+	VPBROADCASTQ(limit.AsX(), limit)
+	VPXOR(zero, zero, zero)
+	masked := false
+	count := byteCounter(nibbles, func(a, b, result Op) {
+		if VPXOR(a, b, result); masked {
+			VPAND(Mem{Base: tail, Disp: 32}, result, result)
+		}
+	})
+	done, at, offset := GP64(), GP64(), GP64()
+	XORQ(done, done)
+
+	Label("block")
+	CMPQ(done, end)
+	JAE(LabelRef("done"))
+	sums, part := [4]VecVirtual{YMM(), YMM(), YMM(), YMM()}, YMM()
+	for _, sum := range sums {
+		VPXOR(sum, sum, sum)
+	}
+	add := func() {
+		for i, code := range [4]Mem{{Base: at}, {Base: at, Index: stride, Scale: 1}, {Base: at, Index: stride, Scale: 2}, {Base: at, Index: third, Scale: 1}} {
+			counts := count(code, part)
+			VPSADBW(zero, counts, counts)
+			VPADDQ(counts, sums[i], sums[i])
+		}
+	}
+	MOVQ(codes, at)
+	XORQ(offset, offset)
+	Label("vector")
+	CMPQ(offset, whole)
+	JAE(LabelRef("last"))
+	VMOVDQU(Mem{Base: query, Index: offset, Scale: 1}, part)
+	add()
+	ADDQ(U8(32), at)
+	ADDQ(U8(32), offset)
+	JMP(LabelRef("vector"))
+
+	Label("last")
+	VMOVDQU(Mem{Base: tail}, part)
+	masked = true
+	add()
+	for _, i := range []int{0, 2} {
+		VPUNPCKLQDQ(sums[i+1], sums[i], part)
+		VPUNPCKHQDQ(sums[i+1], sums[i], sums[i])
+		VPADDQ(part, sums[i], sums[i])
+	}
+	VPERM2I128(U8(0x21), sums[2], sums[0], part)
+	VPBLENDD(U8(0xf0), sums[2], sums[0], sums[0])
+	VPADDQ(part, sums[0], sums[0])
+	far := GP32()
+	VPCMPGTQ(limit, sums[0], sums[0])
+	VPMOVMSKB(sums[0], far)
+	INCL(far)
+	JNZ(LabelRef("done"))
+	LEAQ(Mem{Base: codes, Index: stride, Scale: 4}, codes)
+	ADDQ(U8(4), done)
+	JMP(LabelRef("block"))
+
+	Label("done")
+	Store(done, ReturnIndex(0))
 	VZEROUPPER()
 	RET()
 }
