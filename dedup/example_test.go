@@ -53,6 +53,23 @@ func ExampleShingles() {
 	// Output: "One, two, three, four, five, six." was seen as 0
 }
 
+func ExampleRecords() {
+	ctx := context.Background()
+	rows := [][]string{{"John Smith", "12 Elm Street"}, {"Mary Smith", "12 Elm Street"}, {"SMITH, Jon", "12 Elm St"}}
+	finder, err := dedup.Records(ctx, rows, dedup.RecordOptions{Fields: dedup.Fields{Header: []string{"name", "address"}}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	duplicates, err := finder.Duplicates(ctx, cluster.GreedyLinkage)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, d := range duplicates {
+		fmt.Println(rows[d.Item][0], "repeats", rows[d.Kept][0])
+	}
+	// Output: SMITH, Jon repeats John Smith
+}
+
 func ExampleLink() {
 	customers := [][]string{{"Ann Lee", "3 Oak Road"}, {"John Smith", "12 Elm Street"}, {"Cy Young", "7 Ash Lane"}}
 	accounts := [][]string{{"SMITH, Jon", "12 Elm St"}, {"Lee, Ann", "3 Oak Rd"}}

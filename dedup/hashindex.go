@@ -42,14 +42,14 @@ func (x savedHashes) Sections(s *search.Sections) {
 	x.index.Sections(s)
 }
 
-// Save writes the index in a form that [OpenHashIndex] maps back.
+// Save writes the index in a form that [LoadHashIndex] maps back.
 func (x *HashIndex) Save(w io.Writer) error {
 	return search.Save(w, savedHashes{x}, search.Settings{"for": "hashes"})
 }
 
-// OpenHashIndex returns the index that [HashIndex.Save] wrote to f, which must
+// LoadHashIndex returns the index that [HashIndex.Save] wrote to f, which must
 // stay open while it is used. It checks all of f for damage.
-func OpenHashIndex(ctx context.Context, f *search.File, threads int) (*HashIndex, error) {
+func LoadHashIndex(ctx context.Context, f *search.File, threads int) (*HashIndex, error) {
 	if f.Settings()["for"] != "hashes" {
 		return nil, fmt.Errorf("%s is not an index of hashes", f.Name())
 	}

@@ -32,6 +32,21 @@ func (t table) without(drop func(id string) bool) table {
 	return append(t[:1:1], slices.DeleteFunc(slices.Clone(t[1:]), func(row []string) bool { return drop(row[0]) })...)
 }
 
+// columns returns the ids and some other columns, of the rows that differ in those.
+func (t table) columns(kept ...int) (narrow table) {
+	seen := map[string]bool{}
+	for _, row := range t {
+		cells := []string{row[0]}
+		for _, column := range kept {
+			cells = append(cells, row[column])
+		}
+		if key := strings.Join(cells[1:], "\t"); !seen[key] {
+			narrow, seen[key] = append(narrow, cells), true
+		}
+	}
+	return narrow
+}
+
 // truth gives the entity of each id.
 type truth map[string]string
 
@@ -126,12 +141,29 @@ func people(n int, copies, housemates float64) (table, truth) {
 	return t, entities
 }
 
+// catalogue has no duplicates, but each row is a word or a number from others.
+func catalogue() table {
+	g, t := corpora.NewNearDuplicates(8), table{{"id", "description", "cost"}}
+	for family := range 300 {
+		name := g.Document(4)
+		for _, colour := range []string{"Ochre", "Teal", "Plum"} {
+			for _, size := range [][]string{{"S", "M", "L", "XL"}, {"8", "8.5", "9", "10"}, {"AX-200", "AX-200W", "AX-250", "AX-520"}}[family%3] {
+				t = append(t, []string{strconv.Itoa(len(t)), name + " " + colour + " " + size, fmt.Sprint(10+family%70, ".99")})
+			}
+		}
+	}
+	return t
+}
+
 func generatedRecords(b *harness.B) {
 	strangers, _ := people(20_000, 0, 0)
 	reportLoss(b, "made-up people, no duplicates", strangers)
 	households, _ := people(20_000, 0, 0.5)
 	reportLoss(b, "made-up people, half of them housemates", households)
+	reportLoss(b, "the same, with no birth date", households[:10_001].columns(1, 2, 3, 4, 5))
+	reportLoss(b, "made-up products, in sizes and colours", catalogue())
 	mixed, entities := people(5000, 0.2, 0.25)
+	reportCandidates(b, "made-up people, in three columns", mixed[:3001].columns(1, 2, 7))
 	output, _ := dedupTable(b, mixed)
 	b.Record("made-up people, with duplicates and housemates", entities.f1(output, mixed), "")
 }

@@ -54,7 +54,7 @@ func readHashes(j *job, path string, row func(code int, raw string)) (*corpora.H
 		hashes, err := in.Hashes(row)
 		return hashes, nil, err
 	}
-	saved, err := dedup.OpenHashIndex(j.ctx, file, j.threads)
+	saved, err := dedup.LoadHashIndex(j.ctx, file, j.threads)
 	if err != nil {
 		return nil, nil, err
 	}

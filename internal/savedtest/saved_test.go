@@ -71,7 +71,7 @@ func kinds(ctx context.Context) []kind {
 		index, err := dedup.NewHashIndex(ctx, hashes, 1)
 		return errors.Join(err, index.Save(w))
 	}, func(f *search.File) (func() (string, error), error) {
-		index, err := dedup.OpenHashIndex(ctx, f, 1)
+		index, err := dedup.LoadHashIndex(ctx, f, 1)
 		return func() (string, error) {
 			found, err := index.Search(nil, []uint64{7}, search.Within(2))
 			return fmt.Sprint(found), err
