@@ -7,6 +7,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/fuzzy/fuzzy/internal/wordstore"
 	"github.com/fuzzy/fuzzy/kernels"
 	"github.com/fuzzy/fuzzy/kernels/edit"
 	"github.com/fuzzy/fuzzy/kernels/lanes"
@@ -40,7 +41,7 @@ func (s Score) Closest(query string, list []string) (position int, score float64
 	defer f.release()
 	f.list, f.distance = list, func(text string, limit float64) float64 { return 0 - q.from(text, 0-limit) }
 	if s == Ratio {
-		f.metric, f.edits = lanes.Indel, func(a, b int) int { return budget(a+b, -f.best) }
+		f.metric, f.edits = lanes.Indel, func(a, b int) int { return wordstore.Budget(a+b, -f.best) }
 	}
 	if !f.find(query) {
 		return 0, 0, false
@@ -65,8 +66,6 @@ type finder struct {
 	inLanes bool
 	query   *lanes.Query
 	batch   lanes.Batch
-	waiting []int // entries of one size, all ASCII
-	words   [finderBlocks * lanes.Width]string
 }
 
 const (
@@ -78,7 +77,6 @@ var finders = sync.Pool{New: func() any { return &finder{query: lanes.NewQuery(k
 
 func (f *finder) release() {
 	f.list, f.distance, f.edits = nil, nil, nil
-	clear(f.words[:])
 	finders.Put(f)
 }
 
@@ -117,25 +115,60 @@ func (f *finder) sortBySize() (starts [finderSizes + 1]int) {
 
 func (f *finder) visit(size int, entries []int) {
 	inLanes := f.inLanes && f.length+size <= lanes.MaxLength
-	for some := range slices.Chunk(entries, len(f.words)) {
+	for some := range slices.Chunk(entries, finderBlocks*lanes.Width) {
 		inReach := inLanes && f.reach(size) >= 0
 		if inLanes && !inReach && size < f.length {
 			return // no entry has more letters than bytes
 		}
-		waiting := f.waiting[:0]
-		for _, i := range some {
-			if entry := f.list[i]; !inLanes || !edit.IsASCII(entry) {
-				f.try(i)
-			} else if inReach {
-				f.words[len(waiting)], waiting = entry, append(waiting, i)
-			}
+		if inReach && f.sift(some, size) || inLanes && !inReach && allASCII(f.list, some, size) {
+			continue
 		}
-		f.waiting = waiting
-		f.sift(size)
+		if some = f.tryOthers(some, inLanes); len(some) > 0 && f.reach(size) >= 0 {
+			f.sift(some, size)
+		}
 	}
 }
 
-// prepareLanes codes ASCII as lanes.PutASCII does.
+// allASCII reports whether some entries of one size are. It has no branch that
+// depends on them, so their cache misses overlap.
+func allASCII(list []string, some []int, size int) bool {
+	var all uint64
+	switch {
+	case size >= 8:
+		for at := 0; at < size; at += 16 {
+			first, second := min(at, size-8), min(at+8, size-8)
+			for _, i := range some {
+				all |= eightBytes(list[i][first:first+8]) | eightBytes(list[i][second:second+8])
+			}
+		}
+	case size >= 4:
+		for _, i := range some {
+			all |= uint64(fourBytes(list[i]) | fourBytes(list[i][size-4:]))
+		}
+	case size > 0:
+		for _, i := range some {
+			all |= uint64(list[i][0] | list[i][size/2] | list[i][size-1])
+		}
+	}
+	return all&highBits == 0
+}
+
+// tryOthers tries the entries that the lanes cannot take, and returns the rest.
+func (f *finder) tryOthers(entries []int, inLanes bool) []int {
+	rest := entries[:0]
+	for _, i := range entries {
+		if inLanes && edit.IsASCII(f.list[i]) {
+			rest = append(rest, i)
+		} else {
+			f.try(i)
+		}
+	}
+	return rest
+}
+
+// asciiMark makes a letter its code, so that even NUL has one.
+const asciiMark = 0x80
+
 func (f *finder) prepareLanes(query string) {
 	f.length = edit.CountLetters(query)
 	if f.inLanes = f.edits != nil && f.length <= lanes.MaxLength && len(f.list) >= lanes.Width; !f.inLanes {
@@ -144,7 +177,7 @@ func (f *finder) prepareLanes(query string) {
 	codes := make([]byte, f.length)
 	for i, letter := range edit.AppendLetters(nil, query) {
 		if letter < utf8.RuneSelf {
-			codes[i] = lanes.ASCIICode(byte(letter))
+			codes[i] = byte(letter) | asciiMark
 		}
 	}
 	f.query.Reset(codes)
@@ -159,22 +192,33 @@ func (f *finder) reach(size int) int {
 	return edits
 }
 
-// sift measures the waiting entries in lanes, and tries those that have a chance.
-func (f *finder) sift(size int) {
-	waiting := f.waiting
-	if len(waiting) == 0 || f.reach(size) < 0 {
-		return
+// sift measures entries of one size in lanes, and tries those that have a chance.
+// It does nothing unless all are ASCII.
+func (f *finder) sift(entries []int, size int) (ascii bool) {
+	b, blockBytes := &f.batch, (size+1)*lanes.Width
+	b.Data, b.Rows = slices.Grow(b.Data[:0], finderBlocks*blockBytes), b.Rows[:0]
+	b.Longest, b.Uniform = size, true
+	var words [lanes.Width]string
+	for some := range slices.Chunk(entries, lanes.Width) {
+		for lane := range words {
+			words[lane] = f.list[some[min(lane, len(some)-1)]]
+		}
+		start := len(b.Data)
+		b.Data, b.Rows = b.Data[:start+blockBytes], append(b.Rows, uint32(start/lanes.Width))
+		if !lanes.PutASCII(kernels.Active(), b.Data[start:], &words, asciiMark) {
+			return false
+		}
 	}
-	f.batch.PutASCII(f.words[:len(waiting)])
 	f.query.Measure(f.metric, &f.batch, f.reach(size))
 	for block := range f.batch.Rows {
 		for hits := f.query.Hits(block); hits != 0; hits &= hits - 1 {
 			lane := bits.TrailingZeros32(hits)
-			if k := block*lanes.Width + lane; k < len(waiting) && f.query.Distance(block, lane) <= f.reach(size) {
-				f.try(waiting[k])
+			if k := block*lanes.Width + lane; k < len(entries) && f.query.Distance(block, lane) <= f.reach(size) {
+				f.try(entries[k])
 			}
 		}
 	}
+	return true
 }
 
 func (f *finder) try(i int) {

@@ -2,6 +2,7 @@ package metrics
 
 import (
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -34,6 +35,13 @@ func (f Fold) Apply(s string) string {
 		}
 		return s
 	}
+	if folded, ok := f.byLetter(s); ok {
+		return folded
+	}
+	return f.inContext(s)
+}
+
+func (f Fold) inContext(s string) string {
 	s = norm.NFD.String(s)
 	if f.Case {
 		s = cases.Fold().String(s)
@@ -42,6 +50,53 @@ func (f Fold) Apply(s string) string {
 		s = dropAccents(s)
 	}
 	return norm.NFC.String(s)
+}
+
+// foldedLetters remembers, for each Fold but the zero one, what the letters met
+// so far become. Normalising costs twenty times as much as looking one up.
+var foldedLetters [3][1 << 16]atomic.Int32
+
+// needsContext marks a letter that becomes several, or that its neighbours affect.
+const needsContext = -1
+
+// byLetter folds s if it can take each letter alone.
+func (f Fold) byLetter(s string) (folded string, ok bool) {
+	known := &foldedLetters[0]
+	if f.Accents {
+		if known = &foldedLetters[1]; f.Case {
+			known = &foldedLetters[2]
+		}
+	}
+	var short [128]byte
+	out := short[:0]
+	for _, letter := range s {
+		if int(letter) >= len(known) {
+			return "", false
+		}
+		to := known[letter].Load()
+		if to == 0 {
+			to = f.alone(letter)
+			known[letter].Store(to)
+		}
+		if to == needsContext {
+			return "", false
+		}
+		out = utf8.AppendRune(out, to)
+	}
+	if string(out) == s {
+		return s, true
+	}
+	return string(out), true
+}
+
+func (f Fold) alone(letter rune) rune {
+	startsAfresh := func(s string) bool { return norm.NFC.PropertiesString(norm.NFD.String(s)).BoundaryBefore() }
+	folded := f.inContext(string(letter))
+	to, size := utf8.DecodeRuneInString(folded)
+	if to == 0 || to == utf8.RuneError || size < len(folded) || unicode.IsMark(letter) || !startsAfresh(string(letter)) || !startsAfresh(folded) {
+		return needsContext
+	}
+	return to
 }
 
 // ApplyAll returns the folded strings in a new slice; the zero Fold returns

@@ -1,6 +1,9 @@
 package metrics
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 func TestFold(t *testing.T) {
 	both := Fold{Case: true, Accents: true}
@@ -22,6 +25,18 @@ func TestFold(t *testing.T) {
 	} {
 		if got := c.fold.ApplyAll([]string{c.in})[0]; got != c.want {
 			t.Errorf("%+v of %q = %q, want %q", c.fold, c.in, got, c.want)
+		}
+	}
+}
+
+func TestFoldingLetterByLetterChangesNothing(t *testing.T) {
+	for _, fold := range []Fold{{Case: true}, {Accents: true}, {true, true}} {
+		for letter := rune(0); letter < 1<<16; letter += 1 + letter/0x3100*40 {
+			// Each neighbour joins with some letter, before it or after.
+			text := fmt.Sprintf("É%cᄀ%[1]c가%[1]cΣ%[1]c", letter)
+			if got, want := fold.Apply(text), fold.inContext(text); got != want {
+				t.Fatalf("%+v with %U: got %+q, want %+q", fold, letter, got, want)
+			}
 		}
 	}
 }

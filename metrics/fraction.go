@@ -32,12 +32,6 @@ func (f fraction) max(g fraction) fraction {
 	return f
 }
 
-// budget returns a number of edits, out of total, beyond which the share that
-// remains is certainly less than least. It errs upwards by rounding alone.
-func budget(total int, least float64) int {
-	return int(float64(total)*(1-min(max(least, 0), 1)) + 1e-6)
-}
-
 // A shareTable turns small counts into distances.
 type shareTable [256]float64
 

@@ -35,7 +35,7 @@ func jaroFraction(a, b float64, pairs, disorder int) fraction {
 	return fraction{num, 3 * a * b * float64(max(pairs, 1))}
 }
 
-func (c jaroCount) score() float64 {
+func (c *jaroCount) score() float64 {
 	if c.pairs == 0 {
 		return share(0, c.a+c.b).value()
 	}
@@ -49,6 +49,13 @@ func (c jaroCount) score() float64 {
 	return f.value()
 }
 
+// fallsShortOf reports that the score is certainly below least, whatever the
+// order of the pairs. It takes no division.
+func (c *jaroCount) fallsShortOf(least float64) bool {
+	whole, sum := float64(30*c.a*c.b), c.pairs*(c.a+c.b)+c.a*c.b
+	return float64(sum*(10-c.prefix)+3*c.a*c.b*c.prefix) < (least-1e-9)*whole
+}
+
 // jaroReach returns how far apart paired letters may lie.
 func jaroReach(a, b int) int { return max(max(a, b)/2-1, 0) }
 
@@ -56,11 +63,27 @@ func jaroReach(a, b int) int { return max(max(a, b)/2-1, 0) }
 type jaro struct {
 	letters []rune   // those of the text that found a partner
 	taken   []uint64 // the query's letters that did
+
+	// A short query in ASCII has its masks in a plain table.
+	short bool
+	masks [utf8.RuneSelf]uint64
+}
+
+func (j *jaro) reset(query string) {
+	if j.short = len(query) <= 64 && edit.IsASCII(query); j.short {
+		clear(j.masks[:])
+		for i := range len(query) {
+			j.masks[query[i]%utf8.RuneSelf] |= 1 << i
+		}
+	}
 }
 
 // score is exact from least upwards, and otherwise some lower score.
-func (j *jaro) score(query *edit.Pattern, text string, winkler bool, least float64) float64 {
-	ours, length := query.Letters(), edit.CountLetters(text)
+func (j *jaro) score(query *needle, text string, winkler bool, least float64) float64 {
+	if j.short && edit.IsASCII(text) {
+		return j.scoreASCII(query.text, text, winkler, least)
+	}
+	ours, length := query.pattern().Letters(), edit.CountLetters(text)
 	c := jaroCount{a: len(ours), b: length, pairs: min(len(ours), length)}
 	for rest := text; winkler && c.prefix < min(c.pairs, winklerPrefix); c.prefix++ {
 		letter, size := edit.Letter(rest)
@@ -68,12 +91,15 @@ func (j *jaro) score(query *edit.Pattern, text string, winkler bool, least float
 			break
 		}
 	}
-	if c.pairs == 0 || least > 0 && c.score() < least {
+	if c.pairs == 0 {
 		return c.score()
 	}
-	paired := j.pair(query, text, length)
-	if c.pairs = len(paired); least > 0 && c.score() < least {
-		return c.score()
+	if c.fallsShortOf(least) {
+		return 0
+	}
+	paired := j.pair(query.pattern(), text, length)
+	if c.pairs = len(paired); c.fallsShortOf(least) {
+		return 0
 	}
 	for word, taken := range j.taken {
 		for ; taken != 0; taken &= taken - 1 {
@@ -82,6 +108,49 @@ func (j *jaro) score(query *edit.Pattern, text string, winkler bool, least float
 		}
 	}
 	return c.score()
+}
+
+func (j *jaro) scoreASCII(query, text string, winkler bool, least float64) float64 {
+	c := jaroCount{a: len(query), b: len(text), pairs: min(len(query), len(text))}
+	for winkler && c.prefix < min(c.pairs, winklerPrefix) && query[c.prefix] == text[c.prefix] {
+		c.prefix++
+	}
+	if c.fallsShortOf(least) {
+		return 0
+	}
+	var paired [128]byte
+	taken := pairASCII(&paired, &j.masks, text, jaroReach(c.a, c.b))
+	if c.pairs = bits.OnesCount64(taken); c.fallsShortOf(least) {
+		return 0
+	}
+	disorder := 0
+	for _, letter := range paired[:c.pairs] {
+		disorder += differ(rune(query[bits.TrailingZeros64(taken)]), rune(letter))
+		taken &= taken - 1
+	}
+	c.disorder = disorder
+	return c.score()
+}
+
+// pairASCII is [jaro.pair] by a plain table.
+func pairASCII(paired *[128]byte, masks *[utf8.RuneSelf]uint64, text string, reach int) (taken uint64) {
+	free, window, pairs := ^uint64(0), uint64(1)<<uint(reach+1)-1, uint64(0)
+	take := func(letter byte) {
+		open := masks[letter%utf8.RuneSelf] & window & free
+		free ^= open & -open
+		paired[pairs%128] = letter
+		pairs += (open | -open) >> 63
+	}
+	growing := min(reach, len(text))
+	for _, letter := range []byte(text[:growing]) {
+		take(letter)
+		window = window<<1 | 1
+	}
+	for _, letter := range []byte(text[growing:]) {
+		take(letter)
+		window <<= 1
+	}
+	return ^free
 }
 
 // pair sets taken, and returns the text's letters that found a partner.

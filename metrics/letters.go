@@ -12,6 +12,8 @@ const highBits = 0x8080808080808080
 // eightBytes returns the first eight bytes of s.
 func eightBytes(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
 
+func fourBytes(s string) uint32 { return binary.LittleEndian.Uint32([]byte(s[:4])) }
+
 // differ is 1 if two letters do, with no branch to mispredict.
 func differ(a, b rune) int { return int(uint32(-(a ^ b)) >> 31) }
 

@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"github.com/fuzzy/fuzzy/internal/wordstore"
 	"github.com/fuzzy/fuzzy/kernels/edit"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -57,7 +58,7 @@ func (n Normalized[T]) AtLeast(a, b T, least float64) (score float64, ok bool) {
 func (n Normalized[T]) from(a, b T, least float64) float64 {
 	d := n.distance
 	total := d.greatest(d.length(a), d.length(b))
-	return remainder(total, d.upTo(a, b, budget(total, least))).value()
+	return remainder(total, d.upTo(a, b, wordstore.Budget(total, least))).value()
 }
 
 // Traits report no metric.
@@ -102,7 +103,7 @@ func (p *normalizedProbe[T]) Reset(query T) {
 
 func (p *normalizedProbe[T]) Distance(slot int32, limit float64) float64 {
 	total := p.store.distance.greatest(p.length, p.store.runs.lengthAt(slot))
-	edits := p.counts.Distance(slot, float64(budget(total, -limit)))
+	edits := p.counts.Distance(slot, float64(wordstore.Budget(total, -limit)))
 	return 0 - remainder(total, wholeLimit(edits)).value()
 }
 

@@ -15,6 +15,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/fuzzy/fuzzy/internal/wordstore"
 	"github.com/fuzzy/fuzzy/kernels/edit"
 )
 
@@ -63,7 +64,7 @@ func (w *windows) slide(short *edit.Pattern, long string, least float64) fractio
 		common += w.backward(short.Masks(letters[len(letters)-1-i]))
 		best = best.max(share(2*common, width+i+1))
 	}
-	needed := width - budget(width, max(least, best.value()))
+	needed := width - wordstore.Budget(width, max(least, best.value()))
 	for start := 1; start+width < len(letters) && needed <= width; {
 		common := w.common(short, letters[start:start+width])
 		if common >= needed {

@@ -3,10 +3,12 @@ package metrics
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/fuzzy/fuzzy/internal/wordstore"
 	"github.com/fuzzy/fuzzy/kernels/edit"
 )
 
@@ -67,6 +69,19 @@ func (t *tokens) reset(text string) {
 	t.repeats = len(t.distinct) < len(all)
 }
 
+var spareTokens = sync.Pool{New: func() any { return new(tokens) }}
+
+// SortTokens returns the tokens of text in order, joined by single spaces.
+// [TokenSort] is the [Ratio] of two such strings.
+func SortTokens(text string) string {
+	t := spareTokens.Get().(*tokens)
+	defer spareTokens.Put(t)
+	if t.reset(text); t.sorted == text {
+		return text
+	}
+	return strings.Clone(t.sorted)
+}
+
 // only reports whether the text that was split is one token and nothing else.
 func (t *tokens) only(text string) bool {
 	return len(t.distinct) == 1 && len(t.distinct[0]) == len(text)
@@ -117,7 +132,7 @@ func (q *ScoreQuery) tokenSet(least float64) fraction {
 	lettersA, lettersB := edit.CountLetters(a), edit.CountLetters(b)
 	best := sharedAlone(split.shared, min(lettersA, lettersB))
 	total := 2*split.shared + lettersA + lettersB
-	return best.max(remainder(total, edit.Indel(a, b, budget(total, max(least, best.value())))))
+	return best.max(remainder(total, edit.Indel(a, b, wordstore.Budget(total, max(least, best.value())))))
 }
 
 // sharedAlone is the Ratio between the shared tokens and those followed by the

@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"github.com/fuzzy/fuzzy/internal/wordstore"
 	"github.com/fuzzy/fuzzy/kernels/edit"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -15,12 +16,20 @@ func (p Prefix) Distance(query, entry string) int {
 	return (&prefixQuery{EditQuery: p.Edit.Prepare(query)}).upTo(entry, Infinite)
 }
 
+// String names the distance, as in "prefix osa".
+func (p Prefix) String() string { return "prefix " + p.Edit.String() }
+
 // Traits implements [search.Measure].
 func (Prefix) Traits() search.Traits { return search.Traits{Whole: true} }
 
 // Pack implements [search.Measure].
 func (p Prefix) Pack(items []string) search.Store[string] {
-	return packPairwise(items, func() counting[string] { return &prefixQuery{EditQuery: p.Edit.Prepare("")} })
+	newQuery := func() counting[string] { return &prefixQuery{EditQuery: p.Edit.Prepare("")} }
+	if p.Edit == LCS {
+		return packPairwise(items, newQuery)
+	}
+	newSingle := func() search.Query[string] { return wholeQuery[string]{newQuery()} }
+	return wordstore.Metric{Lanes: p.Edit.inLanes(), NewQuery: newSingle}.PackPrefixes(items)
 }
 
 type prefixQuery struct {

@@ -3,6 +3,7 @@ package metrics
 import (
 	"sync"
 
+	"github.com/fuzzy/fuzzy/internal/wordstore"
 	"github.com/fuzzy/fuzzy/kernels/edit"
 )
 
@@ -104,6 +105,8 @@ func (q *ScoreQuery) Reset(query string) {
 	if q.score.byTokens() {
 		q.tokens.reset(query)
 		q.sorted.reset(q.tokens.sorted)
+	} else if q.score == Jaro || q.score == JaroWinkler {
+		q.jaro.reset(query)
 	}
 }
 
@@ -135,7 +138,7 @@ func (q *ScoreQuery) from(text string, least float64) float64 {
 	case Weighted:
 		return q.weighted(text, least).value()
 	case Jaro, JaroWinkler:
-		return q.jaro.score(q.plain.pattern(), text, q.score == JaroWinkler, least)
+		return q.jaro.score(&q.plain, text, q.score == JaroWinkler, least)
 	}
 	panic("metrics: unknown " + q.score.String())
 }
@@ -162,7 +165,7 @@ func (n *needle) pattern() *edit.Pattern {
 
 func (n *needle) ratio(text string, least float64) fraction {
 	total := n.letters + edit.CountLetters(text)
-	return remainder(total, n.pattern().Indel(text, budget(total, least)))
+	return remainder(total, n.pattern().Indel(text, wordstore.Budget(total, least)))
 }
 
 // weights returns how Weighted discounts the other scores for strings of these

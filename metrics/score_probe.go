@@ -8,6 +8,7 @@ import (
 	"math"
 	"sort"
 
+	"github.com/fuzzy/fuzzy/internal/wordstore"
 	"github.com/fuzzy/fuzzy/kernels/edit"
 	"github.com/fuzzy/fuzzy/kernels/lanes"
 	"github.com/fuzzy/fuzzy/search"
@@ -136,7 +137,7 @@ func (p *scoreProbe) plainRatios(span search.Span, length int, least float64, ou
 	f := &p.plain
 	// One sweep serves the whole block, so it takes the limit of the last item.
 	last := min(int(span.Start)/batch*batch+batch, len(f.texts)) - 1
-	limit := budget(len(f.letters)+max(length, f.runs.lengthAt(int32(last))), least)
+	limit := wordstore.Budget(len(f.letters)+max(length, f.runs.lengthAt(int32(last))), least)
 	p.writeRatios(p.commons(f, span, limit), len(f.letters), length, everything, out)
 }
 
@@ -193,7 +194,8 @@ func (p *scoreProbe) jaros(span search.Span, length int, least float64, out []fl
 		}
 		disorder := pairs - int(inOrder[i])
 		if prefix[i] > 0 {
-			out[i] = 0 - jaroCount{len(query), length, pairs, disorder, int(prefix[i])}.score()
+			c := jaroCount{len(query), length, pairs, disorder, int(prefix[i])}
+			out[i] = 0 - c.score()
 		} else {
 			out[i] = 0 - jaroFraction(a, b, pairs, disorder).value()
 		}

@@ -65,7 +65,7 @@ const (
 	// band, and for queries of up to narrowQuery letters, whose limit soon falls.
 	narrowLimit, narrowQuery = lanes.BandLimit, 16
 	// lanePasses over all items in byte lanes cost what laying out planes does.
-	lanePasses = 4
+	lanePasses = 1
 )
 
 // A wideStore adds bit planes to a store, for the work that a limit does not
@@ -220,4 +220,11 @@ func subtractBytes(out []byte, whole, each int, counts []byte) {
 		eight(at)
 	}
 	eight(last)
+}
+
+// HasLanes implements [search.PartlyLaned]. A tree's buckets are measured by
+// the inner store.
+func (s *wideStore) HasLanes() bool {
+	inner, ok := s.Store.(search.PartlyLaned)
+	return ok && inner.HasLanes()
 }

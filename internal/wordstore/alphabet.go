@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/fuzzy/fuzzy/kernels/edit"
+	"github.com/fuzzy/fuzzy/search"
 )
 
 // An alphabet gives each letter of the words a code from 1 to 255, and every
@@ -21,6 +22,9 @@ type alphabet struct {
 	pages   []uint16
 	codes   []byte
 	lastOwn byte // higher codes are shared
+	// keepsASCII says that ASCII letters but NUL are their own codes, as they are
+	// where the others leave room. Most words of many languages then need no table.
+	keepsASCII bool
 }
 
 const (
@@ -37,24 +41,65 @@ func newAlphabet(w *Words) alphabet {
 	if plainASCII(w.text) {
 		return a
 	}
-	counts := make([]int, pageSize)
+	// Page 1 is ASCII.
+	a.pages = []uint16{1}
+	counts := make([]int, 2*pageSize)
 	var letters []rune
-	for word := range int32(w.Len()) {
-		letters = edit.AppendLetters(letters[:0], w.Text(word))
-		for _, r := range letters {
-			page := int(r / pageSize)
-			if page >= len(a.pages) {
-				a.pages = append(a.pages, make([]uint16, page+1-len(a.pages))...)
+	count := func(ascii bool) {
+		for word := range int32(w.Len()) {
+			if text := w.Text(word); edit.IsASCII(text) == ascii {
+				letters = edit.AppendLetters(letters[:0], text)
+				counts = a.count(counts, letters)
 			}
-			if a.pages[page] == 0 {
-				a.pages[page] = uint16(len(counts) / pageSize)
-				counts = append(counts, make([]int, pageSize)...)
-			}
-			counts[a.place(r)]++
 		}
 	}
-	a.assignCodes(counts)
+	count(false)
+	if a.keepsASCII = bytes.IndexByte(w.text, 0) < 0 && a.codeAfterASCII(counts); !a.keepsASCII {
+		count(true)
+		a.codeByFrequency(counts)
+	}
 	return a
+}
+
+// count adds letters to the counts at their places, and pages as it needs them.
+func (a *alphabet) count(counts []int, letters []rune) []int {
+	for _, r := range letters {
+		page := int(r / pageSize)
+		if page >= len(a.pages) {
+			a.pages = append(a.pages, make([]uint16, page+1-len(a.pages))...)
+		}
+		if a.pages[page] == 0 {
+			a.pages[page] = uint16(len(counts) / pageSize)
+			counts = append(counts, make([]int, pageSize)...)
+		}
+		counts[a.place(r)]++
+	}
+	return counts
+}
+
+// codeAfterASCII gives the other letters the codes after ASCII, if they fit.
+func (a *alphabet) codeAfterASCII(counts []int) (fit bool) {
+	a.codes = make([]byte, len(counts))
+	code := 0
+	for place := pageSize + 1; place < len(counts); place++ {
+		if place < 2*pageSize || counts[place] > 0 {
+			code++
+			a.codes[place] = byte(code)
+		}
+	}
+	return code <= allCodes
+}
+
+func (a *alphabet) Sections(s *search.Sections) {
+	search.Section(s, &a.pages)
+	search.Section(s, &a.codes)
+	search.Value(s, &a.lastOwn)
+	if s.Loading() {
+		a.keepsASCII = s.Err() == nil && !a.isASCII()
+		for r := rune(0); r < utf8.RuneSelf && a.keepsASCII; r++ {
+			a.keepsASCII = a.codes[a.place(r)] == byte(r)
+		}
+	}
 }
 
 // plainASCII reports whether every byte is from 1 to 127.
@@ -69,7 +114,7 @@ func plainASCII(text []byte) bool {
 	return all&highBits == 0 && bytes.IndexByte(text, 0) < 0
 }
 
-func (a *alphabet) assignCodes(counts []int) {
+func (a *alphabet) codeByFrequency(counts []int) {
 	var places []int
 	for place, count := range counts {
 		if count > 0 {
@@ -120,7 +165,7 @@ func copyASCII(dst []byte, text string) bool {
 func (a *alphabet) appendCodes(dst []byte, text string) (codes []byte, exact bool) {
 	at := len(dst)
 	dst = slices.Grow(dst, len(text)+8)[:at+len(text)]
-	if a.isASCII() && copyASCII(dst[at:], text) {
+	if (a.isASCII() || a.keepsASCII) && copyASCII(dst[at:], text) {
 		return dst, true
 	}
 	if a.isASCII() {

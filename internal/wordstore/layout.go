@@ -3,10 +3,11 @@ package wordstore
 import (
 	"context"
 	"math"
-	"unsafe"
+	"slices"
 
 	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/parallel"
+	"github.com/fuzzy/fuzzy/kernels"
 	"github.com/fuzzy/fuzzy/kernels/lanes"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -21,6 +22,8 @@ type Layout struct {
 	blocks []block
 	data   []byte
 	guard  search.Guard
+	// heads says that a slot holds only a word's first [headLength] letters, backwards.
+	heads bool
 }
 
 type block struct {
@@ -94,12 +97,15 @@ func (w *Words) LayRuns(ctx context.Context, order []int32, runs []Run, threads 
 }
 
 // lay gives each word the slot of its number.
-func (w *Words) lay() Layout {
-	l := Layout{blocks: make([]block, (w.Len()+lanes.Width-1)/lanes.Width)}
+func (w *Words) lay(heads bool) Layout {
+	l, most := Layout{blocks: make([]block, (w.Len()+lanes.Width-1)/lanes.Width), heads: heads}, endless
+	if heads {
+		most = headLength
+	}
 	for b := range l.blocks {
 		shortest, longest := endless, 0
 		for word := b * lanes.Width; word < min((b+1)*lanes.Width, w.Len()); word++ {
-			length := min(w.Length(int32(word)), endless)
+			length := min(w.Length(int32(word)), most)
 			shortest, longest = min(shortest, length), max(longest, length)
 		}
 		l.blocks[b].shape = shape{uint16(shortest), uint16(longest)}
@@ -116,9 +122,10 @@ func (w *Words) fill(ctx context.Context, l *Layout, slots, threads int) error {
 		rows += l.blocks[b].rows()
 	}
 	l.data = pages.Make[byte](int(rows) * lanes.Width)
+	plain := (w.alphabet.isASCII() || w.alphabet.keepsASCII) && !l.heads
 	return parallel.For(ctx, len(l.blocks), threads, func(run *parallel.Run) error {
 		var codes []byte
-		var texts [lanes.Width][]byte
+		var texts [lanes.Width]string
 		for b := range run.All {
 			if !l.blocks[b].fitsLanes() {
 				continue
@@ -127,16 +134,20 @@ func (w *Words) fill(ctx context.Context, l *Layout, slots, threads int) error {
 			clear(texts[:])
 			for lane := range min(lanes.Width, slots-b*lanes.Width) {
 				if word := l.word(int32(b*lanes.Width + lane)); word != Vacant {
-					texts[lane] = w.text[w.starts[word]:w.starts[word+1]]
+					texts[lane] = w.Text(word)
 				}
 			}
 			data := l.rowsOf(l.blocks[b])
+			if plain && lanes.PutASCII(kernels.Active(), data, &texts, 0) {
+				continue
+			}
+			clear(data)
 			for lane, text := range &texts {
-				if !w.alphabet.isASCII() {
-					codes = w.AppendCodes(codes[:0], unsafe.String(unsafe.SliceData(text), len(text)))
-					text = codes
+				if codes = w.AppendCodes(codes[:0], text); l.heads {
+					codes = codes[:min(len(codes), headLength)]
+					slices.Reverse(codes)
 				}
-				lanes.Put(data, lane, text)
+				lanes.Put(data, lane, codes)
 			}
 		}
 		return nil

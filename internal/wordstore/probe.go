@@ -2,6 +2,7 @@ package wordstore
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/fuzzy/fuzzy/kernels"
 	"github.com/fuzzy/fuzzy/kernels/lanes"
@@ -33,6 +34,7 @@ type Probe struct {
 	layout    *Layout
 	collector *search.Collector
 	ceiling   int
+	letters   int // if not 0, shares of so many are offered
 	out       []float64
 	outStart  int32
 
@@ -51,6 +53,8 @@ type task struct {
 	block int32
 	lanes uint32
 }
+
+func (t task) count() int { return bits.OnesCount32(t.lanes) }
 
 // A hit is a slot within the limit, not yet offered.
 type hit struct{ slot, distance int32 }
@@ -79,20 +83,48 @@ func (p *Probe) Distance(word int32, limit float64) float64 {
 // Begin directs the calls that follow: they measure slots of the layout, and
 // offer c the numbers of the words that are at most ceiling edits away.
 func (p *Probe) Begin(l *Layout, c *search.Collector, ceiling int) {
-	p.layout, p.batch.Data, p.collector, p.ceiling = l, l.data, c, ceiling
+	p.layout, p.batch.Data, p.collector, p.ceiling, p.letters = l, l.data, c, ceiling, 0
 	p.queued, p.mixed, p.hits = 0, p.mixed[:0], p.hits[:0] // damage to a saved index may have cut the last query short
+}
+
+// BeginShares is Begin for a score: in place of a word's edits, it offers minus
+// the share of so many letters that they leave.
+func (p *Probe) BeginShares(l *Layout, c *search.Collector, ceiling, letters int) {
+	p.Begin(l, c, ceiling)
+	p.letters = letters
 }
 
 // Limit returns the most edits that still matter, or -1 if none do.
 func (p *Probe) Limit() int {
-	if p.collector == nil {
+	if p.collector == nil || p.letters > 0 {
 		return p.ceiling
 	}
-	switch limit := p.collector.Limit(); {
-	case limit < 0:
+	return wholeEdits(p.collector.Limit(), p.ceiling)
+}
+
+// Reach returns the most edits that a search must still cover, or -1.
+func Reach(c *search.Collector) int { return wholeEdits(c.Reach(), Unlimited) }
+
+func wholeEdits(distance float64, most int) int {
+	switch {
+	case distance < 0:
 		return -1
-	case limit < float64(p.ceiling):
-		return int(limit)
+	case distance < float64(most):
+		return int(distance)
 	}
-	return p.ceiling
+	return most
+}
+
+// distanceOf returns what to offer for so many edits.
+func (p *Probe) distanceOf(edits int) float64 {
+	if p.letters > 0 {
+		return 0 - float64(p.letters-edits)/float64(p.letters)
+	}
+	return float64(edits)
+}
+
+// Budget returns a number of edits, out of total, beyond which the share that
+// remains is certainly less than least. It errs upwards by rounding alone.
+func Budget(total int, least float64) int {
+	return int(float64(total)*(1-min(max(least, 0), 1)) + 1e-6)
 }

@@ -35,7 +35,7 @@ type Store struct {
 // Pack puts items[i] in slot i.
 func (m Metric) Pack(items []string) *Store {
 	s := &Store{metric: m, words: NewWords(items)}
-	s.layout = s.words.lay()
+	s.layout = s.words.lay(false)
 	s.ascending = slices.IsSortedFunc(s.layout.blocks, func(next, b block) int {
 		return int(next.shortest) - int(b.longest)
 	})
@@ -79,4 +79,17 @@ func (p storeProbe) Distances(span search.Span, out []float64) {
 	p.out, p.outStart = out, span.Start
 	p.queue(span)
 	p.finish()
+}
+
+// HasLanes implements [search.PartlyLaned]: words too long for the lanes are
+// measured one by one.
+func (s *Store) HasLanes() bool {
+	const samples = 32
+	blocks, long := s.layout.blocks, 0
+	for i := 0; i < samples && len(blocks) > 0; i++ {
+		if !blocks[i*len(blocks)/samples].fitsLanes() {
+			long++
+		}
+	}
+	return long <= samples/2
 }

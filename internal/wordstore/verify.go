@@ -165,7 +165,7 @@ func (p *Probe) add(t task) {
 	p.tasks[p.queued], p.rows[p.queued] = t, b.row
 	p.queued++
 	if b.fitsLanes() {
-		p.spend(bits.OnesCount32(t.lanes))
+		p.spend(t.count())
 	}
 }
 
@@ -219,7 +219,7 @@ func (p *Probe) measureLanes(tasks []task, limit int) {
 		switch hits := p.lanes.Hits(i) & t.lanes; {
 		case hits == 0:
 		case !p.exact:
-			p.measureSingly(task{t.block, hits})
+			p.measureSingly(task{t.block, p.withChance(i, task{t.block, hits})})
 		case p.collector == nil && hits == 1<<lanes.Width-1:
 			p.lanes.Distances(i, (*[lanes.Width]float64)(p.out[t.block*lanes.Width-p.outStart:]))
 		case p.collector == nil:
@@ -235,6 +235,22 @@ func (p *Probe) measureLanes(tasks []task, limit int) {
 	if len(p.hits) > 0 && (p.collector.Count() > 0 || len(p.hits) > 256) {
 		p.offer()
 	}
+}
+
+// withChance returns the lanes of a task, the batch's i-th, that would not lose
+// a tie even at the distance that the lanes found.
+func (p *Probe) withChance(i int, t task) uint32 {
+	if p.collector == nil || p.collector.Count() == 0 {
+		return t.lanes
+	}
+	for rest := t.lanes; rest != 0; rest &= rest - 1 {
+		lane := bits.TrailingZeros32(rest)
+		word := p.layout.word(t.block*lanes.Width + int32(lane))
+		if word == Vacant || p.distanceOf(p.lanes.Distance(i, lane)) > p.collector.LimitFor(word) {
+			t.lanes &^= 1 << lane
+		}
+	}
+	return t.lanes
 }
 
 // note keeps the hits of the batch's i-th block for offer.
@@ -257,14 +273,14 @@ func (p *Probe) offer() {
 	}
 	for _, h := range hits {
 		if h.slot != Vacant {
-			c.Offer(h.slot, float64(h.distance))
+			c.Offer(h.slot, p.distanceOf(int(h.distance)))
 		}
 	}
 	p.hits = hits[:0]
 }
 
-// singleWork is about what measuring one word alone costs, in rows of a block.
-const singleWork = 20
+// SingleWork is about what measuring one word alone costs, in rows of a block.
+func SingleWork(length int) int { return 20 + length/8 }
 
 // measureSingly returns the number of words that it measured.
 func (p *Probe) measureSingly(t task) (evaluations int) {
@@ -276,11 +292,11 @@ func (p *Probe) measureSingly(t task) (evaluations int) {
 		} else if word != Vacant && p.collector.Admits(word) {
 			limit := float64(p.Limit())
 			if distance := p.Distance(word, limit); distance <= limit {
-				p.collector.Offer(word, distance)
+				p.collector.Offer(word, p.distanceOf(int(distance)))
 			}
 			evaluations++
 		}
 	}
-	p.Work += evaluations * (singleWork + len(p.codes)/8)
+	p.Work += evaluations * SingleWork(len(p.codes))
 	return evaluations
 }

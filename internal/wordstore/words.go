@@ -5,10 +5,10 @@ package wordstore
 
 import (
 	"cmp"
-	"unicode/utf8"
 	"unsafe"
 
 	"github.com/fuzzy/fuzzy/internal/pages"
+	"github.com/fuzzy/fuzzy/kernels/edit"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -62,7 +62,7 @@ func (w *Words) Length(word int32) int {
 	if w.alphabet.isASCII() {
 		return int(w.starts[word+1] - w.starts[word])
 	}
-	return utf8.RuneCountInString(w.Text(word))
+	return edit.CountLetters(w.Text(word))
 }
 
 // SharesCodes reports whether there are so many letters that some have one code.
@@ -80,9 +80,7 @@ func (w *Words) AppendCodes(dst []byte, text string) []byte {
 func (w *Words) Sections(s *search.Sections) {
 	search.LazySection(s, &w.text, &w.guard)
 	search.LazySection(s, &w.starts, &w.guard)
-	search.Section(s, &w.alphabet.pages)
-	search.Section(s, &w.alphabet.codes)
-	search.Value(s, &w.alphabet.lastOwn)
+	w.alphabet.Sections(s)
 }
 
 // ByLength returns the numbers below n in the order of their length, and of

@@ -572,61 +572,67 @@ label2:
 	JZ             label3
 
 label4:
-	VMOVDQU  (R8), Y6
-	VPSRLW   $0x04, Y6, Y7
-	VPAND    all0f<>+0(SB), Y7, Y7
-	VPAND    all0f<>+0(SB), Y6, Y6
-	VPSHUFB  Y6, Y0, Y6
-	VPSHUFB  Y7, Y1, Y7
-	VPAND    Y6, Y7, Y6
-	VPAND    Y2, Y6, Y7
-	VPADDB   Y2, Y7, Y7
-	VPXOR    Y2, Y7, Y7
-	VPOR     Y4, Y6, Y6
-	VPOR     Y6, Y7, Y6
-	VPOR     Y2, Y6, Y7
-	VPANDN   Y7, Y4, Y4
-	VPAND    Y2, Y6, Y2
-	VPADDB   Y4, Y4, Y7
-	VPXOR    Y8, Y8, Y8
-	VPCMPEQB (R8), Y8, Y8
-	VPSUBB   Y8, Y7, Y7
-	VMOVDQU  Y4, (R10)
-	VMOVDQU  Y2, 64(R10)
-	VPADDB   Y2, Y2, Y2
-	VPANDN   Y7, Y6, Y4
-	VPOR     Y4, Y2, Y2
-	VPANDN   Y6, Y7, Y4
-	VMOVDQU  (R9), Y6
-	VPSRLW   $0x04, Y6, Y7
-	VPAND    all0f<>+0(SB), Y7, Y7
-	VPAND    all0f<>+0(SB), Y6, Y6
-	VPSHUFB  Y6, Y0, Y6
-	VPSHUFB  Y7, Y1, Y7
-	VPAND    Y6, Y7, Y6
-	VPAND    Y3, Y6, Y7
-	VPADDB   Y3, Y7, Y7
-	VPXOR    Y3, Y7, Y7
-	VPOR     Y5, Y6, Y6
-	VPOR     Y6, Y7, Y6
-	VPOR     Y3, Y6, Y7
-	VPANDN   Y7, Y5, Y5
-	VPAND    Y3, Y6, Y3
-	VPADDB   Y5, Y5, Y7
-	VPXOR    Y8, Y8, Y8
-	VPCMPEQB (R9), Y8, Y8
-	VPSUBB   Y8, Y7, Y7
-	VMOVDQU  Y5, 32(R10)
-	VMOVDQU  Y3, 96(R10)
-	VPADDB   Y3, Y3, Y3
-	VPANDN   Y7, Y6, Y5
-	VPOR     Y5, Y3, Y3
-	VPANDN   Y6, Y7, Y5
-	ADDQ     $+32, R8
-	ADDQ     $+32, R9
-	ADDQ     $+320, R10
-	DECQ     R11
-	JNZ      label4
+	VMOVDQU      (R8), Y6
+	VPSRLW       $0x04, Y6, Y7
+	VPAND        all0f<>+0(SB), Y7, Y7
+	VPAND        all0f<>+0(SB), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPSHUFB      Y7, Y1, Y7
+	VPAND        Y6, Y7, Y6
+	VPAND        Y2, Y6, Y7
+	VPADDB       Y2, Y7, Y7
+	VPXOR        Y2, Y7, Y7
+	VPOR         Y4, Y6, Y6
+	VPOR         Y6, Y7, Y6
+	VPOR         Y2, Y6, Y7
+	VPANDN       Y7, Y4, Y4
+	VPAND        Y2, Y6, Y2
+	VPADDB       Y4, Y4, Y7
+	VMOVDQU      (R8), Y8
+	VPBROADCASTB job_anchor+0(AX), Y9
+	VPAND        Y9, Y8, Y8
+	VPXOR        Y9, Y9, Y9
+	VPCMPEQB     Y8, Y9, Y8
+	VPSUBB       Y8, Y7, Y7
+	VMOVDQU      Y4, (R10)
+	VMOVDQU      Y2, 64(R10)
+	VPADDB       Y2, Y2, Y2
+	VPANDN       Y7, Y6, Y4
+	VPOR         Y4, Y2, Y2
+	VPANDN       Y6, Y7, Y4
+	VMOVDQU      (R9), Y6
+	VPSRLW       $0x04, Y6, Y7
+	VPAND        all0f<>+0(SB), Y7, Y7
+	VPAND        all0f<>+0(SB), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPSHUFB      Y7, Y1, Y7
+	VPAND        Y6, Y7, Y6
+	VPAND        Y3, Y6, Y7
+	VPADDB       Y3, Y7, Y7
+	VPXOR        Y3, Y7, Y7
+	VPOR         Y5, Y6, Y6
+	VPOR         Y6, Y7, Y6
+	VPOR         Y3, Y6, Y7
+	VPANDN       Y7, Y5, Y5
+	VPAND        Y3, Y6, Y3
+	VPADDB       Y5, Y5, Y7
+	VMOVDQU      (R9), Y8
+	VPBROADCASTB job_anchor+0(AX), Y9
+	VPAND        Y9, Y8, Y8
+	VPXOR        Y9, Y9, Y9
+	VPCMPEQB     Y8, Y9, Y8
+	VPSUBB       Y8, Y7, Y7
+	VMOVDQU      Y5, 32(R10)
+	VMOVDQU      Y3, 96(R10)
+	VPADDB       Y3, Y3, Y3
+	VPANDN       Y7, Y6, Y5
+	VPOR         Y5, Y3, Y3
+	VPANDN       Y6, Y7, Y5
+	ADDQ         $+32, R8
+	ADDQ         $+32, R9
+	ADDQ         $+320, R10
+	DECQ         R11
+	JNZ          label4
 
 label3:
 	VPBROADCASTB (SI), Y0
@@ -647,7 +653,10 @@ label3:
 	VPSHUFB      Y6, Y2, Y6
 	VPADDB       Y4, Y6, Y2
 	VPSUBB       Y2, Y1, Y1
-	VPADDB       (R8), Y1, Y1
+	VMOVDQU      (R8), Y2
+	VPBROADCASTB job_anchor+0(AX), Y4
+	VPAND        Y4, Y2, Y2
+	VPADDB       Y2, Y1, Y1
 	VMOVDQU      Y1, (DI)
 	VMOVDQU      bitCounts<>+0(SB), Y1
 	VPAND        Y0, Y3, Y2
@@ -666,7 +675,10 @@ label3:
 	VPSHUFB      Y3, Y2, Y3
 	VPADDB       Y0, Y3, Y0
 	VPSUBB       Y0, Y1, Y0
-	VPADDB       (R9), Y0, Y0
+	VMOVDQU      (R9), Y1
+	VPBROADCASTB job_anchor+0(AX), Y2
+	VPAND        Y2, Y1, Y1
+	VPADDB       Y1, Y0, Y0
 	VMOVDQU      Y0, 32(DI)
 	MOVQ         job_stripes+0(AX), R8
 	TESTQ        R8, R8
@@ -864,73 +876,79 @@ label2:
 	JZ             label3
 
 label4:
-	VMOVDQU  (R8), Y10
-	VPSRLW   $0x04, Y10, Y11
-	VPAND    all0f<>+0(SB), Y11, Y11
-	VPAND    all0f<>+0(SB), Y10, Y10
-	VPSHUFB  Y10, Y0, Y10
-	VPSHUFB  Y11, Y1, Y11
-	VPAND    Y10, Y11, Y10
-	VPANDN   Y10, Y8, Y8
-	VPADDB   Y8, Y8, Y11
-	VPAND    Y6, Y11, Y11
-	VMOVDQU  Y8, 128(R10)
-	VMOVDQU  Y10, Y6
-	VPAND    Y2, Y10, Y8
-	VPADDB   Y2, Y8, Y8
-	VPXOR    Y2, Y8, Y8
-	VPOR     Y4, Y10, Y10
-	VPOR     Y11, Y10, Y10
-	VPOR     Y10, Y8, Y8
-	VPOR     Y2, Y8, Y10
-	VPANDN   Y10, Y4, Y4
-	VPAND    Y2, Y8, Y2
-	VPADDB   Y4, Y4, Y10
-	VPXOR    Y11, Y11, Y11
-	VPCMPEQB (R8), Y11, Y11
-	VPSUBB   Y11, Y10, Y10
-	VMOVDQU  Y4, (R10)
-	VMOVDQU  Y2, 64(R10)
-	VPADDB   Y2, Y2, Y2
-	VPANDN   Y10, Y8, Y4
-	VPOR     Y4, Y2, Y2
-	VPANDN   Y8, Y10, Y4
-	VMOVDQU  (R9), Y10
-	VPSRLW   $0x04, Y10, Y11
-	VPAND    all0f<>+0(SB), Y11, Y11
-	VPAND    all0f<>+0(SB), Y10, Y10
-	VPSHUFB  Y10, Y0, Y10
-	VPSHUFB  Y11, Y1, Y11
-	VPAND    Y10, Y11, Y10
-	VPANDN   Y10, Y9, Y9
-	VPADDB   Y9, Y9, Y11
-	VPAND    Y7, Y11, Y11
-	VMOVDQU  Y9, 160(R10)
-	VMOVDQU  Y10, Y7
-	VPAND    Y3, Y10, Y9
-	VPADDB   Y3, Y9, Y9
-	VPXOR    Y3, Y9, Y9
-	VPOR     Y5, Y10, Y10
-	VPOR     Y11, Y10, Y10
-	VPOR     Y10, Y9, Y9
-	VPOR     Y3, Y9, Y10
-	VPANDN   Y10, Y5, Y5
-	VPAND    Y3, Y9, Y3
-	VPADDB   Y5, Y5, Y10
-	VPXOR    Y11, Y11, Y11
-	VPCMPEQB (R9), Y11, Y11
-	VPSUBB   Y11, Y10, Y10
-	VMOVDQU  Y5, 32(R10)
-	VMOVDQU  Y3, 96(R10)
-	VPADDB   Y3, Y3, Y3
-	VPANDN   Y10, Y9, Y5
-	VPOR     Y5, Y3, Y3
-	VPANDN   Y9, Y10, Y5
-	ADDQ     $+32, R8
-	ADDQ     $+32, R9
-	ADDQ     $+320, R10
-	DECQ     R11
-	JNZ      label4
+	VMOVDQU      (R8), Y10
+	VPSRLW       $0x04, Y10, Y11
+	VPAND        all0f<>+0(SB), Y11, Y11
+	VPAND        all0f<>+0(SB), Y10, Y10
+	VPSHUFB      Y10, Y0, Y10
+	VPSHUFB      Y11, Y1, Y11
+	VPAND        Y10, Y11, Y10
+	VPANDN       Y10, Y8, Y8
+	VPADDB       Y8, Y8, Y11
+	VPAND        Y6, Y11, Y11
+	VMOVDQU      Y8, 128(R10)
+	VMOVDQU      Y10, Y6
+	VPAND        Y2, Y10, Y8
+	VPADDB       Y2, Y8, Y8
+	VPXOR        Y2, Y8, Y8
+	VPOR         Y4, Y10, Y10
+	VPOR         Y11, Y10, Y10
+	VPOR         Y10, Y8, Y8
+	VPOR         Y2, Y8, Y10
+	VPANDN       Y10, Y4, Y4
+	VPAND        Y2, Y8, Y2
+	VPADDB       Y4, Y4, Y10
+	VMOVDQU      (R8), Y11
+	VPBROADCASTB job_anchor+0(AX), Y12
+	VPAND        Y12, Y11, Y11
+	VPXOR        Y12, Y12, Y12
+	VPCMPEQB     Y11, Y12, Y11
+	VPSUBB       Y11, Y10, Y10
+	VMOVDQU      Y4, (R10)
+	VMOVDQU      Y2, 64(R10)
+	VPADDB       Y2, Y2, Y2
+	VPANDN       Y10, Y8, Y4
+	VPOR         Y4, Y2, Y2
+	VPANDN       Y8, Y10, Y4
+	VMOVDQU      (R9), Y10
+	VPSRLW       $0x04, Y10, Y11
+	VPAND        all0f<>+0(SB), Y11, Y11
+	VPAND        all0f<>+0(SB), Y10, Y10
+	VPSHUFB      Y10, Y0, Y10
+	VPSHUFB      Y11, Y1, Y11
+	VPAND        Y10, Y11, Y10
+	VPANDN       Y10, Y9, Y9
+	VPADDB       Y9, Y9, Y11
+	VPAND        Y7, Y11, Y11
+	VMOVDQU      Y9, 160(R10)
+	VMOVDQU      Y10, Y7
+	VPAND        Y3, Y10, Y9
+	VPADDB       Y3, Y9, Y9
+	VPXOR        Y3, Y9, Y9
+	VPOR         Y5, Y10, Y10
+	VPOR         Y11, Y10, Y10
+	VPOR         Y10, Y9, Y9
+	VPOR         Y3, Y9, Y10
+	VPANDN       Y10, Y5, Y5
+	VPAND        Y3, Y9, Y3
+	VPADDB       Y5, Y5, Y10
+	VMOVDQU      (R9), Y11
+	VPBROADCASTB job_anchor+0(AX), Y12
+	VPAND        Y12, Y11, Y11
+	VPXOR        Y12, Y12, Y12
+	VPCMPEQB     Y11, Y12, Y11
+	VPSUBB       Y11, Y10, Y10
+	VMOVDQU      Y5, 32(R10)
+	VMOVDQU      Y3, 96(R10)
+	VPADDB       Y3, Y3, Y3
+	VPANDN       Y10, Y9, Y5
+	VPOR         Y5, Y3, Y3
+	VPANDN       Y9, Y10, Y5
+	ADDQ         $+32, R8
+	ADDQ         $+32, R9
+	ADDQ         $+320, R10
+	DECQ         R11
+	JNZ          label4
 
 label3:
 	VPBROADCASTB (SI), Y0
@@ -951,7 +969,10 @@ label3:
 	VPSHUFB      Y6, Y2, Y6
 	VPADDB       Y4, Y6, Y2
 	VPSUBB       Y2, Y1, Y1
-	VPADDB       (R8), Y1, Y1
+	VMOVDQU      (R8), Y2
+	VPBROADCASTB job_anchor+0(AX), Y4
+	VPAND        Y4, Y2, Y2
+	VPADDB       Y2, Y1, Y1
 	VMOVDQU      Y1, (DI)
 	VMOVDQU      bitCounts<>+0(SB), Y1
 	VPAND        Y0, Y3, Y2
@@ -970,7 +991,10 @@ label3:
 	VPSHUFB      Y3, Y2, Y3
 	VPADDB       Y0, Y3, Y0
 	VPSUBB       Y0, Y1, Y0
-	VPADDB       (R9), Y0, Y0
+	VMOVDQU      (R9), Y1
+	VPBROADCASTB job_anchor+0(AX), Y2
+	VPAND        Y2, Y1, Y1
+	VPADDB       Y1, Y0, Y0
 	VMOVDQU      Y0, 32(DI)
 	MOVQ         job_stripes+0(AX), R8
 	TESTQ        R8, R8
@@ -1177,58 +1201,61 @@ label2:
 	JZ             label3
 
 label4:
-	VMOVDQU  (R8), Y7
-	VPSRLW   $0x04, Y7, Y8
-	VPAND    all0f<>+0(SB), Y8, Y8
-	VPAND    all0f<>+0(SB), Y7, Y7
-	VPSHUFB  Y7, Y0, Y7
-	VPSHUFB  Y8, Y1, Y8
-	VPAND    Y7, Y8, Y7
-	VPANDN   Y7, Y5, Y5
-	VPADDB   Y5, Y5, Y8
-	VPAND    Y2, Y8, Y9
-	VPADDB   Y2, Y9, Y9
-	VPXOR    Y2, Y9, Y9
-	VPOR     Y8, Y9, Y8
-	VPAND    Y2, Y8, Y9
-	VPOR     Y9, Y5, Y5
-	VPAND    Y4, Y8, Y8
-	VPADDB   Y7, Y7, Y4
-	VPAND    Y6, Y4, Y4
-	VPOR     Y4, Y8, Y8
-	VMOVDQU  Y7, 192(R10)
-	VMOVDQU  Y5, 128(R10)
-	VMOVDQU  Y7, Y4
-	VPAND    Y2, Y7, Y5
-	VPADDB   Y2, Y5, Y5
-	VPXOR    Y2, Y5, Y5
-	VPOR     Y3, Y7, Y9
-	VPOR     Y8, Y9, Y8
-	VPOR     Y8, Y5, Y5
-	VPOR     Y2, Y5, Y8
-	VPANDN   Y8, Y3, Y3
-	VPAND    Y2, Y5, Y2
-	VPADDB   Y3, Y3, Y8
-	VPXOR    Y9, Y9, Y9
-	VPCMPEQB (R8), Y9, Y9
-	VPSUBB   Y9, Y8, Y8
-	VPXOR    allff<>+0(SB), Y5, Y9
-	VPANDN   Y6, Y8, Y6
-	VPADDB   Y9, Y9, Y10
-	VPAND    Y7, Y10, Y7
-	VPOR     Y7, Y6, Y6
-	VMOVDQU  Y9, 256(R10)
-	VMOVDQU  Y3, (R10)
-	VMOVDQU  Y2, 64(R10)
-	VPADDB   Y2, Y2, Y2
-	VPANDN   Y8, Y5, Y3
-	VPOR     Y3, Y2, Y2
-	VPANDN   Y5, Y8, Y3
-	ADDQ     $+32, R8
-	ADDQ     $+32, R9
-	ADDQ     $+320, R10
-	DECQ     R11
-	JNZ      label4
+	VMOVDQU      (R8), Y7
+	VPSRLW       $0x04, Y7, Y8
+	VPAND        all0f<>+0(SB), Y8, Y8
+	VPAND        all0f<>+0(SB), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPSHUFB      Y8, Y1, Y8
+	VPAND        Y7, Y8, Y7
+	VPANDN       Y7, Y5, Y5
+	VPADDB       Y5, Y5, Y8
+	VPAND        Y2, Y8, Y9
+	VPADDB       Y2, Y9, Y9
+	VPXOR        Y2, Y9, Y9
+	VPOR         Y8, Y9, Y8
+	VPAND        Y2, Y8, Y9
+	VPOR         Y9, Y5, Y5
+	VPAND        Y4, Y8, Y8
+	VPADDB       Y7, Y7, Y4
+	VPAND        Y6, Y4, Y4
+	VPOR         Y4, Y8, Y8
+	VMOVDQU      Y7, 192(R10)
+	VMOVDQU      Y5, 128(R10)
+	VMOVDQU      Y7, Y4
+	VPAND        Y2, Y7, Y5
+	VPADDB       Y2, Y5, Y5
+	VPXOR        Y2, Y5, Y5
+	VPOR         Y3, Y7, Y9
+	VPOR         Y8, Y9, Y8
+	VPOR         Y8, Y5, Y5
+	VPOR         Y2, Y5, Y8
+	VPANDN       Y8, Y3, Y3
+	VPAND        Y2, Y5, Y2
+	VPADDB       Y3, Y3, Y8
+	VMOVDQU      (R8), Y9
+	VPBROADCASTB job_anchor+0(AX), Y10
+	VPAND        Y10, Y9, Y9
+	VPXOR        Y10, Y10, Y10
+	VPCMPEQB     Y9, Y10, Y9
+	VPSUBB       Y9, Y8, Y8
+	VPXOR        allff<>+0(SB), Y5, Y9
+	VPANDN       Y6, Y8, Y6
+	VPADDB       Y9, Y9, Y10
+	VPAND        Y7, Y10, Y7
+	VPOR         Y7, Y6, Y6
+	VMOVDQU      Y9, 256(R10)
+	VMOVDQU      Y3, (R10)
+	VMOVDQU      Y2, 64(R10)
+	VPADDB       Y2, Y2, Y2
+	VPANDN       Y8, Y5, Y3
+	VPOR         Y3, Y2, Y2
+	VPANDN       Y5, Y8, Y3
+	ADDQ         $+32, R8
+	ADDQ         $+32, R9
+	ADDQ         $+320, R10
+	DECQ         R11
+	JNZ          label4
 
 label3:
 	VPBROADCASTB (SI), Y0
@@ -1249,7 +1276,10 @@ label3:
 	VPSHUFB      Y3, Y2, Y3
 	VPADDB       Y0, Y3, Y0
 	VPSUBB       Y0, Y1, Y0
-	VPADDB       (R8), Y0, Y0
+	VMOVDQU      (R8), Y1
+	VPBROADCASTB job_anchor+0(AX), Y2
+	VPAND        Y2, Y1, Y1
+	VPADDB       Y1, Y0, Y0
 	VMOVDQU      Y0, (DI)
 	MOVQ         job_stripes+0(AX), R8
 	TESTQ        R8, R8
@@ -1397,58 +1427,61 @@ label5:
 	JZ             label9
 
 label10:
-	VMOVDQU  (R9), Y7
-	VPSRLW   $0x04, Y7, Y8
-	VPAND    all0f<>+0(SB), Y8, Y8
-	VPAND    all0f<>+0(SB), Y7, Y7
-	VPSHUFB  Y7, Y0, Y7
-	VPSHUFB  Y8, Y1, Y8
-	VPAND    Y7, Y8, Y7
-	VPANDN   Y7, Y5, Y5
-	VPADDB   Y5, Y5, Y8
-	VPAND    Y2, Y8, Y9
-	VPADDB   Y2, Y9, Y9
-	VPXOR    Y2, Y9, Y9
-	VPOR     Y8, Y9, Y8
-	VPAND    Y2, Y8, Y9
-	VPOR     Y9, Y5, Y5
-	VPAND    Y4, Y8, Y8
-	VPADDB   Y7, Y7, Y4
-	VPAND    Y6, Y4, Y4
-	VPOR     Y4, Y8, Y8
-	VMOVDQU  Y7, 224(R10)
-	VMOVDQU  Y5, 160(R10)
-	VMOVDQU  Y7, Y4
-	VPAND    Y2, Y7, Y5
-	VPADDB   Y2, Y5, Y5
-	VPXOR    Y2, Y5, Y5
-	VPOR     Y3, Y7, Y9
-	VPOR     Y8, Y9, Y8
-	VPOR     Y8, Y5, Y5
-	VPOR     Y2, Y5, Y8
-	VPANDN   Y8, Y3, Y3
-	VPAND    Y2, Y5, Y2
-	VPADDB   Y3, Y3, Y8
-	VPXOR    Y9, Y9, Y9
-	VPCMPEQB (R9), Y9, Y9
-	VPSUBB   Y9, Y8, Y8
-	VPXOR    allff<>+0(SB), Y5, Y9
-	VPANDN   Y6, Y8, Y6
-	VPADDB   Y9, Y9, Y10
-	VPAND    Y7, Y10, Y7
-	VPOR     Y7, Y6, Y6
-	VMOVDQU  Y9, 288(R10)
-	VMOVDQU  Y3, 32(R10)
-	VMOVDQU  Y2, 96(R10)
-	VPADDB   Y2, Y2, Y2
-	VPANDN   Y8, Y5, Y3
-	VPOR     Y3, Y2, Y2
-	VPANDN   Y5, Y8, Y3
-	ADDQ     $+32, R8
-	ADDQ     $+32, R9
-	ADDQ     $+320, R10
-	DECQ     R11
-	JNZ      label10
+	VMOVDQU      (R9), Y7
+	VPSRLW       $0x04, Y7, Y8
+	VPAND        all0f<>+0(SB), Y8, Y8
+	VPAND        all0f<>+0(SB), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPSHUFB      Y8, Y1, Y8
+	VPAND        Y7, Y8, Y7
+	VPANDN       Y7, Y5, Y5
+	VPADDB       Y5, Y5, Y8
+	VPAND        Y2, Y8, Y9
+	VPADDB       Y2, Y9, Y9
+	VPXOR        Y2, Y9, Y9
+	VPOR         Y8, Y9, Y8
+	VPAND        Y2, Y8, Y9
+	VPOR         Y9, Y5, Y5
+	VPAND        Y4, Y8, Y8
+	VPADDB       Y7, Y7, Y4
+	VPAND        Y6, Y4, Y4
+	VPOR         Y4, Y8, Y8
+	VMOVDQU      Y7, 224(R10)
+	VMOVDQU      Y5, 160(R10)
+	VMOVDQU      Y7, Y4
+	VPAND        Y2, Y7, Y5
+	VPADDB       Y2, Y5, Y5
+	VPXOR        Y2, Y5, Y5
+	VPOR         Y3, Y7, Y9
+	VPOR         Y8, Y9, Y8
+	VPOR         Y8, Y5, Y5
+	VPOR         Y2, Y5, Y8
+	VPANDN       Y8, Y3, Y3
+	VPAND        Y2, Y5, Y2
+	VPADDB       Y3, Y3, Y8
+	VMOVDQU      (R9), Y9
+	VPBROADCASTB job_anchor+0(AX), Y10
+	VPAND        Y10, Y9, Y9
+	VPXOR        Y10, Y10, Y10
+	VPCMPEQB     Y9, Y10, Y9
+	VPSUBB       Y9, Y8, Y8
+	VPXOR        allff<>+0(SB), Y5, Y9
+	VPANDN       Y6, Y8, Y6
+	VPADDB       Y9, Y9, Y10
+	VPAND        Y7, Y10, Y7
+	VPOR         Y7, Y6, Y6
+	VMOVDQU      Y9, 288(R10)
+	VMOVDQU      Y3, 32(R10)
+	VMOVDQU      Y2, 96(R10)
+	VPADDB       Y2, Y2, Y2
+	VPANDN       Y8, Y5, Y3
+	VPOR         Y3, Y2, Y2
+	VPANDN       Y5, Y8, Y3
+	ADDQ         $+32, R8
+	ADDQ         $+32, R9
+	ADDQ         $+320, R10
+	DECQ         R11
+	JNZ          label10
 
 label9:
 	VPBROADCASTB (SI), Y0
@@ -1469,7 +1502,10 @@ label9:
 	VPSHUFB      Y3, Y2, Y3
 	VPADDB       Y0, Y3, Y0
 	VPSUBB       Y0, Y1, Y0
-	VPADDB       (R9), Y0, Y0
+	VMOVDQU      (R9), Y1
+	VPBROADCASTB job_anchor+0(AX), Y2
+	VPAND        Y2, Y1, Y1
+	VPADDB       Y1, Y0, Y0
 	VMOVDQU      Y0, 32(DI)
 	MOVQ         job_stripes+0(AX), R8
 	TESTQ        R8, R8
@@ -3542,6 +3578,8 @@ label4:
 	VPADDB          Z3, Z3, Z5
 	VBROADCASTI64X4 (R8), Z8
 	VINSERTI64X4    $0x01, (R9), Z8, Z8
+	VPBROADCASTB    job_anchor+0(AX), Z9
+	VPANDQ          Z9, Z8, Z8
 	VPXORQ          Z6, Z6, Z6
 	VPCMPEQB        Z8, Z6, K1
 	VPMOVM2B        K1, Z8
@@ -3579,6 +3617,8 @@ label3:
 	VPSUBB          Z0, Z1, Z0
 	VBROADCASTI64X4 (R8), Z1
 	VINSERTI64X4    $0x01, (R9), Z1, Z1
+	VPBROADCASTB    job_anchor+0(AX), Z2
+	VPANDQ          Z2, Z1, Z1
 	VPADDB          Z1, Z0, Z0
 	VMOVDQU64       Z0, (DI)
 	MOVQ            job_stripes+0(AX), R8
@@ -3741,6 +3781,8 @@ label4:
 	VPADDB          Z3, Z3, Z6
 	VBROADCASTI64X4 (R8), Z11
 	VINSERTI64X4    $0x01, (R9), Z11, Z11
+	VPBROADCASTB    job_anchor+0(AX), Z12
+	VPANDQ          Z12, Z11, Z11
 	VPXORQ          Z7, Z7, Z7
 	VPCMPEQB        Z11, Z7, K1
 	VPMOVM2B        K1, Z11
@@ -3778,6 +3820,8 @@ label3:
 	VPSUBB          Z0, Z1, Z0
 	VBROADCASTI64X4 (R8), Z1
 	VINSERTI64X4    $0x01, (R9), Z1, Z1
+	VPBROADCASTB    job_anchor+0(AX), Z2
+	VPANDQ          Z2, Z1, Z1
 	VPADDB          Z1, Z0, Z0
 	VMOVDQU64       Z0, (DI)
 	MOVQ            job_stripes+0(AX), R8
@@ -3966,6 +4010,8 @@ label4:
 	VPADDB          Z3, Z3, Z8
 	VBROADCASTI64X4 (R8), Z14
 	VINSERTI64X4    $0x01, (R9), Z14, Z14
+	VPBROADCASTB    job_anchor+0(AX), Z15
+	VPANDQ          Z15, Z14, Z14
 	VPXORQ          Z9, Z9, Z9
 	VPCMPEQB        Z14, Z9, K1
 	VPMOVM2B        K1, Z14
@@ -4009,6 +4055,8 @@ label3:
 	VPSUBB          Z0, Z1, Z0
 	VBROADCASTI64X4 (R8), Z1
 	VINSERTI64X4    $0x01, (R9), Z1, Z1
+	VPBROADCASTB    job_anchor+0(AX), Z2
+	VPANDQ          Z2, Z1, Z1
 	VPADDB          Z1, Z0, Z0
 	VMOVDQU64       Z0, (DI)
 	MOVQ            job_stripes+0(AX), R8

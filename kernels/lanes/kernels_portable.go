@@ -143,7 +143,7 @@ func levenshteinStripesPortable(j *job) {
 			v12 := ((add((v10&v7), v7) ^ v7) | (v10 | v8))
 			v8 = ((v12 | v7) &^ v8)
 			v7 = (v12 & v7)
-			v13 := sub(double(v8), equal(loadEight((*[8]byte)(j.data[at4+0:at4+8])), splat(0x00)))
+			v13 := sub(double(v8), equal((loadEight((*[8]byte)(j.data[at4+0:at4+8]))&splat(j.anchor)), splat(0x00)))
 			storeEight((*[8]byte)(j.carries[at5+0:at5+8]), v8)
 			storeEight((*[8]byte)(j.carries[at5+64:at5+72]), v7)
 			v7 = (double(v7) | (v13 &^ v12))
@@ -152,7 +152,7 @@ func levenshteinStripesPortable(j *job) {
 			at5 += 320
 		}
 		v14 := splat(j.depths[at2])
-		storeEight((*[8]byte)(j.margins[at3+0:at3+8]), add(sub(count((v7&v14)), count((v8&v14))), loadEight((*[8]byte)(j.data[at4+0:at4+8]))))
+		storeEight((*[8]byte)(j.margins[at3+0:at3+8]), add(sub(count((v7&v14)), count((v8&v14))), (loadEight((*[8]byte)(j.data[at4+0:at4+8]))&splat(j.anchor))))
 		for n15 := j.stripes; n15 > 0; n15-- {
 			at1 += 2048
 			at2 += 1
@@ -206,7 +206,7 @@ func osaStripesPortable(j *job) {
 			v10 = ((add((v12&v7), v7) ^ v7) | ((v12 | v8) | v15))
 			v8 = ((v10 | v7) &^ v8)
 			v7 = (v10 & v7)
-			v16 := sub(double(v8), equal(loadEight((*[8]byte)(j.data[at4+0:at4+8])), splat(0x00)))
+			v16 := sub(double(v8), equal((loadEight((*[8]byte)(j.data[at4+0:at4+8]))&splat(j.anchor)), splat(0x00)))
 			storeEight((*[8]byte)(j.carries[at5+0:at5+8]), v8)
 			storeEight((*[8]byte)(j.carries[at5+64:at5+72]), v7)
 			v7 = (double(v7) | (v16 &^ v10))
@@ -215,7 +215,7 @@ func osaStripesPortable(j *job) {
 			at5 += 320
 		}
 		v17 := splat(j.depths[at2])
-		storeEight((*[8]byte)(j.margins[at3+0:at3+8]), add(sub(count((v7&v17)), count((v8&v17))), loadEight((*[8]byte)(j.data[at4+0:at4+8]))))
+		storeEight((*[8]byte)(j.margins[at3+0:at3+8]), add(sub(count((v7&v17)), count((v8&v17))), (loadEight((*[8]byte)(j.data[at4+0:at4+8]))&splat(j.anchor))))
 		for n18 := j.stripes; n18 > 0; n18-- {
 			at1 += 2048
 			at2 += 1
@@ -281,7 +281,7 @@ func damerauStripesPortable(j *job) {
 			v10 = ((add((v13&v7), v7) ^ v7) | ((v13 | v8) | v16))
 			v8 = ((v10 | v7) &^ v8)
 			v7 = (v10 & v7)
-			v17 := sub(double(v8), equal(loadEight((*[8]byte)(j.data[at4+0:at4+8])), splat(0x00)))
+			v17 := sub(double(v8), equal((loadEight((*[8]byte)(j.data[at4+0:at4+8]))&splat(j.anchor)), splat(0x00)))
 			v18 := (v10 ^ splat(0xff))
 			v11 = ((v11 &^ v17) | (double(v18) & v13))
 			storeEight((*[8]byte)(j.carries[at5+256:at5+264]), v18)
@@ -293,7 +293,7 @@ func damerauStripesPortable(j *job) {
 			at5 += 320
 		}
 		v19 := splat(j.depths[at2])
-		storeEight((*[8]byte)(j.margins[at3+0:at3+8]), add(sub(count((v7&v19)), count((v8&v19))), loadEight((*[8]byte)(j.data[at4+0:at4+8]))))
+		storeEight((*[8]byte)(j.margins[at3+0:at3+8]), add(sub(count((v7&v19)), count((v8&v19))), (loadEight((*[8]byte)(j.data[at4+0:at4+8]))&splat(j.anchor))))
 		for n20 := j.stripes; n20 > 0; n20-- {
 			at1 += 2048
 			at2 += 1

@@ -65,6 +65,9 @@ type Batch struct {
 	Rows    []uint32 // where each block starts in Data, in rows; at least one
 	Longest int      // the length of each block's longest word
 	Uniform bool     // every word that matters has that length
+	// Suffixes measures to each word's closest suffix, under Levenshtein, OSA or
+	// Damerau. A block may then start at any of its rows, with Longest to match.
+	Suffixes bool
 }
 
 // A job is all that a kernel reads and writes.
@@ -82,6 +85,7 @@ type job struct {
 	corner byte // the band's diagonal that ends in the table's corner
 	margin byte // what margins are counted down from
 	length byte // of the query
+	anchor byte // all ones, or 0 for suffixes
 
 	// For the kernels on planes.
 	digits             [8][]byte
@@ -153,14 +157,25 @@ func (q *Query) Measure(metric Metric, b *Batch, limit int) (work int) {
 	case Hamming:
 		return q.measureHamming()
 	}
-	if gap := q.length - b.Longest; b.Uniform && limit <= BandLimit && max(gap, -gap) <= limit {
+	if gap := q.length - b.Longest; b.Uniform && !b.Suffixes && limit <= BandLimit && max(gap, -gap) <= limit {
 		q.aimBand(gap, limit)
 		band(j)
-		return len(b.Rows) * min(b.Longest, 8+2*limit) // it leaves early
+		return len(b.Rows) * Work(b.Longest, limit)
 	}
 	q.aimStripes()
+	if j.anchor = 0xff; b.Suffixes {
+		j.anchor = 0
+	}
 	stripes(j)
 	return len(b.Rows) * b.Longest * (j.stripes + 1)
+}
+
+// Work is about how many rows it takes to measure a block against a query as long.
+func Work(length, limit int) int {
+	if limit <= BandLimit {
+		return min(length, 8+2*limit) // it leaves early
+	}
+	return length * ((length + 7) / 8)
 }
 
 func (q *Query) measureHamming() (work int) {

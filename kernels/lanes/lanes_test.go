@@ -53,7 +53,11 @@ func pack(words [][]byte) *Batch {
 
 func (b bench) check(metric Metric, distance func(a, b []byte) int, query []byte, words [][]byte, limits ...int) {
 	b.Helper()
-	batch := pack(words)
+	b.checkBatch(pack(words), metric, distance, query, words, limits)
+}
+
+func (b bench) checkBatch(batch *Batch, metric Metric, distance func(a, b []byte) int, query []byte, words [][]byte, limits []int) {
+	b.Helper()
 	want := make([]int, len(words))
 	for i, word := range words {
 		want[i] = distance(query, word)
@@ -199,6 +203,54 @@ func BenchmarkMeasure(b *testing.B) {
 				}
 				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(words)), "ns/word")
 			})
+		}
+	}
+}
+
+func TestClosestSuffixes(t *testing.T) {
+	b, random := newBench(t), rand.New(rand.NewPCG(5, 6))
+	for length := range 20 {
+		query := mutate(random, nil, 0, 3, length)
+		words := make([][]byte, 100)
+		for i := range words {
+			words[i] = append(mutate(random, nil, 0, 3, random.IntN(6)), mutate(random, query, random.IntN(6), 3, -1)...)
+		}
+		batch := pack(words)
+		batch.Suffixes = true
+		for _, metric := range []Metric{Levenshtein, OSA, Damerau} {
+			b.checkBatch(batch, metric, func(query, word []byte) int {
+				least := len(query)
+				for start := range word {
+					least = min(least, references[metric](query, word[start:]))
+				}
+				return least
+			}, query, words, []int{0, 2, MaxLength})
+		}
+	}
+}
+
+func TestPutASCIIEqualsPut(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for length := range 50 {
+		var words [Width]string
+		codes := make([][]byte, Width)
+		for i := range words {
+			codes[i] = mutate(random, nil, 0, 127, length)
+			words[i] = string(codes[i])
+		}
+		want := pack(codes).Data
+		for _, tier := range kernels.Supported() {
+			got := make([]byte, len(want))
+			if !PutASCII(tier, got, &words, 0) || !slices.Equal(got, want) {
+				t.Fatalf("%v, %d letters: got %v, want %v", tier, length, got, want)
+			}
+			lane, at := random.IntN(Width), random.IntN(max(length, 1))
+			for _, other := range []string{words[lane] + "a", words[lane][:at] + "\x80" + words[lane][min(at+1, length):]} {
+				spoilt := words
+				if spoilt[lane] = other; PutASCII(tier, got, &spoilt, 0) {
+					t.Fatalf("%v took %q among words of %d letters", tier, other, length)
+				}
+			}
 		}
 	}
 }

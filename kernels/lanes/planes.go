@@ -4,15 +4,7 @@ package lanes
 // A block holds 512 words, a bit each. Its letters are numbered, and a number is
 // written as two digits. For each digit and column, a row of 512 bits marks the
 // words that have that digit there, so the words with a given letter are the
-// AND of two rows, and an alphabet of n letters takes 2√n rows a column.
-
-import (
-	"math"
-	"sync"
-	"unicode/utf8"
-
-	"github.com/fuzzy/fuzzy/kernels/edit"
-)
+// AND of two rows, and an alphabet of n letters takes about 2√n rows a column.
 
 const (
 	// PlaneWidth is the most words in [Planes].
@@ -37,65 +29,6 @@ type Planes struct {
 // letter that no word has.
 type digits struct{ low, high int32 }
 
-var letterBuffers = sync.Pool{New: func() any { return new([]rune) }}
-
-// NewPlanes lays out at most [PlaneWidth] words. Those of more than
-// [MaxLength] letters are left out, and their results mean nothing.
-func NewPlanes(words []string) *Planes {
-	p := &Planes{shortest: MaxLength, far: map[rune]digits{}}
-	buffer := letterBuffers.Get().(*[]rune)
-	letters := (*buffer)[:0]
-	var starts [PlaneWidth + 1]int
-	for lane, word := range words {
-		if len(word) <= utf8.UTFMax*MaxLength {
-			letters = edit.AppendLetters(letters, word)
-			if length := len(letters) - starts[lane]; length <= MaxLength {
-				p.shortest, p.columns = min(p.shortest, length), max(p.columns, length)
-			} else {
-				letters = letters[:starts[lane]]
-			}
-		}
-		starts[lane+1] = len(letters)
-	}
-	alphabet := p.learn(letters)
-	base, size := max(2, int(math.Ceil(math.Sqrt(float64(len(alphabet)))))), p.columns*rowSize
-	for number, letter := range alphabet {
-		p.setDigits(letter, digits{int32((1 + number%base) * size), int32((1 + base + number/base) * size)})
-	}
-	p.data = make([]byte, (2+base+len(alphabet)/base)*size)
-	for lane := range words {
-		p.put(lane, letters[starts[lane]:starts[lane+1]])
-	}
-	*buffer = letters
-	letterBuffers.Put(buffer)
-	// Every letter has one low digit.
-	for digit := range base {
-		orInto(p.data[:size], p.data[(1+digit)*size:])
-	}
-	return p
-}
-
-// learn returns the distinct letters.
-func (p *Planes) learn(letters []rune) (alphabet []rune) {
-	for _, letter := range letters {
-		if p.digits(letter).low == 0 {
-			p.setDigits(letter, digits{low: 1})
-			alphabet = append(alphabet, letter)
-		}
-	}
-	return alphabet
-}
-
-func (p *Planes) put(lane int, letters []rune) {
-	data, place, bit := p.data, int32(lane%rowSize), byte(0x80)>>(lane/rowSize)
-	for _, letter := range letters {
-		d := p.digits(letter)
-		data[d.low+place] |= bit
-		data[d.high+place] |= bit
-		place += rowSize
-	}
-}
-
 func (p *Planes) digits(letter rune) digits {
 	if near := &p.near[byte(letter)]; near.letter == letter || near.low == 0 {
 		return near.digits
@@ -106,6 +39,8 @@ func (p *Planes) digits(letter rune) digits {
 func (p *Planes) setDigits(letter rune, d digits) {
 	if near := &p.near[byte(letter)]; near.letter == letter || near.low == 0 {
 		near.letter, near.digits = letter, d
+	} else if p.far == nil {
+		p.far = map[rune]digits{letter: d}
 	} else {
 		p.far[letter] = d
 	}
@@ -125,10 +60,3 @@ func (p *Planes) planesOf(letter rune, first, end int) (low, high []byte) {
 
 // present marks the words that have a letter in each column.
 func (p *Planes) present() []byte { return p.data[:p.columns*rowSize] }
-
-func orInto(dst, src []byte) {
-	for at := 0; at < len(dst); at += 8 {
-		to := (*[8]byte)(dst[at:])
-		storeEight(to, loadEight(to)|loadEight((*[8]byte)(src[at:])))
-	}
-}

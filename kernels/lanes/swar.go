@@ -42,3 +42,27 @@ func count(a uint64) uint64 {
 	a = a&(0x33*lowBits) + a>>2&(0x33*lowBits)
 	return (a + a>>4) & (0x0f * lowBits)
 }
+
+// transposeBytes swaps byte j of x[i] with byte i of x[j], by swapping ever
+// larger squares across the diagonal.
+func transposeBytes(x *[8]uint64) {
+	const bytes, pairs, fours = 0x00ff00ff00ff00ff, 0x0000ffff0000ffff, 0x00000000ffffffff
+	a, b := swap(x[0], x[1], bytes, 8)
+	c, d := swap(x[2], x[3], bytes, 8)
+	a, c = swap(a, c, pairs, 16)
+	b, d = swap(b, d, pairs, 16)
+	e, f := swap(x[4], x[5], bytes, 8)
+	g, h := swap(x[6], x[7], bytes, 8)
+	e, g = swap(e, g, pairs, 16)
+	f, h = swap(f, h, pairs, 16)
+	x[0], x[4] = swap(a, e, fours, 32)
+	x[1], x[5] = swap(b, f, fours, 32)
+	x[2], x[6] = swap(c, g, fours, 32)
+	x[3], x[7] = swap(d, h, fours, 32)
+}
+
+// swap exchanges the bits of b that low selects with those of a, shift higher.
+func swap(a, b, low uint64, shift uint) (uint64, uint64) {
+	moved := (a>>shift ^ b) & low
+	return a ^ moved<<shift, b ^ moved
+}

@@ -6,6 +6,9 @@
 // Shorter words are padded in front with code 0. A padding column starts with
 // no horizontal difference, and so changes nothing. The names are those of band.go.
 //
+// With the job's anchor at 0, every column starts so, and a word may lose any of
+// its first letters for free.
+//
 // Myers, "A fast bit-vector algorithm for approximate string matching based on
 // dynamic programming", 1999.
 
@@ -96,7 +99,7 @@ func stripe(m machine, edits edits, first bool, window, depth, out *cursor) {
 			m.set(pv[c], and(d0, pv[c]))
 			notPh, mh := shiftIn(mv[c], carryNotPh, c), double(pv[c])
 			if first {
-				notPh = sub(notPh, equal(load(text, 0, c), constant(0)))
+				notPh = sub(notPh, equal(and(load(text, 0, c), field("anchor")), constant(0)))
 			} else {
 				mh = sub(mh, mhAbove)
 			}
@@ -120,7 +123,7 @@ func stripe(m machine, edits edits, first bool, window, depth, out *cursor) {
 	eachChain(m, func(c int) {
 		sum := load(out, 0, c)
 		if first {
-			sum = load(text, 0, c)
+			sum = and(load(text, 0, c), field("anchor"))
 		}
 		m.store(out, 0, c, add(sub(count(and(pv[c], rows)), count(and(mv[c], rows))), sum))
 	})

@@ -1,0 +1,9 @@
+//go:build !amd64
+
+package lanes
+
+import "github.com/fuzzy/fuzzy/kernels"
+
+func transpose(_ kernels.Tier, block []byte, words *[Width]string, mark byte) (ascii bool) {
+	return transposePortable(block, words, mark)
+}
