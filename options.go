@@ -38,52 +38,66 @@ func IndexNames() []string {
 	return append([]string{"auto", "scan", "sieve", "fst"}, indexes.StructureNames()...)
 }
 
-// manyQueries is about the number of scans that cost as much as building a
-// sieve or a transducer. Both grow with the list, so its length does not matter.
-const manyQueries = 200
-
 // Method returns the way of indexing that the options come to, folding included.
 func (o Options) Method() (search.Method[string], error) {
 	if o.Metric == nil {
 		o.Metric = metrics.Levenshtein
 	}
-	method, err := o.engine()
+	method, err := o.method()
 	if err != nil || o.Fold == (metrics.Fold{}) {
 		return method, err
 	}
-	return foldedMethod{method, o.Fold}, nil
+	return keyedMethod{method, o.Fold.Apply}, nil
 }
 
-// engineName returns the engine, with "auto" settled.
-func (o Options) engineName() string {
+// indexName returns the index, with "auto" settled where it stands for another.
+func (o Options) indexName() string {
 	if name := strings.ToLower(o.Index); name != "" && name != "auto" {
 		return name
 	}
-	edit, isEdit := o.Metric.(metrics.Edit)
-	_, isPrefix := o.Metric.(metrics.Prefix)
-	switch {
-	case o.Metric == nil || isEdit && (sieve.Words{Metric: edit}).Serves():
+	if _, isPrefix := o.Metric.(metrics.Prefix); isPrefix {
+		return "auto"
+	}
+	if o.Metric == nil || o.sieve() != nil {
 		return "sieve" // which scans until it has reason not to
-	case isPrefix && (o.Queries == 0 || o.Queries > manyQueries/10): // this scan has no lanes
-		return "fst"
 	}
 	return "scan"
 }
 
-func (o Options) engine() (search.Method[string], error) {
+// sieve returns the sieve that serves the metric, or nil.
+func (o Options) sieve() search.Method[string] {
+	switch m := o.Metric.(type) {
+	case metrics.Edit:
+		words := sieve.Words{Metric: m, Prepare: slices.Clip(o.Prepare), Queries: o.Queries, Limits: o.Limits}
+		// Whoever names the sieve gets its tables, whether they repay or not.
+		if l := o.Limits; o.Queries > 0 && strings.EqualFold(o.Index, "sieve") && l.Count == 0 && l.Distance <= sieve.MaxEdits {
+			words.Prepare = append(words.Prepare, int(l.Distance))
+		}
+		if words.Serves() {
+			return words
+		}
+	case metrics.Score:
+		switch ratios := (sieve.Ratios{Queries: o.Queries}); m {
+		case metrics.Ratio:
+			return ratios
+		case metrics.TokenSort:
+			return keyedMethod{ratios, metrics.SortTokens}
+		}
+	}
+	return nil
+}
+
+func (o Options) method() (search.Method[string], error) {
 	edit, isEdit := o.Metric.(metrics.Edit)
 	prefix, isPrefix := o.Metric.(metrics.Prefix)
-	words := sieve.Words{Metric: edit, Prepare: slices.Clip(o.Prepare)}
-	soon := o.Queries >= manyQueries || o.Queries > 0 && strings.EqualFold(o.Index, "sieve")
-	if soon && o.Limits.Count == 0 && o.Limits.Distance <= sieve.MaxEdits {
-		words.Prepare = append(words.Prepare, int(o.Limits.Distance))
-	}
-	name := o.engineName()
+	name := o.indexName()
 	switch structure, isStructure := indexes.Structure(name); {
+	case name == "auto":
+		return fst.Prefixes{Metric: prefix.Edit, Queries: o.Queries, Prepare: len(o.Prepare) > 0}, nil
 	case name == "scan":
 		return search.Scan(o.Metric), nil
-	case name == "sieve" && isEdit && words.Serves():
-		return words, nil
+	case name == "sieve" && o.sieve() != nil:
+		return o.sieve(), nil
 	case name == "fst" && isEdit:
 		return fst.Transducer{Metric: edit}, nil
 	case name == "fst" && isPrefix:

@@ -65,10 +65,10 @@ func (c *savedContent) Sections(s *search.Sections) {
 // settings are named after the command's flags, and hold only what was chosen.
 func (o Options) settings() search.Settings {
 	s := search.Settings{
-		"for": "words", "engine": o.engineName(),
+		"for": "words", "engine": o.indexName(),
 		"ignore-case": strconv.FormatBool(o.Fold.Case), "fold-accents": strconv.FormatBool(o.Fold.Accents),
 	}
-	if strings.EqualFold(o.Index, s["engine"]) {
+	if strings.EqualFold(o.Index, s["engine"]) && s["engine"] != "auto" {
 		s["index"] = s["engine"]
 	}
 	switch m := o.Metric.(type) {
@@ -142,7 +142,7 @@ func Load(file *search.File, options Options) (*Saved, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name(), err)
 	}
-	built.Threads = options.Threads
+	built.Queries, built.Threads = options.Queries, options.Threads
 	empty, err := Build(context.Background(), nil, built)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name(), err)

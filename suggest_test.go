@@ -2,6 +2,7 @@ package fuzzy_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -37,6 +38,41 @@ func TestSuggestAndComplete(t *testing.T) {
 	} {
 		if got := texts(c.ask(c.query, c.n)); !slices.Equal(got, c.want) {
 			t.Errorf("%q: got %q, want %q", c.query, got, c.want)
+		}
+	}
+}
+
+func TestAChangedSuggesterEqualsAFreshOne(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	text := func() string { return fmt.Sprintf("%o %o", random.IntN(600), random.IntN(64)) }
+	var all []fuzzy.Entry
+	var live []int
+	s := fuzzy.NewSuggester(nil)
+	for range 40 {
+		first := len(all)
+		for range 1 + random.IntN(12) {
+			live, all = append(live, len(all)), append(all, fuzzy.Entry{Text: text(), Weight: float64(random.IntN(4))})
+		}
+		if id, err := s.Add(t.Context(), all[first:]...); id != first || err != nil {
+			t.Fatalf("Add gave id %d and error %v, want id %d", id, err, first)
+		}
+		at := random.IntN(len(live))
+		if !s.Remove(live[at]) || s.Remove(live[at]) || s.Len() != len(live)-1 {
+			t.Fatalf("entry %d was not removed exactly once", live[at])
+		}
+		live = slices.Delete(live, at, at+1)
+		var left []fuzzy.Entry
+		for _, id := range live {
+			left = append(left, all[id])
+		}
+		fresh, query := fuzzy.NewSuggester(left), text()
+		start := query[:random.IntN(len(query))]
+		want := append(fresh.Suggest(query, 4), fresh.Complete(start, 4)...)
+		for i := range want {
+			want[i].ID = live[want[i].ID]
+		}
+		if got := append(s.Suggest(query, 4), s.Complete(start, 4)...); !slices.Equal(got, want) {
+			t.Fatalf("%q and %q: got %v, want %v", query, start, got, want)
 		}
 	}
 }

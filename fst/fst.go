@@ -32,6 +32,10 @@ type Transducer struct {
 
 // Build implements [search.Method].
 func (t Transducer) Build(ctx context.Context, items []string, _ int) (search.Engine[string], error) {
+	return t.build(ctx, items)
+}
+
+func (t Transducer) build(ctx context.Context, items []string) (*engine, error) {
 	type entry struct {
 		key      string
 		position int32

@@ -2,12 +2,12 @@ package fst
 
 import (
 	"errors"
-	"math"
 	"math/bits"
 	"unsafe"
 
 	"github.com/blevesearch/vellum"
 
+	"github.com/fuzzy/fuzzy/internal/wordstore"
 	"github.com/fuzzy/fuzzy/kernels/edit"
 	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
@@ -40,7 +40,9 @@ type step struct {
 
 const dead = -1
 
-func (e *engine) NewWalker() search.Walker[string] {
+func (e *engine) NewWalker() search.Walker[string] { return e.newWalker() }
+
+func (e *engine) newWalker() *walker {
 	return &walker{engine: e, table: table{swaps: e.Metric == metrics.OSA || e.Metric == metrics.Damerau}}
 }
 
@@ -51,8 +53,8 @@ func (e *engine) tableIsExact() bool {
 }
 
 // radius returns the distance in the table that covers so many of the metric's edits.
-func (e *engine) radius(edits int) int {
-	switch e.Metric {
+func (t Transducer) radius(edits int) int {
+	switch t.Metric {
 	case metrics.Damerau:
 		return edits + edits/2 // a swap across a gap is 2 or more, and one more by OSA
 	case metrics.LCS:
@@ -62,6 +64,11 @@ func (e *engine) radius(edits int) int {
 }
 
 func (w *walker) Walk(query string, c *search.Collector) error {
+	return w.walkUpTo(wordstore.Unlimited, query, c)
+}
+
+// walkUpTo is Walk, but may leave out entries that are more than most edits away.
+func (w *walker) walkUpTo(most int, query string, c *search.Collector) error {
 	if w.fst, w.err = w.load(); w.err != nil || len(w.order) == 0 {
 		return w.err
 	}
@@ -72,7 +79,7 @@ func (w *walker) Walk(query string, c *search.Collector) error {
 	if !w.Prefix {
 		everything = max(everything, int(w.longest))
 	}
-	reach := func() int { return int(math.Floor(max(-1, min(c.Reach(), float64(everything))))) }
+	reach := func() int { return min(wordstore.Reach(c), everything, most) }
 	// The nearest few are sought ever further out.
 	for done := -1; done < reach() && w.err == nil; {
 		if done += 1 + max(done, 0)/2; c.Count() == 0 || done > reach() {

@@ -74,6 +74,10 @@ func (c *Collector) Count() int { return c.limits.Count }
 // Spend records distance evaluations for [Stats].
 func (c *Collector) Spend(evaluations int) { c.evaluations += int64(evaluations) }
 
+// Spent returns a running total of what Spend was told, so that an engine can see
+// what a walk of another has cost.
+func (c *Collector) Spent() int { return int(c.evaluations) }
+
 // SetOrder lets a walker offer slots of its own order for the rest of its
 // walk: slot i is the item at position order[i].
 func (c *Collector) SetOrder(order []int32) { c.order = order }

@@ -2,8 +2,8 @@ package sieve
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -17,11 +17,10 @@ const MaxEdits = 15
 
 // Words is a [search.Method] for strings of any length under an edit distance.
 //
-// For a limit of d edits it keeps d+1 copies of the words. It makes these
-// tables when they pay: it scans, in lanes, until the queries at some limit
-// have cost what building the tables for that limit would. So a few queries
-// cost no more than a scan, and many cost no more than twice the best plan.
-// The answers are the same either way.
+// For a limit of d edits it keeps d+1 copies of the words. It makes these tables
+// only when they pay: it scans, in lanes, until the queries so far show that
+// those to come would save more than building costs. The answers are the same
+// either way.
 type Words struct {
 	// Metric is Levenshtein, OSA, Damerau, Indel or Hamming.
 	Metric metrics.Edit
@@ -31,6 +30,11 @@ type Words struct {
 	// Fixed stops it from building any others, so that its size and the time
 	// of a query never jump.
 	Fixed bool
+	// Queries is how many searches to expect, and Limits those of a typical one.
+	// Without them it plans for as many more as have come, which at the worst
+	// takes twice the time.
+	Queries int
+	Limits  search.Limits
 }
 
 // Serves reports whether the sieve supports its Metric.
@@ -44,41 +48,60 @@ func (w Words) Build(ctx context.Context, items []string, threads int) (search.E
 	if !w.Serves() {
 		return nil, fmt.Errorf("the word sieve does not serve the metric %v", w.Metric)
 	}
-	e := &wordEngine{
-		words: wordstore.NewWords(items), edit: w.Metric, threads: threads, fixed: w.Fixed,
-		swaps:       w.Metric == metrics.OSA || w.Metric == metrics.Damerau,
-		substitutes: w.Metric != metrics.Indel,
-		aligned:     w.Metric == metrics.Hamming,
+	e := &wordEngine{words: wordstore.NewWords(items), edit: w.Metric, wordEdits: editsOf(w.Metric), threads: threads, fixed: w.Fixed}
+	e.ledger.expected, e.wide.meter.Expected = w.Queries, w.Queries
+	prepare := w.Prepare
+	if edits, repays := e.foresee(w.Queries, w.Limits); repays && !w.Fixed {
+		prepare = append(slices.Clip(prepare), edits)
 	}
-	e.metric, _ = wordstore.MetricOf(w.Metric)
-	e.wide.metric = w.Metric
-	for _, edits := range w.Prepare {
-		if 0 <= edits && edits <= MaxEdits && !e.has(edits) {
+	for _, edits := range prepare {
+		if 0 <= edits && edits <= MaxEdits {
 			if err := e.build(ctx, edits); err != nil {
 				return nil, err
 			}
 		}
 	}
-	if e.tablesFor(0) == nil && (w.Fixed || !e.has(1)) {
-		return e, e.build(ctx, 0)
+	if !w.Fixed && e.has(1) {
+		return e, nil
 	}
-	return e, nil
+	_, err := e.anyTables(ctx)
+	return e, err
+}
+
+// wordEdits say what a metric counts as one edit.
+type wordEdits struct {
+	swaps, substitutes bool
+	aligned            bool // there are no insertions or deletions
+}
+
+func editsOf(metric metrics.Edit) wordEdits {
+	return wordEdits{
+		swaps:       metric == metrics.OSA || metric == metrics.Damerau,
+		substitutes: metric != metrics.Indel,
+		aligned:     metric == metrics.Hamming,
+	}
+}
+
+// spread returns how much so many edits can change a length.
+func (e wordEdits) spread(edits int) int {
+	if e.aligned {
+		return 0
+	}
+	return edits
 }
 
 type wordEngine struct {
-	words       *wordstore.Words
-	metric      wordstore.Metric
-	edit        metrics.Edit
-	swaps       bool // a swap is one edit
-	substitutes bool // so is a substitution
-	aligned     bool // there are no insertions or deletions
-	fixed       bool
-	threads     int
+	wordEdits
+	words   *wordstore.Words
+	edit    metrics.Edit
+	fixed   bool
+	threads int
 
-	oneEdit  atomic.Pointer[oneEditTable]
-	tables   [MaxEdits + 1]atomic.Pointer[wordTables] // for each other limit
-	spent    [MaxEdits + 1]atomic.Int64               // work done for lack of each
+	oneEdit atomic.Pointer[oneEditTable]
+	// tables are for each other limit. Those for 0 may be one copy with no segments.
+	tables   [MaxEdits + 1]atomic.Pointer[wordTables]
 	building sync.Mutex
+	ledger   wordLedger
 	wide     wideScan
 }
 
@@ -99,19 +122,28 @@ func (e *wordEngine) build(ctx context.Context, edits int) error {
 		}
 		return err
 	}
-	t, err := newWordTables(ctx, e.words, edits, e.threads)
+	t, err := newWordTables(ctx, e.words, e.threads, func(int) int { return edits })
 	if err == nil {
 		e.tables[edits].Store(t)
 	}
 	return err
 }
 
-// anyTables returns tables to scan.
-func (e *wordEngine) anyTables() (t *wordTables, err error) {
-	if e.tablesFor(0) == nil {
-		err = e.build(context.Background(), 0)
+// anyTables returns tables to scan, and lays out the words if there are none.
+func (e *wordEngine) anyTables(ctx context.Context) (*wordTables, error) {
+	if t := e.tablesFor(0); t != nil {
+		return t, nil
 	}
-	return e.tablesFor(0), err
+	e.building.Lock()
+	defer e.building.Unlock()
+	if err := e.words.Check(); err != nil || e.tablesFor(0) != nil {
+		return e.tablesFor(0), err
+	}
+	t, err := newWordTables(ctx, e.words, e.threads, func(int) int { return uncut })
+	if err == nil {
+		e.tables[0].Store(t)
+	}
+	return t, err
 }
 
 // tablesFor returns the best tables that serve a limit, or nil.
@@ -120,39 +152,6 @@ func (e *wordEngine) tablesFor(edits int) *wordTables {
 		if t := e.tables[edits].Load(); t != nil {
 			return t
 		}
-	}
-	return nil
-}
-
-// Tables built on demand stop at so many copies of the words, or so many
-// bytes of them if that is more.
-const (
-	mostCopies = MaxEdits + 2
-	spareBytes = 64 << 20
-)
-
-// charge records work that tables for a limit would have spared, and builds
-// them once it matches their cost. Other goroutines search on meanwhile.
-func (e *wordEngine) charge(edits, work int) error {
-	edits = max(edits, 1) // whose table serves 0 as well
-	if e.fixed || edits > MaxEdits || e.has(edits) {
-		return nil
-	}
-	// Copying a letter costs about as much as measuring a row of a block.
-	size, copies := int64(e.words.Size()+e.words.Len()), int64(edits+1)
-	if spent := e.spent[edits].Add(int64(work)); spent <= copies*size || spent-int64(work) > copies*size {
-		return nil
-	}
-	for other := range MaxEdits + 1 {
-		if e.has(other) {
-			copies += int64(other + 1)
-		}
-	}
-	if copies > mostCopies && copies*size > spareBytes {
-		return nil
-	}
-	if err := e.build(context.Background(), edits); !errors.Is(err, errTooManyWords) {
-		return err
 	}
 	return nil
 }
@@ -188,5 +187,5 @@ func optionalSections[T any, P interface {
 func (e *wordEngine) Item(position int) string { return e.words.Text(int32(position)) }
 
 func (e *wordEngine) NewWalker() search.Walker[string] {
-	return &wordWalker{wordEngine: e, probe: e.words.NewProbe(e.metric), text: wordText{words: e.words}}
+	return &wordWalker{engine: e, sifter: newSifter(e.words, e.edit)}
 }

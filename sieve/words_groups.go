@@ -107,6 +107,15 @@ func (w *wordGroups) from(length int) []wordGroup {
 	return w.groups[i:]
 }
 
+// near returns the groups whose lengths differ from length by at most spread.
+func (w *wordGroups) near(length, spread int) []wordGroup {
+	groups, n := w.from(length-spread), 0
+	for int(groups[n].length) <= length+spread {
+		n++
+	}
+	return groups[:n]
+}
+
 func mixHash(hash uint64) uint64 { return hash * 0x9e3779b97f4a7c15 }
 
 func (s *wordSegment) key(hash uint64) wordKey {

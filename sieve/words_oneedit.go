@@ -100,6 +100,11 @@ func newOneEditTable(ctx context.Context, words *wordstore.Words, swaps bool, th
 // describe fills a group's slots, in the order of its members.
 func (t *oneEditTable) describe(g *wordGroup, text wordText, members []int32, swaps bool) {
 	pieces, inSlot := t.segmentsOf(g), text.liesInSlot(g)
+	if g.length > longestInSlot {
+		if s := sampleFor(pieces, text.words, members); s != nil {
+			s.balance(pieces)
+		}
+	}
 	for i, word := range members {
 		text.reset(text.words.Text(word))
 		for k := range pieces {

@@ -41,7 +41,7 @@ const mostLookups = 3*oneEditPieces + 2
 
 // Expect implements [search.Expecter].
 func (w *wordWalker) Expect(queries []string, l search.Limits) {
-	if t := w.oneEdit.Load(); t != nil && l.Distance >= 0 && (l.Distance < 2 || l.Count > 0) {
+	if t := w.engine.oneEdit.Load(); t != nil && l.Distance >= 0 && (l.Distance < 2 || l.Count > 0) {
 		w.plan(t, queries, int(min(l.Distance, 1)))
 	}
 }
@@ -183,7 +183,7 @@ func (w *wordWalker) measureHashed(query string, l *oneEditLookup, slots []oneEd
 	for _, s := range slots {
 		differ := s.piece ^ uint32(l.piece)
 		if s.key == l.key && (differ>>16 == 0 || differ<<16 == 0) && c.Admits(s.word) {
-			if distance, ok := w.edit.Within(query, w.words.Text(s.word), edits); ok {
+			if distance, ok := w.engine.edit.Within(query, w.engine.words.Text(s.word), edits); ok {
 				c.Offer(s.word, float64(distance))
 			}
 		}

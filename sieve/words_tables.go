@@ -38,10 +38,14 @@ func (t *wordTables) Sections(s *search.Sections) {
 	search.Value(s, &t.all)
 }
 
-func newWordTables(ctx context.Context, words *wordstore.Words, edits, threads int) (*wordTables, error) {
+// uncut stands for the edits of words that are to have no segments.
+const uncut = -1
+
+// newWordTables cuts the words of each length for so many edits.
+func newWordTables(ctx context.Context, words *wordstore.Words, threads int, editsFor func(length int) int) (*wordTables, error) {
 	t := new(wordTables)
 	members := t.gather(words)
-	runs, slots := t.plan(edits)
+	runs, slots := t.plan(editsFor)
 	if slots > math.MaxInt32 {
 		return nil, errTooManyWords
 	}
@@ -61,7 +65,7 @@ func newWordTables(ctx context.Context, words *wordstore.Words, edits, threads i
 func wholeBlocks(count int32) int { return (int(count) + lanes.Width - 1) / lanes.Width * lanes.Width }
 
 // plan gives each group its segments, slots and buckets.
-func (t *wordTables) plan(edits int) (runs []wordstore.Run, slots int) {
+func (t *wordTables) plan(editsFor func(length int) int) (runs []wordstore.Run, slots int) {
 	claim := func(g *wordGroup) (first int32) {
 		runs = append(runs, wordstore.Run{Slots: wholeBlocks(g.count), Length: int(g.length)})
 		first, slots = int32(slots), slots+wholeBlocks(g.count)
@@ -73,8 +77,9 @@ func (t *wordTables) plan(edits int) (runs []wordstore.Run, slots int) {
 	}
 	t.all.End = int32(slots)
 	for i := range groups {
-		if g := &groups[i]; worthCutting(int(g.length), int(g.count), edits) {
-			segments := t.cut(g, edits+1, 4)
+		g := &groups[i]
+		if edits := editsFor(int(g.length)); edits != uncut && worthCutting(int(g.length), int(g.count), edits) {
+			segments := t.cut(g, edits+1, wordsInBucket(int(g.length), edits))
 			segments[0].firstSlot = g.first
 			for k := 1; k <= edits; k++ {
 				segments[k].firstSlot = claim(g)
@@ -93,6 +98,15 @@ func worthCutting(length, count, edits int) bool {
 		return count > 1
 	}
 	return length > edits+edits*edits/8 && count > 2*lanes.Width
+}
+
+// wordsInBucket is few where a stray word would be measured alone, and not in
+// the spare lanes of a block.
+func wordsInBucket(length, edits int) uint32 {
+	if length > lanes.MaxLength || edits > lanes.BandLimit {
+		return 1
+	}
+	return 4
 }
 
 // sortGroup fills a group's slots of order, and its buckets.

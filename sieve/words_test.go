@@ -3,6 +3,7 @@ package sieve
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -141,6 +142,67 @@ func TestWordsBuildTablesOnlyOnceTheyPay(t *testing.T) {
 			t.Errorf("fixed %v: %d bytes, %d after a few queries, %d after many", fixed, fresh, few, many)
 		}
 	}
+}
+
+func TestWordsBuildAtOnceOnlyForEnoughQueries(t *testing.T) {
+	words := wordKind{'a', 26, 8, 10}.words(5000)
+	size := func(queries int, edits float64) int {
+		index, _ := search.Build(t.Context(), words, Words{Queries: queries, Limits: search.Within(edits)}, search.Options{})
+		return index.Bytes()
+	}
+	if none, few, many, useless := size(0, 2), size(20, 2), size(5000, 2), size(5000, 7); few != none || many == none || useless != none {
+		t.Errorf("%d bytes; %d for a few queries, %d for many, %d for many at a large limit", none, few, many, useless)
+	}
+}
+
+func TestWordsAreCutWhereTheyDiffer(t *testing.T) {
+	words := wordKind{'a', 26, 9, 9}.words(6000)
+	for i, word := range words {
+		words[i] = "https://example.com/all/items/" + word + ".html"
+	}
+	truth, _ := search.Build(t.Context(), words, search.Scan(metrics.OSA), search.Options{})
+	for edits := 1; edits <= 2; edits++ {
+		index, _ := search.Build(t.Context(), words, Words{Metric: metrics.OSA, Prepare: []int{edits}}, search.Options{})
+		for i, word := range words[:200] {
+			at := i % (len(word) - 1)
+			query := word[:at] + []string{"", "x", "xy", word[at+1:at+2] + word[at:at+1]}[i%4] + word[at+1+i%4/3:]
+			got, _ := index.Search(nil, query, search.Within(float64(edits)))
+			if want, _ := truth.Search(nil, query, search.Within(float64(edits))); !slices.Equal(got, want) {
+				t.Fatalf("%q within %d: got %v, want %v", query, edits, got, want)
+			}
+		}
+		if stats := index.Stats(); stats.Evaluations > stats.Queries*int64(len(words))/10 {
+			t.Errorf("within %d: %+v", edits, stats)
+		}
+	}
+}
+
+func TestRatiosEqualTheScan(t *testing.T) {
+	kinds := maps.Clone(wordKinds)
+	kinds["mixed"] = wordKind{'a', 5, 1, 120}
+	for name, kind := range kinds {
+		words := kind.words(1500)
+		if kind.longest > 200 {
+			words = words[:fewWords+50]
+		}
+		truth, _ := search.Build(t.Context(), words[20:], search.Scan(metrics.Ratio), search.Options{})
+		index, _ := search.Build(t.Context(), words[20:], Ratios{Queries: 1e6}, search.Options{})
+		// Falling thresholds replace the tables, which then serve a higher one.
+		for _, least := range []float64{1, 0.98, 0.9, 0.8, 0.75, 6.0 / 7} {
+			for i, query := range append(words[:30:30], "") {
+				l := search.AtLeast(least).Best(i % 3)
+				got, _ := index.Search(nil, query, l)
+				if want, _ := truth.Search(nil, query, l); !slices.Equal(got, want) {
+					t.Fatalf("%s, %q with %+v: got %v, want %v", name, query, l, got, want)
+				}
+			}
+		}
+		if index.Bytes() == truth.Bytes() {
+			t.Errorf("%s: no tables were built", name)
+		}
+	}
+	words := wordKinds["short"].words(1000)
+	searchtest.Run(t, Ratios{Queries: 1e6}, metrics.Ratio, words[10:], words[:10])
 }
 
 func TestWordsSearchAllocatesNothing(t *testing.T) {

@@ -4,65 +4,72 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
-	"unicode/utf8"
 
+	"github.com/fuzzy/fuzzy/internal/repay"
 	"github.com/fuzzy/fuzzy/internal/wordstore"
+	"github.com/fuzzy/fuzzy/kernels/edit"
 	"github.com/fuzzy/fuzzy/kernels/lanes"
-	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
 )
 
 // Seeking the nearest few to a long query often ends in measuring every word in
-// full. The metric's own scan does that in a third of the time, but needs
-// another copy of the words, so it is built only after wideScans such queries.
+// full, and a short list leaves most lanes of each length empty. The metric's own
+// scan does either in under half the time, but needs another copy of the words.
 const (
 	wideQuery = 17 // letters
 	wideEdits = lanes.BandLimit + 1
-	wideScans = 8
+	fewWords  = 16 * lanes.Width
 )
 
 type wideScan struct {
-	metric metrics.Edit
-	asked  atomic.Int32
+	meter  repay.Meter
 	once   sync.Once
-	engine search.Engine[string]
+	engine atomic.Pointer[search.Engine[string]]
 	err    error
+}
+
+// wideWork is what the wide scan of so many words costs, in rows of a block.
+func wideWork(words, length, edits int) int {
+	const cellsInRow = 560
+	return words * (cellsInRow/2 + length*min(length, 2*min(edits, length))) / cellsInRow
 }
 
 // scan measures all words, of which those within so many edits matter.
 func (w *wordWalker) scan(query string, edits int, c *search.Collector) error {
-	wide := !w.fixed && !w.aligned && edits >= wideEdits && utf8.RuneCountInString(query) >= wideQuery
-	if wide && (w.scanner != nil || w.wide.asked.Add(1) > wideScans) {
-		if err := w.widen(); err != nil {
-			return err
+	e, length := w.engine, edit.CountLetters(query)
+	wide := !e.fixed && !e.aligned && edits >= wideEdits && (length >= wideQuery || e.words.Len() <= fewWords)
+	if engine := e.wide.engine.Load(); wide && engine != nil {
+		if w.scanner == nil {
+			w.scanner = (*engine).NewWalker()
 		}
-		w.probe.Work += w.words.Size() / lanes.Width / 4 // roughly, so that tables still get built
-		return w.scanner.Walk(query, c)
+		before := c.Spent()
+		err := w.scanner.Walk(query, c)
+		w.probe.Work += wideWork(c.Spent()-before, length, edits)
+		return err
 	}
-	t, err := w.anyTables()
-	if err == nil {
-		w.probe.Reset(query)
-		w.probe.Begin(&t.layout, c, wordstore.Unlimited)
-		w.probe.Scan(t.all)
+	t, err := e.anyTables(context.Background())
+	if err != nil {
+		return err
 	}
-	return err
+	w.probe.Reset(query)
+	w.probe.Begin(&t.layout, c, wordstore.Unlimited)
+	w.probe.Scan(t.all)
+	// The longer the query, the more is saved.
+	if wide && e.wide.meter.Add(w.probe.Work*min(length, 40)/64, 3*copyWork(e.words)) {
+		e.wide.once.Do(e.widen)
+		return e.wide.err
+	}
+	return nil
 }
 
-// widen gives the walker its scanner.
-func (w *wordWalker) widen() error {
-	s := &w.wide
-	s.once.Do(func() {
-		if s.err = w.words.Check(); s.err != nil {
-			return
-		}
-		items := make([]string, w.words.Len())
-		for i := range items {
-			items[i] = w.Item(i)
-		}
-		s.engine, s.err = search.Scan(s.metric).Build(context.Background(), items, 1)
-	})
-	if s.err == nil && w.scanner == nil {
-		w.scanner = s.engine.NewWalker()
+func (e *wordEngine) widen() {
+	if e.wide.err = e.words.Check(); e.wide.err != nil {
+		return
 	}
-	return s.err
+	items := make([]string, e.words.Len())
+	for i := range items {
+		items[i] = e.Item(i)
+	}
+	engine, _ := search.Scan(e.edit).Build(context.Background(), items, 1) // a scan never fails
+	e.wide.engine.Store(&engine)
 }

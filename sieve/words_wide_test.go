@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/fuzzy/fuzzy/metrics"
+	"github.com/fuzzy/fuzzy/search"
 	"github.com/fuzzy/fuzzy/search/searchtest"
 )
 
@@ -15,5 +16,5 @@ func TestLongWordsFarApartConform(t *testing.T) {
 			words[i] += string('a' + random.Int32N(6))
 		}
 	}
-	searchtest.Run(t, Words{Metric: metrics.Levenshtein}, metrics.Levenshtein, words[wideScans:], words[:wideScans])
+	searchtest.Run(t, Words{Queries: 1000, Limits: search.Nearest(5)}, metrics.Levenshtein, words[8:], words[:8])
 }
