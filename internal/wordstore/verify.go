@@ -213,7 +213,7 @@ func (p *Probe) measureLanes(tasks []task, limit int) {
 	p.batch.Rows = p.rows[:len(tasks)]
 	p.batch.Longest, p.batch.Uniform = int(p.shape.longest), p.shape.shortest == p.shape.longest
 	p.Work += p.lanes.Measure(p.metric, &p.batch, limit)
-	for found := p.lanes.Found(len(tasks)); found != 0; found &= found - 1 {
+	for found := p.lanes.Found(); found != 0; found &= found - 1 {
 		i := bits.TrailingZeros64(found)
 		t := tasks[i]
 		switch hits := p.lanes.Hits(i) & t.lanes; {

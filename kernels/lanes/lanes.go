@@ -111,16 +111,19 @@ type kernelSet struct {
 // [Query.Measure]. It belongs to one goroutine.
 type Query struct {
 	job     job
+	tier    kernels.Tier
 	kernels *kernelSet
 	windows windows
 	length  int
 	ceiling int   // the limit of the last batch, plus one
 	shift   uint8 // margins count in units of 1<<shift
+	found   uint64
+	hits    [MaxBlocks]uint32
 }
 
 // NewQuery returns an empty query that runs on a tier from [kernels.Supported].
 func NewQuery(tier kernels.Tier) *Query {
-	q := &Query{kernels: kernelsFor(tier), windows: windows{whole: tier == kernels.Portable}}
+	q := &Query{tier: tier, kernels: kernelsFor(tier), windows: windows{whole: tier == kernels.Portable}}
 	q.job.margins = make([]byte, MaxBlocks*Width)
 	q.Reset(nil)
 	return q
@@ -136,6 +139,12 @@ func (q *Query) Reset(codes []byte) {
 // negative, and is cut to [MaxLength]: only Indel and Hamming can lie beyond
 // that. It returns the rows that it had to sweep, as a measure of its cost.
 func (q *Query) Measure(metric Metric, b *Batch, limit int) (work int) {
+	work = q.fillMargins(metric, b, limit)
+	q.found = markHits(q.tier, &q.hits, q.job.margins[:len(b.Rows)*Width])
+	return work
+}
+
+func (q *Query) fillMargins(metric Metric, b *Batch, limit int) (work int) {
 	j := &q.job
 	rows, last := j.rows[:len(b.Rows)], uint32(0)
 	for i, row := range b.Rows {
@@ -214,24 +223,21 @@ func (q *Query) aimStripes() {
 	j.tables = q.windows.from(0)
 }
 
-// Found has a bit for each of the batch's first n blocks that has any [Query.Hits].
-func (q *Query) Found(n int) (blocks uint64) {
-	for margins := q.job.margins[:n*Width]; len(margins) >= Width; margins = margins[:len(margins)-Width] {
-		a, b, c, d := quarters((*[Width]byte)(margins[len(margins)-Width:]))
-		blocks = blocks<<1 | min(a|b|c|d, 1)
-	}
-	return blocks
-}
-
-func quarters(m *[Width]byte) (a, b, c, d uint64) {
-	le := binary.LittleEndian
-	return le.Uint64(m[0:]), le.Uint64(m[8:]), le.Uint64(m[16:]), le.Uint64(m[24:])
-}
+// Found has a bit for each block of the batch that has any [Query.Hits].
+func (q *Query) Found() (blocks uint64) { return q.found }
 
 // Hits has a bit for each lane of the batch's i-th block that is within the limit.
-func (q *Query) Hits(i int) uint32 {
-	a, b, c, d := quarters((*[Width]byte)(q.job.margins[i*Width:]))
-	return laneBits(a) | laneBits(b)<<8 | laneBits(c)<<16 | laneBits(d)<<24
+func (q *Query) Hits(i int) uint32 { return q.hits[i] }
+
+func markHitsPortable(hits *[MaxBlocks]uint32, margins []byte) (blocks uint64) {
+	for i := range len(margins) / Width {
+		m, le := (*[Width]byte)(margins[i*Width:]), binary.LittleEndian
+		a, b, c, d := le.Uint64(m[0:]), le.Uint64(m[8:]), le.Uint64(m[16:]), le.Uint64(m[24:])
+		if hits[i] = 0; a|b|c|d != 0 {
+			hits[i], blocks = laneBits(a)|laneBits(b)<<8|laneBits(c)<<16|laneBits(d)<<24, blocks|1<<i
+		}
+	}
+	return blocks
 }
 
 // laneBits gathers a bit for each lane that is not 0.

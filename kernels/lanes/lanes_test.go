@@ -69,7 +69,7 @@ func (b bench) checkBatch(batch *Batch, metric Metric, distance func(a, b []byte
 			limit = min(limit, MaxLength)
 			for i, word := range words {
 				hit, got := q.Hits(i/Width)>>(i%Width)&1 != 0, q.Distance(i/Width, i%Width)
-				if found := q.Found(len(batch.Rows))>>(i/Width)&1 != 0; found != (q.Hits(i/Width) != 0) || hit != (want[i] <= limit) || got != min(want[i], limit+1) {
+				if found := q.Found()>>(i/Width)&1 != 0; found != (q.Hits(i/Width) != 0) || hit != (want[i] <= limit) || got != min(want[i], limit+1) {
 					b.Fatalf("%v, metric %d, %v to %v within %d: hit %v at %d, want %d", tier, metric, query, word, limit, hit, got, want[i])
 				}
 			}

@@ -68,7 +68,7 @@ func main() {
 
 	for name, source := range map[string]func() ([]byte, error){
 		"kernels_amd64.s":     amd64.source,
-		"transpose_amd64.s":   transposeSource,
+		"across_amd64.s":      acrossSource,
 		"kernels_arm64.s":     arm64.source,
 		"kernels_portable.go": plain.source,
 		"kernels_amd64.go":    declarations("AVX2", "AVX512"),

@@ -201,3 +201,28 @@ TEXT ·transposeSixteenAVX2(SB), NOSPLIT, $0-36
 	MOVL           AX, high+32(FP)
 	VZEROUPPER
 	RET
+
+// func markHitsAVX2(hits *[64]uint32, margins []byte) (blocks uint64)
+// Requires: AVX, AVX2
+TEXT ·markHitsAVX2(SB), NOSPLIT, $0-40
+	MOVQ  hits+0(FP), AX
+	MOVQ  margins_base+8(FP), CX
+	MOVQ  margins_len+16(FP), DX
+	MOVQ  DX, DI
+	SHRQ  $0x05, DI
+	XORQ  BX, BX
+	VPXOR Y0, Y0, Y0
+
+next:
+	VPCMPEQB  -32(CX)(DX*1), Y0, Y1
+	VPMOVMSKB Y1, SI
+	CMPL      SI, $-1
+	ADCQ      BX, BX
+	NOTL      SI
+	MOVL      SI, -4(AX)(DI*4)
+	SUBQ      $0x20, DX
+	DECQ      DI
+	JNZ       next
+	MOVQ      BX, blocks+32(FP)
+	VZEROUPPER
+	RET

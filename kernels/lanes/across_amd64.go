@@ -20,3 +20,15 @@ func transpose(tier kernels.Tier, block []byte, words *[Width]string, mark byte)
 	}
 	return high == 0
 }
+
+// markHitsAVX2 needs from one to [MaxBlocks] blocks of margins.
+//
+//go:noescape
+func markHitsAVX2(hits *[MaxBlocks]uint32, margins []byte) (blocks uint64)
+
+func markHits(tier kernels.Tier, hits *[MaxBlocks]uint32, margins []byte) (blocks uint64) {
+	if tier == kernels.Portable {
+		return markHitsPortable(hits, margins)
+	}
+	return markHitsAVX2(hits, margins)
+}

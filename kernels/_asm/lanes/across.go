@@ -6,11 +6,44 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// transposeSource emits the one kernel that moves bytes between lanes, which the
-// machine cannot say. It turns 16 letters of each of 32 words into 16 rows.
-func transposeSource() ([]byte, error) {
-	const stringBytes = 16
+// acrossSource emits the kernels that work across lanes, which a machine cannot.
+func acrossSource() ([]byte, error) {
 	x := newX86()
+	transposeSixteen(x)
+	markHits(x)
+	return x.source()
+}
+
+// markHits gives each block a bit for each margin that is not 0.
+func markHits(x *x86) {
+	x.Function("markHitsAVX2")
+	x.Attributes(attr.NOSPLIT)
+	x.SignatureExpr("func(hits *[64]uint32, margins []byte) (blocks uint64)")
+	hits, margins := x.Load(x.Param("hits"), x.GP64()), x.Load(x.Param("margins").Base(), x.GP64())
+	left, blocks, lanes, zero, equal := x.Load(x.Param("margins").Len(), x.GP64()), x.GP64(), x.GP32(), x.YMM(), x.YMM()
+	block := x.GP64()
+	x.MOVQ(left, block)
+	x.SHRQ(operand.U8(5), block)
+	x.XORQ(blocks, blocks)
+	x.VPXOR(zero, zero, zero)
+	x.Label("next")
+	x.VPCMPEQB(operand.Mem{Base: margins, Index: left, Scale: 1, Disp: -32}, zero, equal)
+	x.VPMOVMSKB(equal, lanes)
+	x.CMPL(lanes, operand.I8(-1)) // borrows unless all are 0
+	x.ADCQ(blocks, blocks)
+	x.NOTL(lanes)
+	x.MOVL(lanes, operand.Mem{Base: hits, Index: block, Scale: 4, Disp: -4})
+	x.SUBQ(operand.U8(32), left)
+	x.DECQ(block)
+	x.JNZ(operand.LabelRef("next"))
+	x.Store(blocks, x.Return("blocks"))
+	x.VZEROUPPER()
+	x.RET()
+}
+
+// transposeSixteen turns 16 letters of each of 32 words into 16 rows.
+func transposeSixteen(x *x86) {
+	const stringBytes = 16
 	x.Function("transposeSixteenAVX2")
 	x.Attributes(attr.NOSPLIT)
 	x.SignatureExpr("func(rows *[512]byte, words *[32]string, at int, mark byte) (high uint32)")
@@ -66,5 +99,4 @@ func transposeSource() ([]byte, error) {
 	x.Store(high, x.Return("high"))
 	x.VZEROUPPER()
 	x.RET()
-	return x.source()
 }
