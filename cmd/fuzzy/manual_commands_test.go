@@ -130,6 +130,9 @@ func commandsOfCI(t *testing.T, page string) []string {
 			if !strings.Contains(readFile(t, page), start) {
 				t.Errorf("ci.txt lists %q, which %s does not show", start, page)
 			}
+			if !strings.Contains(readFile(t, ".ci/run"), "\nstep_"+fields[1]+"()") {
+				t.Errorf("ci.txt names the step %s, which .ci/run lacks", fields[1])
+			}
 			starts = append(starts, start)
 		}
 	}

@@ -117,7 +117,11 @@ func (p page) anchors() []string {
 }
 
 func TestManualLinks(t *testing.T) {
+	readme := readFile(t, "README.md")
 	for _, p := range readPages(t) {
+		if p.name != "README.md" && !strings.Contains(readme, "]("+p.name+")") {
+			t.Errorf("README.md does not link to %s", p.name)
+		}
 		prose := regexp.MustCompile("`[^`]*`").ReplaceAllString(p.prose, "")
 		for _, match := range regexp.MustCompile(`\]\(([^)\s]+)\)`).FindAllStringSubmatch(prose, -1) {
 			link, err := url.Parse(match[1])
