@@ -104,7 +104,7 @@ func splitEntry(line string) (text, count string) {
 	}
 	if text, count = countLast(line); count == "" {
 		if at := strings.LastIndexAny(line, ",;"); at > 0 && isCount(line[at+1:]) && !isCount(line) {
-			text, count = line[:at], line[at+1:]
+			text, count = Trim(line[:at]), line[at+1:]
 		}
 	}
 	for text != "" && (text[len(text)-1] == ',' || text[len(text)-1] == ';') {

@@ -2,12 +2,9 @@ package corpora
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 // documentRows steps through the rows of a file of lines, of JSON Lines or of a
@@ -32,7 +29,7 @@ func (in *Input) documentRows(format DocumentFormat, o *DocumentOptions) (*docum
 	r := &documentRows{raw: lines.Raw, err: lines.Err, before: in.Mark()}
 	r.next = func() bool {
 		for lines.Next() {
-			if r.text, r.line = Trim(lines.Text()), lines.Number(); r.text == "" {
+			if r.text, r.line = Trim(lines.Text()), lines.Line(); r.text == "" {
 				continue
 			}
 			if format == TextLines {
@@ -77,55 +74,6 @@ func (in *Input) documentsInTable(o *DocumentOptions) (*documentRows, error) {
 		return true
 	}
 	return r, nil
-}
-
-// JSONDocument returns two fields of a trimmed line of JSON Lines, named as in
-// [DocumentOptions]. null is the empty text.
-func JSONDocument(line, field, idField string) (text, id string, err error) {
-	if nestsTooDeep(line) {
-		return "", "", fmt.Errorf("nests lists and objects deeper than the limit of %d", MaxJSONDepth)
-	}
-	if strings.HasPrefix(line, "[") {
-		return "", "", errors.New("is a JSON list; write each object on a line of its own, as jq -c '.[]' does")
-	}
-	if !strings.HasPrefix(line, "{") || !gjson.Valid(line) {
-		return "", "", errors.New("is not one whole JSON object")
-	}
-	if text, err = jsonField(line, field); err == nil && idField != "" {
-		id, err = jsonField(line, idField)
-	}
-	return text, Normalize(id), err
-}
-
-func jsonField(object, name string) (string, error) {
-	value := gjson.Get(object, gjson.Escape(name))
-	if !value.Exists() {
-		value = gjson.Parse(object)
-		var names []string
-		for part := range strings.SplitSeq(name, ".") {
-			if value, names = jsonMember(value, part); !value.Exists() {
-				return "", fmt.Errorf("no field %q; the fields are %s", name, excerpt(strings.Join(names, ", "), 400))
-			}
-		}
-	}
-	switch value.Type {
-	case gjson.String, gjson.Null:
-		return value.Str, nil
-	case gjson.JSON:
-		return "", fmt.Errorf("the field %q holds a list or an object, not text", name)
-	}
-	return value.Raw, nil
-}
-
-// jsonMember finds a member in any letter case, or lists those there are.
-func jsonMember(object gjson.Result, name string) (member gjson.Result, names []string) {
-	for key, value := range object.ForEach {
-		if key.Str == name || !member.Exists() && strings.EqualFold(key.Str, name) {
-			member = value
-		}
-		names = append(names, key.Str)
-	}
-	return member, names
 }
 
 // A RowCopier writes some rows of one or more files to one output, byte for

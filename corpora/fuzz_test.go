@@ -2,6 +2,7 @@ package corpora_test
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"math"
 	"os"
@@ -83,7 +84,7 @@ func fuzzPoints(f *testing.F, seeds ...string) {
 		if err != nil {
 			return
 		}
-		p.Match([]string{"y", "x"})
+		p.Reorder([]string{"y", "x"})
 		if p.Len()*p.Dims != len(p.Float32)+len(p.Float64) || p.Len()*p.Dims > len(data) || p.Names != nil && len(p.Names) != p.Dims ||
 			slices.ContainsFunc(p.Float64, func(x float64) bool { return x*0 != 0 }) || slices.ContainsFunc(p.Float32, func(x float32) bool { return x*0 != 0 }) {
 			t.Errorf("read %+v", p)
@@ -146,6 +147,28 @@ func FuzzDocuments(f *testing.F) {
 		})
 		if err != nil || !slices.Equal(read, copied) || out.Len() > len(data) {
 			t.Errorf("read the rows %v, but copied %v as %q: %v", read, copied, out.String(), err)
+		}
+	})
+}
+
+func FuzzJSON(f *testing.F) {
+	long := strings.Repeat("word ", 6)
+	for _, text := range []string{"a", long, long + `\"\\\/\b\f\n\r\t\u00e9\ud83e\udd84\ud83e\u0041 é` + long} {
+		f.Add(`{"` + long + `" : ["` + text + `",{"b":-1.5e3}],"text":"` + text + `","id":null}`)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		text, _, err := corpora.JSONDocument(line, "text", "")
+		var object map[string]json.RawMessage
+		var want string
+		switch {
+		case json.Unmarshal([]byte(line), &object) != nil:
+			if err == nil {
+				t.Errorf("read %q from what is not JSON", text)
+			}
+		case line[0] != '{' || !utf8.ValidString(line) || json.Unmarshal(object["text"], &want) != nil:
+		case strings.Count(line, `"text"`) != 1 || strings.Contains(want, "\ufffd") && len(object["text"]) < 30: // parsers differ on these
+		case err != nil || text != want:
+			t.Errorf("got %q and %v, want %q", text, err, want)
 		}
 	})
 }

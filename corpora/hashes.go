@@ -129,19 +129,26 @@ func cutHash(line string) (code, id string) {
 	return line[:end], unquote(id)
 }
 
-// appendHex takes no branch on a digit, as digits and letters come at random.
 func appendHex(words []uint64, digits string) (_ []uint64, ok bool) {
-	const letters, numerals = 0b1111110, 0b1111111111 // from '`' and from '0'
-	valid := uint64(min(len(digits), 1))
-	for ; digits != ""; digits = digits[min(16, len(digits)):] {
+	for ok = digits != ""; digits != "" && ok; digits = digits[min(16, len(digits)):] {
 		var word uint64
-		for _, b := range []byte(digits[:min(16, len(digits))]) {
-			valid &= uint64(numerals)>>(b-'0') | uint64(letters)>>(b|0x20-'`')
-			word = word<<4 | uint64(b&15+b>>6*9)
-		}
+		word, ok = parseHex(digits[:min(16, len(digits))])
 		words = append(words, word)
 	}
-	return words, valid != 0
+	return words, ok
+}
+
+// hexValues is 16 plus the value of each digit.
+var hexValues = [256]byte{'0': 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 'A': 26, 27, 28, 29, 30, 31, 'a': 26, 27, 28, 29, 30, 31}
+
+// parseHex takes no branch on a digit, as digits and letters come at random.
+func parseHex(digits string) (word uint64, ok bool) {
+	all := byte(16)
+	for i := range len(digits) {
+		value := hexValues[digits[i]]
+		word, all = word<<4|uint64(value&15), all&value
+	}
+	return word, all != 0
 }
 
 // Text returns a code in hexadecimal.

@@ -65,8 +65,8 @@ func (l *Lines) Text() string {
 	return l.line[:n]
 }
 
-// Number returns the line's number, from 1.
-func (l *Lines) Number() int { return l.number }
+// Line returns the line's number, from 1.
+func (l *Lines) Line() int { return l.number }
 
 // Raw returns the line byte for byte, with its end, in the input's own
 // encoding. [Input.Mark] and every line's Raw make up the whole input.

@@ -63,7 +63,7 @@ func checkReaders(t *testing.T, data, name, text string, wrap func(io.Reader) io
 	for lines.Next() {
 		raw = append(raw, lines.Raw())
 		if entry := corpora.Trim(lines.Text()); entry != "" {
-			single.Entries, single.Lines = append(single.Entries, entry), append(single.Lines, lines.Number())
+			single.Entries, single.Lines = append(single.Entries, entry), append(single.Lines, lines.Line())
 		}
 	}
 	if !sameList(&joined, &want) || !sameList(&single, &want) || strings.Join(raw, "") != data {

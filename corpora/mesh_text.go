@@ -31,7 +31,7 @@ func isOBJGeometry(keyword string) bool {
 }
 
 func (t *meshText) errorf(format string, args ...any) error {
-	return t.in.Errorf(t.lines.Number(), format, args...)
+	return t.in.Errorf(t.lines.Line(), format, args...)
 }
 
 func (b *meshBuilder) readText() error {
@@ -61,7 +61,7 @@ func (t *meshText) vertex(words []string) error {
 			return t.errorf("%q is not a number", excerpt(words[axis], 40))
 		}
 	}
-	return t.addVertex(v, t.lines.Number())
+	return t.addVertex(v, t.lines.Line())
 }
 
 func (t *meshText) face(words []string) error {
@@ -77,7 +77,7 @@ func (t *meshText) face(words []string) error {
 		}
 		t.corners = append(t.corners, float64(corner)-float64(t.base))
 	}
-	return t.addFace(t.corners, t.lines.Number())
+	return t.addFace(t.corners, t.lines.Line())
 }
 
 func (t *meshText) readOBJ() (err error) {
@@ -144,7 +144,7 @@ func (t *meshText) readSTL() (err error) {
 			if len(t.Vertices)-first < 3 {
 				return t.errorf("a facet has %d corners, not 3", len(t.Vertices)-first)
 			}
-			err, first = t.closeFace(first, t.lines.Number()), len(t.Vertices)
+			err, first = t.closeFace(first, t.lines.Line()), len(t.Vertices)
 		default:
 			ended = ended || strings.HasPrefix(keyword, "endsolid") || keyword == "end"
 		}

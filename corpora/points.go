@@ -204,9 +204,9 @@ func byCorner(header []string, columns []int) []int {
 	return append(least, greatest...)
 }
 
-// Match puts the coordinates in the order of names, if they have the same names
+// Reorder puts the coordinates in the order of names, if they have the same names
 // in another order or letter case.
-func (p *Points) Match(names []string) {
+func (p *Points) Reorder(names []string) {
 	order := make([]int, len(names))
 	for i, name := range names {
 		order[i] = slices.IndexFunc(p.Names, func(own string) bool { return strings.EqualFold(own, name) })

@@ -86,7 +86,7 @@ func TestColumnsOfPoints(t *testing.T) {
 		}
 	}
 	p, _ := readPoints("Y,X\n2,1\n4,3\n", corpora.PointOptions{})
-	if p.Match([]string{"x", "y"}); !slices.Equal(p.Float64, []float64{1, 2, 3, 4}) {
+	if p.Reorder([]string{"x", "y"}); !slices.Equal(p.Float64, []float64{1, 2, 3, 4}) {
 		t.Errorf("matched to %v", p.Float64)
 	}
 }

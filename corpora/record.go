@@ -11,7 +11,7 @@ import (
 )
 
 // MaxRowBytes is the longest that a table's row may grow by line breaks inside
-// quotes.
+// quotes. Each line may count 64 bytes more.
 const MaxRowBytes = 256 << 20
 
 // MaxColumns is the most cells in a table's row.
@@ -33,6 +33,7 @@ type lookahead struct {
 	lines   *Lines
 	queue   []line
 	oneLine bool // no cell holds a line break
+	settled bool // no line will be read under another separator
 }
 
 // peek returns the i-th line not yet consumed.
@@ -41,7 +42,7 @@ func (a *lookahead) peek(i int) (text string, ok bool) {
 		if !a.lines.Next() {
 			return "", false
 		}
-		a.queue = append(a.queue, line{a.lines.Text(), a.lines.Raw(), a.lines.Number()})
+		a.queue = append(a.queue, line{a.lines.Text(), a.lines.Raw(), a.lines.Line()})
 	}
 	return a.queue[i].text, true
 }
@@ -140,6 +141,9 @@ func (a *lookahead) quoted(first int, rest string, separator byte) (quotedCell, 
 			break
 		}
 		parts, size, at = append(parts, rest), size+len(rest)+64, at+1
+		if a.settled && separator != '\t' && at == len(a.queue) {
+			a.peekQuoted()
+		}
 	}
 	// Many programs write tab-separated text with no quoting at all.
 	if at == first || separator == '\t' {
@@ -152,6 +156,21 @@ func (a *lookahead) quoted(first int, rest string, separator byte) (quotedCell, 
 		return quotedCell{}, a.lines.in.Errorf(a.queue[first].number, "a quote opens a cell and is not closed within the limit of %d MiB", MaxRowBytes>>20)
 	}
 	return quotedCell{}, a.lines.in.Errorf(a.queue[first].number, "a quote opens a cell and is never closed")
+}
+
+// peekQuoted queues as one all the lines at hand that lie wholly inside quotes.
+func (a *lookahead) peekQuoted() {
+	l := a.lines
+	end := closingQuote(l.text)
+	if end < 0 {
+		end = len(l.text)
+	}
+	if end = strings.LastIndexByte(l.text[:end], '\n') + 1; end > 0 && l.verbatim {
+		raw := l.text[:end]
+		text := toLF(raw)
+		a.queue = append(a.queue, line{text[:len(text)-1], raw, l.number + 1})
+		l.text, l.number = l.text[end:], l.number+strings.Count(raw, "\n")
+	}
 }
 
 // equallyTabbed reports whether each line from first to last is a row by itself.

@@ -82,7 +82,7 @@ func (r *Sequences) Next() bool {
 		return false
 	}
 	header := r.header
-	r.line = r.lines.Number()
+	r.line = r.lines.Line()
 	r.header, r.record = "", Sequence{Title: strings.TrimSpace(header[1:])}
 	if r.fastq = header[0] == '@'; r.fastq {
 		r.err = r.readFASTQ()
@@ -115,7 +115,7 @@ func (r *Sequences) All() ([]Sequence, error) {
 }
 
 func (r *Sequences) errorf(format string, args ...any) error {
-	return r.in.Errorf(r.lines.Number(), format, args...)
+	return r.in.Errorf(r.lines.Line(), format, args...)
 }
 
 func (r *Sequences) errTooLong() error {
@@ -199,7 +199,7 @@ func (r *Sequences) readFASTQ() error {
 
 // readQuality goes by length, as a line of qualities may start with @ or +.
 func (r *Sequences) readQuality() error {
-	want, got, first := len(r.record.Letters), 0, r.lines.Number()+1
+	want, got, first := len(r.record.Letters), 0, r.lines.Line()+1
 	for got < want {
 		if !r.lines.Next() {
 			return r.errorf("the file ends after %d of the %d qualities of %q; it is cut short", got, want, r.record.ID())

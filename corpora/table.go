@@ -58,6 +58,7 @@ func (in *Input) Table(o TableOptions) (*Table, error) {
 	}
 	t.Header, t.Width, t.Separator = s.header, s.width, s.separator
 	t.decimalComma, t.sample, t.total = s.decimalComma, s.sample, newTotal(&s, &o)
+	t.ahead.settled = true
 	t.RawHeader = in.Mark() + t.ahead.consume(s.skip)
 	return t, nil
 }

@@ -154,7 +154,7 @@ func TestDecimalMarks(t *testing.T) {
 func TestTablesReadWhatCSVWrites(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	pieces := []string{"a", "b c", ",", ";", `"`, "\n", "é", "|"}
-	for round := range 300 {
+	for round := range 300 { // some longer than the sample
 		want := [][]string{{"id", "p", "q"}}
 		for row := range 1 + random.IntN(round+1) {
 			cells := []string{fmt.Sprint(row), "", ""}

@@ -19,7 +19,7 @@ import (
 )
 
 // No permission binds root, so plain-fuzzy runs the command as another user.
-func init() {
+func init() { //nolint:gochecknoinits // only Linux has this program
 	programs["plain-fuzzy"] = func() {
 		const nobody = 65534
 		if os.Geteuid() == 0 {

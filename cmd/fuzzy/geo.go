@@ -79,7 +79,7 @@ func (f *pointFlags) readBoth(j *job, firstPath, secondPath string) (first, seco
 	if first.Len() > 0 && second.Len() > 0 && first.Dims != second.Dims {
 		return first, second, fmt.Errorf("%s has %d coordinates in a row, but %s has %d", second.name, second.Dims, first.name, first.Dims)
 	}
-	second.Match(first.Names)
+	second.Reorder(first.Names)
 	return first, second, nil
 }
 
