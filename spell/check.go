@@ -22,13 +22,16 @@ type Finding struct {
 
 // CheckOptions configure a [Checker]. The zero value is the right default.
 type CheckOptions struct {
-	// All reports every unknown word, not only the probable slips.
+	// All reports every unknown word, not only the probable misspellings.
 	All bool
+	// Names, if not nil, keeps a finding from being sure if the project has that
+	// word as a name, unless it is a very usual misspelling.
+	Names *Names
 }
 
 // A Checker proofreads documents and source code. It remembers the words that
 // it has met, so it speeds up as it goes, though its findings in a text depend
-// on that text alone. Any number of goroutines may use it.
+// on that text and the options alone. Any number of goroutines may use it.
 type Checker struct {
 	speller *Speller
 	options CheckOptions
@@ -49,14 +52,7 @@ func (c *Checker) Check(name, text string) []Finding {
 	defer c.giveBack(r)
 	r.spans = syntax.Cut(r.spans, name, text)
 	r.read(text)
-	var findings []Finding
-	place := cursor{text: text, line: 1, column: 1}
-	for _, s := range r.suspects {
-		if f, ok := r.weigh(s, &place); ok {
-			f.Line, f.Column = place.line, place.columnOf(f.Offset)
-			findings = append(findings, f)
-		}
-	}
+	findings := r.weigh(name)
 	r.text = ""
 	return findings
 }
@@ -69,7 +65,7 @@ func (c *Checker) borrow() *reader {
 		c.idle = c.idle[:last]
 		return r
 	}
-	return &reader{Ranker: rank.New(c.speller.lexicons, c.speller.model), all: c.options.All, edges: newEdgeFinder()}
+	return &reader{Ranker: rank.New(c.speller.lexicons, c.speller.model), all: c.options.All, names: c.options.Names, fine: new(fineSet), piece: newPiece()}
 }
 
 func (c *Checker) giveBack(r *reader) {
@@ -78,10 +74,10 @@ func (c *Checker) giveBack(r *reader) {
 	c.idle = append(c.idle, r)
 }
 
-// Fix returns text with its sure findings mended and every other byte as it
+// Fix returns text with its sure findings fixed and every other byte as it
 // was, how many those were, and the findings that remain in the new text.
-func (c *Checker) Fix(name, text string) (fixed string, mended int, remaining []Finding) {
-	// A mended word may make its neighbour sure. Every round leaves fewer
+func (c *Checker) Fix(name, text string) (fixed string, count int, remaining []Finding) {
+	// A fixed word may make its neighbour sure. Every round leaves fewer
 	// unknown words, but a few rounds are plenty.
 	const mostRounds = 8
 	for round := 0; ; round++ {
@@ -92,11 +88,11 @@ func (c *Checker) Fix(name, text string) (fixed string, mended int, remaining []
 			if f.Sure && round < mostRounds {
 				out.WriteString(text[done:f.Offset])
 				out.WriteString(f.Suggestions[0])
-				done, mended = f.Offset+len(f.Word), mended+1
+				done, count = f.Offset+len(f.Word), count+1
 			}
 		}
 		if done == 0 {
-			return text, mended, remaining
+			return text, count, remaining
 		}
 		out.WriteString(text[done:])
 		text = out.String()

@@ -11,22 +11,30 @@ import (
 
 // A doubt is what is known against a word, wherever it stands.
 type doubt struct {
-	// Ranking is most of the cost of a word, so it waits until it matters.
-	judged, dismissed bool
-	spared            uint8 // how often its setting made that needless
+	stem, key string    // the word, normalized and without clitics
+	around    [2]string // the clitics
+	form      lexicon.Form
+	listing   rank.Listing
+	capitals  lexicon.Case
+	letters   int
 
-	odds       float32 // of a slip, in nats
-	form       lexicon.Form
-	listing    rank.Listing
-	capitals   lexicon.Case
-	letters    int
-	respelled  bool   // in code it would be no slip
-	habitual   bool   // it is the kind of slip that a writer makes every time
-	stem       string // the word, normalized and without clitics
-	around     [2]string
-	candidates []rank.Candidate // the best few
-	broad      []string         // every suggestion, once asked for
+	// Ranking is most of the cost of a word, so the rest waits until it matters.
+	judged, dismissed bool
+	spared            uint8 // how often the word has been met till then
+	habitual          bool  // it is the kind of slip that a writer makes every time
+	attestation       lexicon.Attestation
+	odds              float32  // of a slip, by the noisy channel alone
+	own, most         float32  // by all that the word shows, and at most in any text
+	options           []option // the best few candidates
+	broad             []string // every suggestion, once asked for
 }
+
+// The odds of a slip, by the noisy channel alone, that matter.
+const (
+	hopelessOdds = -5 // hardly any surroundings make up for less
+	plainOdds    = -1 // it looks like a slip by itself
+	certainOdds  = 4.5
+)
 
 const mostSuggestions = 5
 
@@ -35,7 +43,7 @@ func (r *reader) shortest(use usage) int {
 	if r.all {
 		return 2
 	}
-	return [usages]int{asWord: 2, asIdentifier: 5}[use]
+	return [...]int{asWord: 2, asIdentifier: 5}[use]
 }
 
 // doubtOf returns nil if the word is never to be reported.
@@ -43,23 +51,28 @@ func (r *reader) doubtOf(word string, use usage) *doubt {
 	if len(word) < r.shortest(use) {
 		return nil
 	}
-	listing, form := r.Lookup(lexicon.Normalize(word))
-	if listing == rank.Listed {
+	key := hashOf(word) | uint64(use)
+	if r.cleared.has(key) {
 		return nil
 	}
-	d, met := r.doubts[use][word]
-	if !met {
-		word = strings.Clone(word)
-		d = r.newDoubt(lexicon.Normalize(word), listing, form, use)
-		r.doubts[use][word] = d
+	d := r.doubts[key]
+	if d == nil {
+		if d = r.newDoubt(lexicon.Normalize(word), use); d != nil {
+			r.doubts[key] = d
+		}
 	}
 	if d == nil || d.dismissed {
+		r.cleared.add(key)
 		return nil
 	}
 	return d
 }
 
-func (r *reader) newDoubt(word string, listing rank.Listing, form lexicon.Form, use usage) *doubt {
+func (r *reader) newDoubt(word string, use usage) *doubt {
+	listing, form := r.Lookup(word)
+	if listing == rank.Listed {
+		return nil
+	}
 	before, stem, after := r.Clitics(word)
 	if stem != word {
 		listing, form = r.Lookup(stem)
@@ -68,21 +81,37 @@ func (r *reader) newDoubt(word string, listing rank.Listing, form lexicon.Form, 
 	switch {
 	case listing == rank.Listed, letters < r.shortest(use), listing == rank.Unlisted && lexicon.ScriptOf(stem) != r.Lexicons[0].Script:
 		return nil
-	case !r.all && letters < 5 && lexicon.CaseOf(stem) == lexicon.Upper:
-		return nil // an acronym
+	case !r.all && isAbbreviation(stem, letters, use):
+		return nil
 	case listing == rank.ListedRare && r.Accepts(stem):
 		return nil
 	case !r.all && (listing == rank.OtherCase && letters > 3 || use == asIdentifier && listing != rank.Unlisted || r.isHarmless(stem, listing)):
 		return nil
 	}
-	d := doubt{
-		listing: listing, form: form, capitals: lexicon.CaseOf(stem), letters: letters, stem: stem,
-		respelled: letters < r.shortest(asIdentifier), around: [2]string{before, after},
-	}
+	// The word lies in a text that will not last.
+	d := doubt{stem: strings.Clone(stem), listing: listing, form: form, capitals: lexicon.CaseOf(stem), letters: letters}
 	if use == asIdentifier && !r.judge(&d, use) {
 		return nil
 	}
+	d.around = [2]string{strings.Clone(before), strings.Clone(after)}
 	return new(d)
+}
+
+// isAbbreviation knows acronyms, and the kinds of identifier that a slip seldom makes.
+func isAbbreviation(word string, letters int, use usage) bool {
+	if use == asWord {
+		return letters < 5 && lexicon.CaseOf(word) == lexicon.Upper
+	}
+	return letters < 6 && lexicon.CaseOf(word) == lexicon.Upper || lacksVowels(word)
+}
+
+func lacksVowels(word string) bool {
+	for i := range len(word) {
+		if word[i] >= utf8.RuneSelf || lexicon.IsVowel(word[i]|0x20) {
+			return false
+		}
+	}
+	return true
 }
 
 // judge completes a doubt, and reports whether the word may ever be reported.
@@ -112,16 +141,34 @@ func (r *reader) judge(d *doubt, use usage) bool {
 	}
 	odds := rank.Odds(found, ownCost)
 	if listing == rank.OtherMarks && !r.isHarmless(stem, listing) {
-		odds = max(odds, fixOdds+2)
+		odds = max(odds, certainOdds)
 	}
-	if !r.all && (odds < hopelessOdds || use == asIdentifier && odds+inCodeShift < reportOdds-rightAlsoShift) {
+	if !r.all && (odds < hopelessOdds || use == asIdentifier && odds < plainOdds) {
 		d.dismissed = true
 		return false
 	}
-	d.odds, d.candidates = odds, slices.Clone(found[:min(len(found), mostSuggestions+1)])
-	d.respelled = d.respelled || len(found) == 0 || isRespelling(key, capitals, &found[0])
-	d.habitual = letters > 5 && len(found) > 0 && found[0].Slip < cheapSlip && found[0].Key[0] == key[0] && listing == rank.Unlisted
-	return true
+	d.odds, d.key = odds, key
+	if listing == rank.Unlisted {
+		d.attestation = r.Lexicons[0].Attests(key)
+	}
+	// The careless lists hold the commonest misspellings too.
+	if d.attestation != lexicon.Obscure && letters > 5 && len(found) > 0 && found[0].Slip < usualSlip {
+		d.attestation = lexicon.Unattested
+	}
+	d.options = make([]option, min(len(found), mostSuggestions+1))
+	for i := range d.options {
+		d.options[i] = r.newOption(key, &found[i])
+	}
+	d.own = ownOdds(d)
+	d.most = mostOdds(d)
+	d.dismissed = r.clears(d.most)
+	if len(found) > 0 && listing <= rank.OtherMarks {
+		const smallWord = 7 // the cost of such words as "the" and "with"
+		best := &d.options[0]
+		d.habitual = letters > 5 && best.Slip < cheapSlip && best.Key[0] == key[0] && d.attestation == lexicon.Unattested ||
+			d.isSwap() && best.Cost < smallWord || listing == rank.OtherMarks
+	}
+	return !d.dismissed
 }
 
 // isRespelling reports whether an identifier may differ from a word on purpose:
@@ -169,10 +216,16 @@ func (r *reader) isHarmless(word string, listing rank.Listing) bool {
 	return !strings.Contains(text, "'") || form.Level() > 3
 }
 
-// suggest looks further than the candidates at hand if they are poor.
-func (r *reader) suggest(d *doubt, candidates []rank.Candidate, odds float32) []string {
-	suggestions := texts(candidates, d.stem, mostSuggestions)
-	if odds < reportOdds {
+// suggest looks further than the choices at hand if they are poor.
+func (r *reader) suggest(h *hearing) []string {
+	d := h.doubt
+	var suggestions []string
+	if h.odds >= reportOdds {
+		for i := range h.choices {
+			suggestions = appendText(suggestions, &h.choices[i].Candidate, d.stem)
+		}
+		suggestions = suggestions[:min(len(suggestions), mostSuggestions)]
+	} else {
 		if d.broad == nil {
 			d.broad = append([]string{}, texts(r.Rank(d.stem, rank.Thorough()), d.stem, mostSuggestions)...)
 		}

@@ -11,7 +11,7 @@ import (
 
 func Example() {
 	speller := spell.New(spell.English(), spell.Options{})
-	fmt.Println(speller.Correct("colour"), speller.Suggest("Recieve", 1), speller.Suggest("ofthe", 1))
+	fmt.Println(speller.IsCorrect("colour"), speller.Suggest("Recieve", 1), speller.Suggest("ofthe", 1))
 	// Output: true [Receive] [of the]
 }
 

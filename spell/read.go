@@ -4,9 +4,9 @@
 package spell
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/fuzzy/fuzzy/internal/lexicon"
@@ -17,18 +17,23 @@ import (
 // A reader is one goroutine's share of a [Checker].
 type reader struct {
 	*rank.Ranker
-	all    bool
-	tokens tokenTable
-	parts  [][]part
-	doubts [usages]map[string]*doubt // by word; nil for a good one
+	all   bool
+	names *Names
+	fine  *fineSet
+	// Words are known by their hash and usage.
+	cleared hashSet
+	doubts  map[uint64]*doubt
 
-	text       string
-	spans      []syntax.Span
-	edges      *edgeFinder
-	doubtful   sketch // of the suspects
-	readQuoted bool
-	suspects   []suspect
-	scratch    []rank.Candidate
+	// The rest is about one text.
+	text     string
+	spans    []syntax.Span
+	isSource bool
+	piece    *piece
+	traces   []trace
+	suspects []suspect
+	tally    tally
+	hearings []hearing
+	choices  []choice
 }
 
 // A usage is how a word is used. Identifiers are shortened and respelled on
@@ -41,223 +46,107 @@ const (
 	usages
 )
 
-// A part is a doubtful word in a token.
-type part struct {
-	*doubt
-	start, end int
-	alone      bool // it is not one of several in an identifier
-}
-
+// A suspect is a doubtful word in a text.
 type suspect struct {
-	*part
-	offset, length int // of the token
-	kind           syntax.Kind
+	*doubt
+	from, to int
+	token    trace // that holds it
+	alone    bool  // it is not one of several in an identifier
 }
 
-// A reader forgets tokens before their table outgrows the processor's last cache,
-// since most belong to one file. Doubts cost more to find again.
+func (s *suspect) kind() syntax.Kind { return syntax.Kind(s.token & traceKind) }
+
+// These bound a reader's memory.
 const (
-	mostTokens = 120_000
-	mostDoubts = 1 << 19
+	mostDoubts  = 1 << 18
+	mostCleared = 1 << 21
 )
 
-// read lists the suspects in text, whose spans are known.
+// read lists the traces and the suspects of text, whose spans are known.
 func (r *reader) read(text string) {
-	if r.parts == nil || r.tokens.count > mostTokens {
-		r.tokens.reset()
-		r.parts = append(r.parts[:0], make([][]part, firstParts)...)
-		if r.doubts[asWord] == nil || len(r.doubts[asWord])+len(r.doubts[asIdentifier]) > mostDoubts {
-			r.doubts = [usages]map[string]*doubt{{}, {}}
-		}
+	if r.doubts == nil || len(r.doubts) > mostDoubts || r.cleared.count > mostCleared {
+		r.doubts, r.cleared = map[uint64]*doubt{}, hashSet{}
 	}
-	r.tokens.startText()
-	r.text, r.suspects, r.doubtful, r.readQuoted = text, r.suspects[:0], sketch{}, false
-	r.edges.find(text, r.spans, false, func(starts, ends []int) {
-		r.tokens.expect(text, starts, ends)
-		for _, i := range r.tokens.meet(r.edges, ends) {
-			r.suspect(&r.tokens.slots[r.tokens.places[i]], starts[i], ends[i])
-		}
-	})
-}
-
-// readQuotedCode marks the tokens that quoted code holds too. Few texts need it.
-func (r *reader) readQuotedCode() {
-	if r.readQuoted {
-		return
-	}
-	r.readQuoted = true
-	if !slices.ContainsFunc(r.spans, func(s syntax.Span) bool { return s.Kind == syntax.Quoted }) {
-		return
-	}
-	r.edges.find(r.text, r.spans, true, func(starts, ends []int) {
-		for i, start := range starts {
-			if r.doubtful.has(r.text[start], ends[i]-start) {
-				if t := r.tokens.slot(keyOf(r.text[start:ends[i]])); t.serial == r.tokens.serial {
-					t.kinds |= 1 << syntax.Quoted
-				}
+	const usualToken = 6 // bytes
+	r.text, r.suspects, r.traces = text, r.suspects[:0], slices.Grow(r.traces[:0], len(text)/usualToken)
+	r.piece.each(text, r.spans, func(tokens int) {
+		first := len(r.traces)
+		r.traces = slices.Grow(r.traces, tokens)[:first+tokens]
+		for mark, noticed := range r.fine.sift(text, r.piece, r.traces[first:]) {
+			for ; noticed != 0; noticed &= noticed - 1 {
+				i := 64*mark + bits.TrailingZeros64(noticed)
+				r.examineToken(r.piece.starts[i], r.piece.ends[i], r.piece.hashes[i], r.traces[first+i])
 			}
 		}
 	})
-}
-
-// A sketch is a set of tokens, known by their first byte and their length.
-type sketch [32]uint32
-
-func (s *sketch) add(first byte, length int)      { s[first%32] |= 1 << (length % 32) }
-func (s *sketch) has(first byte, length int) bool { return s[first%32]>>(length%32)&1 != 0 }
-
-func (r *reader) suspect(t *token, start, end int) {
-	kind := r.edges.kindBefore(end)
-	use := usageIn(kind)
-	if t.parts[use] == unexamined {
-		t.parts[use] = noParts
-		if parts := r.examineToken(r.text[start:end], use); len(parts) > 0 {
-			t.parts[use], r.parts = int32(len(r.parts)), append(r.parts, parts)
-		}
-	}
-	if parts := r.parts[t.parts[use]]; len(parts) == 1 && parts[0].dismissed {
-		t.parts[use] = noParts
-	}
-	for i := range r.parts[t.parts[use]] {
-		r.doubtful.add(r.text[start], end-start)
-		r.suspects = append(r.suspects, suspect{&r.parts[t.parts[use]][i], start, end - start, kind})
-	}
 }
 
 // examineToken cuts a token at the punctuation beyond ASCII that it may hold,
 // and at letters of scripts that are written without spaces.
-func (r *reader) examineToken(token string, use usage) (parts []part) {
-	if lexicon.IsASCII(token) {
-		return r.doubtfulParts(nil, token, 0, use)
+func (r *reader) examineToken(start, end int, hash uint64, t trace) {
+	token, use, known := r.text[start:end], asWord, len(r.suspects)
+	if syntax.Kind(t&traceKind) == syntax.Code {
+		use = asIdentifier
 	}
-	from := 0
-	for at, letter := range token + "…" {
-		if letter == utf8.RuneError {
-			return nil
-		}
-		if letter >= utf8.RuneSelf && letter != '’' && (!isLetter(letter) || letter >= 0x3000 && letter < 0xa000) {
-			parts, from = r.doubtfulParts(parts, token[from:at], from, use), at+utf8.RuneLen(letter)
-		}
-	}
-	return parts
-}
-
-// doubtfulParts looks inside snake_case and camelCase, unless the token is a
-// word as it stands, or looks like a hash.
-func (r *reader) doubtfulParts(parts []part, text string, offset int, use usage) []part {
-	if len(text) < r.shortest(use) || len(text) > rank.MaxRun {
-		return parts
-	}
-	core, start := text, 0
-	if (text[0]|0x20)-'a' >= 26 || (text[len(text)-1]|0x20)-'a' >= 26 {
-		core = strings.TrimLeftFunc(text, isWrapping)
-		start = len(text) - len(core)
-		core = strings.TrimRightFunc(core, isWrapping)
-	}
-	add := func(start, end int, use usage, alone bool) {
-		if d := r.doubtOf(text[start:end], use); d != nil {
-			parts = append(parts, part{d, offset + start, offset + end, alone})
-		}
-	}
-	if isOneWord(core) {
-		add(start, start+len(core), use, true)
-		return parts
-	}
-	before, examined := len(parts), false
-	for end := start + len(core); start < end; {
-		length, isWord := nextPart(text[start:end])
-		if word := text[start : start+length]; isWord && length >= r.shortest(asIdentifier) && !r.tokens.isFine(word) {
-			if !examined && looksRandom(core) {
-				return parts
-			}
-			examined = true
-			known := len(parts)
-			if add(start, start+length, asIdentifier, false); len(parts) == known && isOneWord(word) && !isWrapping(rune(word[length-1])) && lexicon.IsASCII(word) {
-				r.tokens.setFine(word)
+	switch {
+	case r.fine.has(hash, use): // since the piece was sifted
+		return
+	case lexicon.IsASCII(token):
+		r.examineRun(start, end, t, use)
+	case utf8.ValidString(token):
+		from := start
+		for at, letter := range token {
+			if letter >= utf8.RuneSelf && letter != '’' && (!isLetter(letter) || letter >= 0x3000 && letter < 0xa000) {
+				r.examineRun(from, start+at, t, use)
+				from = start + at + utf8.RuneLen(letter)
 			}
 		}
-		start += length
+		r.examineRun(from, end, t, use)
 	}
-	if len(parts) > before {
-		if listing, _ := r.Lookup(lexicon.Normalize(core)); listing >= rank.OtherCase {
-			return parts[:before]
-		}
+	if len(r.suspects) == known {
+		r.fine.add(hash, use)
 	}
-	return parts
 }
 
-func isOneWord(text string) bool {
-	small := true // after the first letter
-	for i := range len(text) {
-		c := text[i]
-		if c-'a' < 26 {
+// examineRun looks inside snake_case and camelCase, unless the run is a word as
+// it stands, or looks like a hash.
+func (r *reader) examineRun(start, end int, t trace, use usage) {
+	run := r.text[start:end]
+	if len(run) < r.shortest(use) || len(run) > rank.MaxRun {
+		return
+	}
+	if (run[0]|0x20)-'a' >= 26 || (run[len(run)-1]|0x20)-'a' >= 26 {
+		run = strings.TrimLeftFunc(run, isWrapping)
+		start = end - len(run)
+		run = strings.TrimRightFunc(run, isWrapping)
+		end = start + len(run)
+	}
+	if isOneWord(run) {
+		if d := r.doubtOf(run, use); d != nil {
+			r.suspects = append(r.suspects, suspect{d, start, end, t, true})
+		}
+		return
+	}
+	known, examined := len(r.suspects), false
+	for length, isWord := 0, false; start < end; start += length {
+		if length, isWord = nextPart(r.text[start:end]); !isWord || length < r.shortest(asIdentifier) {
 			continue
 		}
-		if c == '_' || c-'0' < 10 || i > 0 && c-'A' < 26 && text[i-1]-'a' < 26 {
-			return false
+		word := r.text[start : start+length]
+		if r.cleared.has(hashOf(word) | uint64(asIdentifier)) {
+			continue
 		}
-		small = small && i == 0
-	}
-	return small || lexicon.CaseOf(text) != lexicon.Mixed
-}
-
-func isWrapping(r rune) bool { return r == '_' || r == '\'' || r == '’' }
-
-// nextPart measures the first part of an identifier: "HTTP" in "HTTPServer".
-func nextPart(text string) (length int, isWord bool) {
-	// Most are a letter and then small ones, up to a capital or other ASCII.
-	if (text[0]|0x20)-'a' < 26 {
-		for length = 1; length < len(text) && text[length]-'a' < 26; {
-			length++
+		if !examined && looksRandom(run) {
+			return
 		}
-		if length == len(text) || length > 1 && text[length] < utf8.RuneSelf && text[length] != '\'' {
-			return length, true
+		examined = true
+		if d := r.doubtOf(word, asIdentifier); d != nil {
+			r.suspects = append(r.suspects, suspect{d, start, start + length, t, false})
 		}
 	}
-	capitals, previous := 0, 0
-	for at, letter := range text {
-		switch {
-		case 'a' <= letter && letter <= 'z' && capitals <= 1:
-			capitals = -1
-		case !isLetter(letter) && (at == 0 || letter != '\'' && letter != '’'):
-			if at == 0 {
-				return utf8.RuneLen(letter), false
-			}
-			return at, true
-		case unicode.IsUpper(letter):
-			if capitals < 0 {
-				return at, true
-			}
-			capitals++
-		case capitals > 1 && unicode.IsLetter(letter):
-			return previous, true
-		default:
-			capitals = -1
+	if len(r.suspects) > known {
+		if listing, _ := r.Lookup(lexicon.Normalize(run)); listing >= rank.OtherCase {
+			r.suspects = r.suspects[:known]
 		}
-		previous = at
 	}
-	return len(text), true
-}
-
-// looksRandom reports whether a token changes too often between small letters,
-// capitals and digits to be made of words, or is a hexadecimal number.
-func looksRandom(text string) bool {
-	changes, digitRuns, hex, last := 0, 0, true, byte(0)
-	for i := range len(text) {
-		c, kind := text[i], byte('a')
-		if c-'0' < 10 {
-			kind = '0'
-		} else if c-'A' < 26 {
-			kind = 'A'
-		}
-		hex = hex && (kind == '0' || (c|0x20)-'a' < 6)
-		if kind != last && (kind != 'a' || last != 'A') {
-			changes++
-			if kind == '0' {
-				digitRuns++
-			}
-		}
-		last = kind
-	}
-	return hex && digitRuns > 0 || digitRuns > 2 || changes > 3 && len(text) < 4*changes-2
 }

@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/fuzzy/fuzzy/internal/lexicon"
-	"github.com/fuzzy/fuzzy/spell/internal/rank"
 )
 
 // A setting is what the characters next to a word make of it.
@@ -33,10 +32,10 @@ func examine(text string, start, end int) setting {
 		to++
 	}
 	before, after := text[from:start], text[end:to]
-	if before == "" && after == "" {
+	switch {
+	case (before == "" || before == "(") && (after == "" || len(after) == 1 && strings.IndexByte(").,;:", after[0]) >= 0):
 		return inProse
-	}
-	if isAddress(before, text[start:end], after) {
+	case mayBeAddress(text[from:to]) && isAddress(before, text[start:end], after):
 		return inAddress
 	}
 	// Hyphens and dashes join words of prose.
@@ -60,9 +59,8 @@ func examine(text string, start, end int) setting {
 		after = after[:link]
 	}
 	before = strings.TrimPrefix(strings.TrimPrefix(before, "//"), "/*")
-	const openers, closers = `([*_"'“‘«¿¡—–`, `)]*_"'”’»—–.,;:!?…`
 	switch {
-	case strings.Trim(before, openers) != "" || strings.Trim(after, closers) != "":
+	case !consistsOf(before, `([*_"'“‘«¿¡—–`) || !consistsOf(after, `)]*_"'”’»—–.,;:!?…`):
 		return inSymbols
 	case strings.ContainsAny(before, `["'“‘`) && strings.ContainsAny(after, `]"'”’`):
 		return inQuotes
@@ -71,6 +69,23 @@ func examine(text string, start, end int) setting {
 	}
 	return inProse
 }
+
+func consistsOf(text, marks string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !strings.ContainsRune(marks, r) })
+}
+
+// mayBeAddress is a quick test that all of [isAddress] pass.
+func mayBeAddress(field string) bool {
+	for i := range len(field) {
+		switch field[i] {
+		case '\\', '&', '%', '/', '.', '@', '-':
+			return true
+		}
+	}
+	return len(field) >= shortestHash
+}
+
+const shortestHash = 32
 
 func isAddress(before, word, after string) bool {
 	// Quotes and brackets end an address, as in code.
@@ -102,7 +117,7 @@ func isAddress(before, word, after string) bool {
 			digits++
 		}
 	}
-	return digits >= 3 && strings.Contains(name, "-") || len(name) >= 32 && looksRandom(name)
+	return digits >= 3 && strings.Contains(name, "-") || len(name) >= shortestHash && looksRandom(name)
 }
 
 // startsSentence reports whether a capital after text may be due to grammar.
@@ -132,96 +147,50 @@ func looksLikeCode(line string) bool {
 		strings.Contains(line, " := ") || strings.Contains(line, " = ") && strings.Count(line, " ") < 7
 }
 
-func isAmongWords(text string, start, end int) bool {
-	return wordBefore(text[:start]) != "" || wordAfter(text[end:]) != ""
-}
-
+// wordBefore returns the word that text ends in, if only a gap follows it.
 func wordBefore(text string) string {
-	lead, spaced := strings.CutSuffix(text, " ")
-	start := len(lead)
-	for spaced && start > max(0, len(lead)-32) && isLetter(rune(lead[start-1])) {
+	end := len(text)
+	for end > max(0, len(text)-longestGap) && isGapByte(text[end-1]) {
+		end--
+	}
+	start := end
+	for start > max(0, end-longestNeighbour) && isNeighbourByte(text[start-1]) {
 		start--
 	}
-	return lead[start:]
+	if !isGap(text[end:]) {
+		return ""
+	}
+	return text[start:end]
 }
 
+// wordAfter returns the word that text starts with after a gap.
 func wordAfter(text string) string {
-	rest, spaced := strings.CutPrefix(text, " ")
-	end := 0
-	for spaced && end < min(len(rest), 32) && isLetter(rune(rest[end])) {
+	start := 0
+	for start < min(len(text), longestGap) && isGapByte(text[start]) {
+		start++
+	}
+	end := start
+	for end < min(len(text), start+longestNeighbour) && isNeighbourByte(text[end]) {
 		end++
 	}
-	return rest[:end]
+	if !isGap(text[:start]) {
+		return ""
+	}
+	return text[start:end]
 }
 
-// foreignMarkers are the commonest words of other languages in Latin letters.
-// Many are also listed as English words or abbreviations.
-const foreignMarkers = " al als auch auf aus avec che con da dans das de dei del dem den der des det di die du ein eine el em en er es est " +
-	"et för für het il ist je jest la las le les los mit na nicht nie niet não och og om op ou par para pas por pour que qui se sie " +
-	"som sont sur te um uma un una und une van von voor wird zu zum är être "
+const longestGap, longestNeighbour = 40, 32
 
-// isForeign reports whether the words around text[start:end] are in another
-// language: many are unknown and no slips, or some are and its small words show.
-func (r *reader) isForeign(start, end int) bool {
-	const reach = 120
-	before, after := r.text[max(0, start-reach):start], r.text[end:min(len(r.text), end+reach)]
-	var near, far census
-	for i, side := range [...]string{before, after} {
-		lines := strings.Split(side, "\n")
-		for distance := range lines {
-			at := distance
-			if i == 0 {
-				at = len(lines) - 1 - distance
-			}
-			if distance > 0 && strings.TrimSpace(lines[at]) == "" {
-				break
-			}
-			c := r.census(lines[at])
-			if far.add(c); distance == 0 {
-				near.add(c)
-			}
-		}
+func isNeighbourByte(c byte) bool { return (c|0x20)-'a' < 26 || c == '\'' || c >= utf8.RuneSelf }
+
+func isGapByte(c byte) bool { return c <= ' ' || c == '/' || c == '#' || c == '*' || c == '>' }
+
+// isGap reports whether a sentence runs on over a space, or over a line end and
+// the marks that continue a comment or a quotation.
+func isGap(text string) bool {
+	if text == " " {
+		return true
 	}
-	if near.words >= 5 && near.strange == 0 {
-		return false
-	}
-	return near.isForeign(r.all) || far.isForeign(r.all)
-}
-
-// A census counts words: all, those that are neither known nor slips, and of
-// those the foreign markers.
-type census struct{ words, strange, markers int }
-
-func (c *census) add(other census) {
-	c.words, c.strange, c.markers = c.words+other.words, c.strange+other.strange, c.markers+other.markers
-}
-
-func (c *census) isForeign(strict bool) bool {
-	least := 4
-	if strict {
-		least = 12
-	}
-	return c.markers >= 1 && c.strange >= 2 && 2*c.strange >= c.words || c.markers >= 2 && c.strange >= 3 && 4*c.strange >= c.words ||
-		c.strange >= least && 2*c.strange >= c.words
-}
-
-func (r *reader) census(line string) (c census) {
-	for field := range strings.FieldsSeq(line) {
-		word := lexicon.Normalize(strings.Trim(field, `()"'.,;:!?¿¡«»“”„`))
-		if capitals := lexicon.CaseOf(word); len(word) < 2 || !isWord(word) || capitals > lexicon.Title {
-			continue
-		}
-		c.words++
-		if len(word) <= 5 && r.Lexicons[0].English && strings.Contains(foreignMarkers, " "+strings.ToLower(word)+" ") {
-			c.strange, c.markers = c.strange+1, c.markers+1
-			continue
-		}
-		_, stem, _ := r.Clitics(word)
-		if listing, _ := r.Lookup(stem); listing == rank.Unlisted {
-			if d := r.doubtOf(word, asWord); d == nil || !r.judge(d, asWord) || d.odds < reportOdds {
-				c.strange++
-			}
-		}
-	}
-	return c
+	rest, ok := strings.CutPrefix(strings.TrimLeft(text, " \r"), "\n")
+	return ok && !strings.Contains(rest, "\n") && (rest == "" || rest[len(rest)-1] <= ' ')
 }

@@ -60,9 +60,9 @@ func (s *Speller) ranker() *rank.Ranker {
 	return rank.New(s.lexicons, s.model)
 }
 
-// Correct reports whether word needs no correction. That holds too for what is
+// IsCorrect reports whether word needs no correction. That holds too for what is
 // no word at all, such as a number, a URL or a hash.
-func (s *Speller) Correct(word string) bool {
+func (s *Speller) IsCorrect(word string) bool {
 	r := s.ranker()
 	defer s.rankers.Put(r)
 	plain := lexicon.Normalize(word)
@@ -132,9 +132,14 @@ func suggestForWord(r *rank.Ranker, word string, count int) []string {
 func texts(candidates []rank.Candidate, word string, count int) []string {
 	var suggestions []string
 	for i := 0; i < len(candidates) && len(suggestions) < count; i++ {
-		if text := inCaseOf(word, candidates[i].Text()); text != word && !slices.Contains(suggestions, text) {
-			suggestions = append(suggestions, text)
-		}
+		suggestions = appendText(suggestions, &candidates[i], word)
+	}
+	return suggestions
+}
+
+func appendText(suggestions []string, c *rank.Candidate, word string) []string {
+	if text := inCaseOf(word, c.Text()); text != word && !slices.Contains(suggestions, text) {
+		return append(suggestions, text)
 	}
 	return suggestions
 }

@@ -43,8 +43,8 @@ func spellerOf(t *testing.T, text string) *spell.Speller {
 func wantFirst(t *testing.T, s *spell.Speller, want map[string]string) {
 	t.Helper()
 	for word, first := range want {
-		if got := s.Suggest(word, 5); len(got) == 0 || got[0] != first || s.Correct(word) != (word == first) {
-			t.Errorf("%q: correct is %v and the suggestions are %q; want %q first", word, s.Correct(word), got, first)
+		if got := s.Suggest(word, 5); len(got) == 0 || got[0] != first || s.IsCorrect(word) != (word == first) {
+			t.Errorf("%q: correct is %v and the suggestions are %q; want %q first", word, s.IsCorrect(word), got, first)
 		}
 	}
 }
@@ -66,7 +66,7 @@ func TestCorrectWordsAndNonWordsAreLeftAlone(t *testing.T) {
 		"ab12-3456", "123e4567-e89b-12d3-a456-426614174000", "https://exmaple.com/recieve", "bob@exmaple.com", "24/7", "…",
 		strings.Repeat("recieve", 1500),
 	} {
-		if got := s.Suggest(word, 5); !slices.Equal(got, []string{word}) || !s.Correct(word) {
+		if got := s.Suggest(word, 5); !slices.Equal(got, []string{word}) || !s.IsCorrect(word) {
 			t.Errorf("%.40q: got %.40q", word, got)
 		}
 	}
@@ -79,13 +79,13 @@ func TestOffensiveWordsPassButAreNeverSuggested(t *testing.T) {
 	s := builtIn()
 	offensive := strings.Fields("fuck fucking shit shitty cunt bitch bitches nigger faggot asshole whore slut bastard retard kike wanker")
 	for _, word := range offensive {
-		if !s.Correct(word) {
+		if !s.IsCorrect(word) {
 			t.Errorf("%q is not correct", word)
 		}
 		for i := 1; i < len(word); i++ {
 			for _, typed := range []string{word[:i] + word[i+1:], word[:i] + word[i-1:], word + "s's", "the" + word} {
 				got := s.Suggest(typed, 100)
-				if !s.Correct(typed) && slices.ContainsFunc(strings.Fields(strings.Join(got, " ")), func(w string) bool { return slices.Contains(offensive, w) }) {
+				if !s.IsCorrect(typed) && slices.ContainsFunc(strings.Fields(strings.Join(got, " ")), func(w string) bool { return slices.Contains(offensive, w) }) {
 					t.Errorf("%q got %q", typed, got)
 				}
 			}
@@ -126,7 +126,7 @@ func TestAddedWords(t *testing.T) {
 	wantFirst(t, base.With(dictionaryOf(t, "frobnicator\nZyxgo")), map[string]string{
 		"frobnicator": "frobnicator", "frobincator": "frobnicator", "Zyxgo's": "Zyxgo's", "zyxog": "Zyxgo", "recieve": "receive",
 	})
-	if base.Correct("Zyxgo") {
+	if base.IsCorrect("Zyxgo") {
 		t.Error("adding words changed the first speller")
 	}
 }

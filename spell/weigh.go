@@ -1,227 +1,219 @@
+// The evidence on a suspect adds up, in nats, to the odds that it is a slip and
+// no name or term of art. The weights began as a logistic regression on manuals
+// and source code other than those that the benchmark reads: the slips were
+// those that they held, model-labelled, and more that were planted.
+
 package spell
 
 import (
 	"math"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fuzzy/fuzzy/internal/lexicon"
-	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/spell/internal/rank"
 	"github.com/fuzzy/fuzzy/spell/internal/syntax"
 )
 
-// Odds of a slip in nats, and what shifts them. They were set on documents other
-// than those that the benchmark reads.
 const (
-	reportOdds   = -1
-	fixOdds      = 2.5
-	hopelessOdds = -5 // hardly any surroundings make up for less
-
-	inCodeShift       = -3   // identifiers are shortened and respelled on purpose
-	nameShift         = -5   // a capital in mid-sentence
-	capitalsShift     = -1.5 // and twice more for each letter short of six
-	twoLettersShift   = -4   // short words are often abbreviations
-	threeLettersShift = -1
-	repeatShift       = -1.5 // for each doubling of its count in the text
-	endShift          = -2   // against mending the first or last letter
-	rightAlsoShift    = 3    // the text has the correct word too
-	contextWeight     = 0.7  // of the affinity with the words on each side
-	mostSupport       = 6    // from those two together
+	reportOdds = -0.5
+	fixOdds    = 2.5
 )
 
+// What the word itself shows.
 const (
-	fixShare      = 0.96 // the least chance that a mend is the right one of the candidates
-	shortFixShare = 0.985
-	cheapSlip     = 5.5
-	extraEditCost = 2.5 // few misspellings hold a second slip
+	startingOdds      = 3.3
+	letterShift       = 0.3 // up to eight
+	twoLettersShift   = -2  // and twice as much again, unless it is in a sentence
+	noVowelShift      = -1.4
+	capitalsShift     = -0.8 // and as much again for each letter short of eight
+	listedShift       = -0.9 // as a rare word
+	otherCaseShift    = -2.5 // listed with other capitals, as acronyms are
+	attestedShift     = -0.5
+	technicalShift    = -1.1
+	longAttestedShift = -1.3 // short strings are attested by chance
+)
+
+// What its place in the text shows.
+const (
+	repeatShift         = -2   // for each doubling of its count, up to three
+	habitShift          = -0.7 // the same for a slip that a writer makes every time
+	inCodeShift         = -1.5 // it is an identifier, or is joined to symbols
+	inQuotesShift       = -2.2
+	codeLineShift       = -1.5
+	hyphenShift         = -1.5
+	nameShift           = -2.5
+	knownNeighbourShift = 1.4
+	otherNeighbourShift = 0.6 // and none at all, in a document
+)
+
+// What its best correction shows.
+const (
+	costWeight      = -0.41
+	slipWeight      = -0.17
+	mostSupport     = 7
+	supportWeight   = 0.66
+	toNameShift     = -1.6
+	fromPluralShift = -1
 )
 
 // A hearing gathers the evidence on one suspect.
 type hearing struct {
-	*reader
 	suspect
-	from, to    int // in the text
-	left, right int // the ids of the words on both sides, or -1
 	setting     setting
+	inCode      bool // it is an identifier, here or elsewhere in the text
+	codeLine    bool
+	left, right neighbour
 	odds        float32
-	ranked      []rank.Candidate // in this context
-	share       float32          // the chance that the first is the right one of them
+	choices     []choice // the best first, once the context is known
+	share       float32  // the chance that the first is the right one of them
 }
 
-// weigh decides on a suspect, with the cheap evidence first.
-func (r *reader) weigh(s suspect, place *cursor) (f Finding, report bool) {
-	if s.dismissed {
-		return f, false
+// weigh returns the findings among the suspects. It takes the cheap evidence
+// first, and asks the whole text only about those that remain.
+func (r *reader) weigh(name string) (findings []Finding) {
+	if len(r.suspects) == 0 {
+		return nil
 	}
-	h := hearing{reader: r, suspect: s, from: s.offset + s.start, to: s.offset + s.end}
-	// Outside documents a word counts as one only among others.
-	isName := h.kind == syntax.Literal && !isAmongWords(r.text, h.from, h.to)
-	excused := func() bool { return !r.all && h.respelled && (isName || h.isCode()) }
-	excusedBySetting := func() bool {
-		h.setting = examine(r.text, h.from, h.to)
-		isName = isName || h.setting == inSymbols
-		return h.setting == inAddress || excused()
+	r.tally.reset(len(r.suspects))
+	for i := range r.suspects {
+		r.tally.want(r.suspects[i].token)
 	}
+	r.tally.count(r.traces)
+	r.isSource = slices.ContainsFunc(r.spans, isCode)
+	r.hearings, r.choices = r.hearings[:0], r.choices[:0]
+	for i := range r.suspects {
+		r.hear(&r.suspects[i])
+	}
+	r.weighUsage()
+	place := cursor{text: r.text, line: 1, column: 1}
+	verbatim := sync.OnceValue(func() bool { return syntax.IsVerbatim(name, r.text, r.isSource) })
+	for i := range r.hearings {
+		h := &r.hearings[i]
+		h.choose()
+		if r.clears(h.odds) {
+			continue
+		}
+		place.moveTo(h.from)
+		if h.codeLine = looksLikeCode(r.text[max(place.start, h.from-nearby):min(place.end, h.to+nearby)]); h.codeLine && h.kind() != syntax.Code {
+			h.odds += codeLineShift
+		}
+		if r.clears(h.odds) || place.exempt || r.isForeign(h.from, h.to) {
+			continue
+		}
+		word := r.text[h.from:h.to]
+		findings = append(findings, Finding{
+			Word: word, Offset: h.from, Line: place.line, Column: place.columnOf(h.from),
+			Suggestions: keepApostrophes(r.suggest(h), word), Sure: r.isSure(h) && !verbatim(),
+		})
+	}
+	return findings
+}
+
+func (r *reader) clears(odds float32) bool { return !r.all && odds < reportOdds }
+
+// hear opens a hearing, unless the suspect is cleared without one.
+func (r *reader) hear(s *suspect) {
 	// A word that keeps coming is better judged, as that may dismiss it for good.
 	const mostSpared = 8
-	if !h.judged && h.spared < mostSpared && (excused() || excusedBySetting()) {
-		h.spared++
-		return f, false
+	if s.spared++; s.spared > mostSpared {
+		r.judge(s.doubt, asWord)
 	}
-	if !r.judge(s.doubt, asWord) || excused() {
-		return f, false
-	}
-	cleared := func(limit float32) bool { return !r.all && h.odds < limit }
-	h.odds = s.odds
-	if h.weighWord(); cleared(hopelessOdds) || excusedBySetting() {
-		return f, false
-	}
-	h.weighSetting(isName)
-	if h.weighContext(); cleared(reportOdds) {
-		return f, false
-	}
-	if !h.habitual && !h.isCode() {
-		if r.readQuotedCode(); h.seen().kinds&(1<<syntax.Quoted) != 0 {
-			h.odds += inCodeShift
-		}
-	}
-	if place.moveTo(h.from); cleared(reportOdds) || place.exempt || r.isForeign(h.from, h.to) {
-		return f, false
-	}
-	f = Finding{Word: r.text[h.from:h.to], Offset: h.from, Suggestions: r.suggest(s.doubt, h.ranked, h.odds)}
-	keepApostrophes(f.Suggestions, f.Word)
-	f.Sure = h.isSure() && !looksLikeCode(r.text[max(place.start, h.from-nearby):min(place.end, h.to+nearby)])
-	return f, true
-}
-
-func (h *hearing) seen() token { return h.tokens.inText(h.text[h.offset : h.offset+h.length]) }
-
-// isCode reports whether the suspect is an identifier, here or elsewhere in the text.
-func (h *hearing) isCode() bool { return !h.alone || h.seen().kinds&(1<<syntax.Code) != 0 }
-
-func (h *hearing) weighWord() {
-	if h.isCode() && (!h.habitual || !h.alone || h.kind == syntax.Code) {
-		h.odds += inCodeShift
-	}
-	switch h.letters {
-	case 2:
-		if h.odds += twoLettersShift; len(wordBefore(h.text[:h.from])) < 2 || len(wordAfter(h.text[h.to:])) < 2 || h.kind != syntax.Prose {
-			h.odds += twoLettersShift
-		}
-	case 3:
-		h.odds += threeLettersShift
-	}
-	if h.capitals == lexicon.Upper && h.alone {
-		h.odds += capitalsShift * (1 + 2*float32(max(0, 6-h.letters)))
-	}
-	if !h.habitual || h.kind == syntax.Code {
-		h.odds += repeatShift * min(3, float32(math.Log2(float64(h.seen().count))))
-	}
-}
-
-func (h *hearing) weighSetting(isName bool) {
-	if h.isCode() {
+	if s.dismissed {
 		return
 	}
-	if isName {
-		h.odds += inCodeShift
-	}
-	if h.capitals == lexicon.Title && h.Lexicons[0].English && !startsSentence(h.text[:h.from]) {
-		h.odds += nameShift
-	}
-}
-
-// weighContext reorders the candidates by how they suit the text and the words
-// on both sides, and shifts the odds by how well they do.
-func (h *hearing) weighContext() {
-	if len(h.candidates) == 0 {
+	seen := r.tally.of(s.token)
+	inCode := !s.alone || seen.in(syntax.Code)
+	if s.judged && r.clears(s.most+s.countShift(seen.count, inCode)) {
 		return
 	}
-	h.left, h.right = h.keyID(wordBefore(h.text[:h.from])), h.keyID(wordAfter(h.text[h.to:]))
-	h.scratch = append(h.scratch[:0], h.candidates...)
-	h.ranked = h.scratch
-	var without, with, plainly float64
-	best := h.ranked[0].Score
-	for i := range h.ranked {
-		c := &h.ranked[i]
-		without += math.Exp(float64(best - c.Score))
-		bonus := contextWeight * (h.fit(h.left, c.First) + h.fit(c.Last, h.right))
-		if c.Edits > 0 && c.Words == 1 && h.tokens.inText(c.Key).count > 0 {
-			bonus += rightAlsoShift
-		}
-		c.Score, c.Cost = c.Score-bonus, c.Cost-bonus
-		with, plainly = with+math.Exp(float64(best-c.Score)), plainly+chanceOf(c)
+	// What is a name must look like a slip even as an identifier.
+	isFineName := func() bool { return !r.all && r.doubtOf(r.text[s.from:s.to], asIdentifier) == nil }
+	if inCode && isFineName() {
+		return
 	}
-	rank.Sort(h.ranked)
-	// The scores carry the noise of the pairs that they were fitted to, so the
-	// chance comes from the plain noisy channel.
-	h.share = float32(chanceOf(&h.ranked[0]) / plainly)
-	h.odds += min(float32(math.Log(with/without)), mostSupport)
+	h := hearing{suspect: *s, inCode: inCode, setting: examine(r.text, s.from, s.to)}
+	if h.alone && h.kind() != syntax.Code {
+		h.left.word, h.right.word = wordBefore(r.text[:h.from]), wordAfter(r.text[h.to:])
+	}
+	// Outside documents a word counts as one only among others.
+	isName := h.setting == inSymbols || h.kind() == syntax.Literal && h.left.word == "" && h.right.word == ""
+	if h.setting == inAddress || isName && isFineName() || !r.judge(s.doubt, asWord) {
+		return
+	}
+	h.odds = s.own + s.countShift(seen.count, inCode) + r.placeShift(&h, isName)
+	if r.weighNeighbours(&h) {
+		r.hearings = append(r.hearings, h)
+	}
 }
 
-func chanceOf(c *rank.Candidate) float64 {
-	return math.Exp(float64(-c.Slip - c.Cost - extraEditCost*float32(c.Edits)))
+// ownOdds weighs what a judged word shows wherever it stands.
+func ownOdds(d *doubt) float32 {
+	const plenty = 8
+	odds := startingOdds + 0.35*min(d.odds, 0) + 0.23*min(max(d.odds, 0), plenty) + letterShift*float32(min(d.letters, plenty))
+	odds += shiftIf(lacksVowels(d.key), noVowelShift)
+	odds += shiftIf(d.capitals == lexicon.Upper, capitalsShift*float32(1+max(0, plenty-d.letters)))
+	odds += shiftIf(d.listing == rank.ListedRare, listedShift) + shiftIf(d.listing == rank.OtherCase, otherCaseShift) + shiftIf(d.letters == 2, twoLettersShift)
+	if d.attestation != lexicon.Unattested {
+		odds += attestedShift + shiftIf(d.attestation == lexicon.Technical, technicalShift) + shiftIf(d.letters > 3 && !d.isSwap(), longAttestedShift)
+	}
+	return odds
 }
 
-// fit is mild with pairs that were not counted, as most good ones were not.
-func (r *reader) fit(first, second int) float32 {
-	if first < 0 || second < 0 {
-		return 0
+// mostOdds bounds the odds of a judged word in any text.
+func mostOdds(d *doubt) float32 {
+	var best float32 = -math.MaxFloat32
+	for i := range d.options {
+		best = max(best, d.options[i].shift)
 	}
-	if nats, known := r.Lexicons[0].Affinity(first, second); known {
+	return d.own + best + 2*knownNeighbourShift + supportWeight*mostSupport
+}
+
+func (d *doubt) isSwap() bool { return len(d.options) > 0 && d.options[0].shape == rank.Swap }
+
+func shiftIf(holds bool, nats float32) float32 {
+	if holds {
 		return nats
 	}
-	return -1
+	return 0
 }
 
-func (r *reader) keyID(word string) int {
-	if id, ok := r.Lexicons[0].Find(lexicon.Key(word)); ok && r.Lexicons[0].HasPairs() {
-		return id
+// countShift weighs how often a text has a judged word, and whether in its code.
+func (d *doubt) countShift(count uint32, inCode bool) float32 {
+	odds := shiftIf(inCode, inCodeShift)
+	if count <= 1 || d.habitual && inCode {
+		return odds
 	}
-	return -1
+	doublings := float32(3)
+	if count < 1<<3 {
+		doublings = float32(math.Log2(float64(count)))
+	}
+	if d.habitual {
+		return odds + habitShift*doublings
+	}
+	return odds + repeatShift*doublings
 }
 
-// isSure keeps from rewriting code, real words and names.
-func (h *hearing) isSure() bool {
-	if h.kind != syntax.Prose || !h.alone || h.setting > inItalics || h.listing >= rank.OtherCase || h.share < fixShare {
-		return false
-	}
-	c, odds, key := &h.ranked[0], h.odds, lexicon.Key(h.stem)
+func (r *reader) placeShift(h *hearing, isName bool) float32 {
+	odds := shiftIf(isName && !h.inCode, inCodeShift)
+	odds += shiftIf(h.letters == 2 && (h.kind() != syntax.Prose || h.left.word == "" || h.right.word == ""), 2*twoLettersShift)
+	odds += shiftIf(h.setting == inQuotes, inQuotesShift)
+	odds += shiftIf(strings.HasSuffix(r.text[:h.from], "-") || strings.HasPrefix(r.text[h.to:], "-"), hyphenShift)
+	return odds + shiftIf(h.capitals == lexicon.Title && !h.inCode && r.Lexicons[0].English && isInName(r.text, h.from, h.to), nameShift)
+}
+
+// newOption weighs a correction of key wherever it stands.
+func (r *reader) newOption(key string, c *rank.Candidate) option {
+	o := option{Candidate: *c, shape: rank.ShapeOf(key, c)}
 	// Terms are made by changing the ends of words, where slips are fewest.
-	if c.Slip > cheapSlip && (key[0] != c.Key[0] || strings.HasPrefix(key, c.Key)) {
-		odds += endShift
+	shapeShifts := [...]float32{rank.Swap: 0.6, rank.Doubling: 0.6, rank.AtEnd: -1.5, rank.Far: -2}
+	o.shift = costWeight*c.Cost + slipWeight*c.Slip + shiftIf(o.shape != rank.Far || c.Slip > cheapSlip, shapeShifts[o.shape])
+	if r.Lexicons[0].English {
+		o.shift += shiftIf(c.Form.Case() != lexicon.Lower, toNameShift) + shiftIf(strings.HasSuffix(key, "s") && !strings.HasSuffix(c.Key, "s"), fromPluralShift)
 	}
-	if h.setting == inItalics {
-		odds += inCodeShift
+	if c.Edits > 0 && c.Words == 1 {
+		o.trace = traceOf(c.Text())
 	}
-	// It is no identifier, and no abbreviation, if the mend goes with a neighbour.
-	suits := h.fit(h.left, c.First) > 0 || h.fit(c.Last, h.right) > 0
-	const smallWord = 7 // the cost of such words as "the" and "with"
-	plainSwap := c.Edits == 1 && c.Form.Cost() < smallWord && metrics.Levenshtein.Distance(key, c.Key) == 2
-	switch {
-	case odds < fixOdds, !c.Sure(), c.Words > 1 && (h.around[1] != "" || h.capitals != lexicon.Lower):
-		return false
-	case strings.HasSuffix(key, "ers") && c.Key == key[:len(key)-2]+"s":
-		return false // any verb makes such a noun, as "matchers" is
-	case !suits && h.isCode(), h.letters <= 3 && h.share < shortFixShare && !plainSwap:
-		return false
-	case !suits && !h.habitual && h.listing == rank.Unlisted && !plainSwap && h.mayBeTerm(key, c):
-		return false
-	case h.capitals == lexicon.Upper:
-		return c.Slip < cheapSlip && h.letters > 5
-	case h.capitals == lexicon.Title && h.Lexicons[0].English:
-		if c.Form.Case() != lexicon.Lower {
-			const everyday = 2 // the level of months and countries, not of surnames
-			return c.Form.Level() <= everyday && h.letters > 5
-		}
-		return !isInName(h.text, h.from, h.to) || odds > 2*fixOdds && h.letters > 5
-	}
-	return c.Form.Case() == lexicon.Lower || h.letters > 6 || h.listing == rank.OtherMarks
-}
-
-// mayBeTerm reports whether only its context could show the suspect to be no
-// term or name: it is far from the candidate, or short, or has a capital.
-func (h *hearing) mayBeTerm(key string, c *rank.Candidate) bool {
-	return c.Edits > 1 || c.Slip > cheapSlip && h.letters < 5 ||
-		h.capitals == lexicon.Title && h.Lexicons[0].English && (c.Slip > cheapSlip || c.Key[0] != key[0])
+	return o
 }

@@ -23,7 +23,7 @@ func Suite() harness.Suite {
 		Needs: harness.Needs{Apt: []string{"aspell", "aspell-en", "codespell", "python3.11-doc", "wngerman", "wfrench", "wukrainian"}},
 		Cases: []harness.Case{
 			{Name: "wikipedia", Run: func(b *harness.B) { correct(b, wikipedia(b), 93, 5) }},
-			{Name: "aspell-hard", Run: func(b *harness.B) { correct(b, readList(b, b.Data("spelling", "aspell-hard.tsv"), "\t"), 70, 0) }},
+			{Name: "aspell-hard", Run: func(b *harness.B) { correct(b, readList(b, b.Data("spelling", "aspell-hard.tsv"), "\t"), 70, 5) }},
 			{Name: "codespell", Run: func(b *harness.B) { correct(b, codespell(b), 88, 5) }},
 			{Name: "start-up", Run: startUp},
 			{Name: "check-speed", Run: checkSpeed},

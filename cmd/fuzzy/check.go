@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"unicode"
 
 	"github.com/spf13/cobra"
@@ -24,14 +23,15 @@ type checkOptions struct {
 	all, fix, diff bool
 	excludes       []string
 
-	remaining, mended, failed atomic.Int64
+	names                    spell.Names
+	remaining, fixed, failed atomic.Int64
 }
 
 func newCheckCommand() *cobra.Command {
 	var o checkOptions
 	cmd := &cobra.Command{
 		Use:   "check PATH...",
-		Short: "Find and mend misspellings in files and folders",
+		Short: "Find and fix misspellings in files and folders",
 		Long: `Report the probable misspellings in files and folders, as
 path:line:column: word -> suggestions. The exit status is 1 if any remain.
 
@@ -50,7 +50,7 @@ fuzzy:ignore. The words in .fuzzy-words, in a file's folder or above, are correc
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&o.all, "all", false, "report every unknown word")
-	flags.BoolVar(&o.fix, "fix", false, "mend the sure ones in place, in prose and comments only")
+	flags.BoolVar(&o.fix, "fix", false, "fix the sure ones in place, in prose and comments only")
 	flags.BoolVar(&o.diff, "diff", false, "print what --fix would change, and change nothing")
 	flags.StringArrayVar(&o.excludes, "exclude", nil, "skip the files and folders that match `GLOB`; may be repeated")
 	o.register(cmd, "")
@@ -72,9 +72,14 @@ func (o *checkOptions) run(j *job, args []string) error {
 	if err != nil {
 		return err
 	}
+	documents := make([]worktree.Document, j.threads)
+	if o.fix || o.diff {
+		if err := o.gatherNames(j, files, documents); err != nil {
+			return err
+		}
+	}
 	j.columns("path", "line", "column", "word", "suggestions")
 	j.progress("files", len(files))
-	documents := make([]worktree.Document, j.threads)
 	err = j.parallelRows(len(files), func(run *parallel.Run, b *rows.Buffer) error {
 		for i := range run.All {
 			// One unreadable file should not hide the findings in the rest.
@@ -85,8 +90,8 @@ func (o *checkOptions) run(j *job, args []string) error {
 		}
 		return nil
 	})
-	if o.fix && o.mended.Load() > 0 {
-		j.note("misspellings mended: %d", o.mended.Load())
+	if o.fix && o.fixed.Load() > 0 {
+		j.note("misspellings fixed: %d", o.fixed.Load())
 	}
 	j.stat("files", len(files))
 	j.stat("misspellings", o.remaining.Load())
@@ -95,10 +100,25 @@ func (o *checkOptions) run(j *job, args []string) error {
 		return err
 	case o.failed.Load() > 0:
 		return fmt.Errorf("%d of %d files could not be done", o.failed.Load(), len(files))
-	case o.remaining.Load() > 0 || o.diff && o.mended.Load() > 0:
+	case o.remaining.Load() > 0 || o.diff && o.fixed.Load() > 0:
 		return errFound
 	}
 	return nil
+}
+
+// gatherNames reads all files before any is changed. Their errors can wait.
+func (o *checkOptions) gatherNames(j *job, files []worktree.File, documents []worktree.Document) error {
+	return parallel.For(j.ctx, len(files), j.threads, func(run *parallel.Run) error {
+		for i := range run.All {
+			if files[i].IsStream {
+				continue
+			}
+			if isText, _ := documents[run.Worker].Read(files[i], j.reading); isText {
+				o.names.Add(files[i].Path, documents[run.Worker].Text)
+			}
+		}
+		return nil
+	})
 }
 
 // checkers returns one for each file. Files with the same word lists share one.
@@ -120,7 +140,7 @@ func (o *checkOptions) checkers(j *job, files []worktree.File) ([]*spell.Checker
 			if err != nil {
 				return nil, err
 			}
-			made[key] = extended.NewChecker(spell.CheckOptions{All: o.all})
+			made[key] = extended.NewChecker(spell.CheckOptions{All: o.all, Names: &o.names})
 		}
 		checkers[i] = made[key]
 	}
@@ -128,28 +148,28 @@ func (o *checkOptions) checkers(j *job, files []worktree.File) ([]*spell.Checker
 }
 
 func (o *checkOptions) check(j *job, b *rows.Buffer, checker *spell.Checker, f worktree.File, document *worktree.Document) error {
-	if isText, err := readDocument(j, f, document); !isText {
+	if isText, err := document.Read(f, j.reading); !isText {
 		return err
 	}
-	var findings []spell.Finding
-	if !o.fix && !o.diff {
-		findings = checker.Check(f.Path, document.Text)
-	} else {
-		fixed, mended, rest := checker.Fix(f.Path, document.Text)
-		if findings = rest; mended > 0 {
-			switch data, ok := document.Encode(fixed); {
-			case !ok:
-				j.note("%s is left as it is, since it cannot be written back byte for byte", f.Path)
-				findings, mended = checker.Check(f.Path, document.Text), 0
-			case o.diff:
-				b.Bytes = worktree.AppendDiff(b.Bytes, f.Path, document.WithMark(document.Text), document.WithMark(fixed))
-			default:
-				if err := j.replace(f.Path, data); err != nil {
-					return err
-				}
+	findings := checker.Check(f.Path, document.Text)
+	if len(findings) == 0 || isStandardOutput(j, f.Path) {
+		return nil
+	}
+	if (o.fix || o.diff) && !f.Kept && slices.ContainsFunc(findings, func(f spell.Finding) bool { return f.Sure }) {
+		text, fixed, remaining := checker.Fix(f.Path, document.Text)
+		switch data, ok := document.Encode(text); {
+		case !ok:
+			j.note("%s is left as it is, since it cannot be written back byte for byte", f.Path)
+			fixed, remaining = 0, findings
+		case o.diff:
+			b.Bytes = worktree.AppendDiff(b.Bytes, f.Path, document.WithMark(document.Text), document.WithMark(text))
+		default:
+			if err := j.replace(f.Path, data); err != nil {
+				return err
 			}
-			o.mended.Add(int64(mended))
 		}
+		findings = remaining
+		o.fixed.Add(int64(fixed))
 	}
 	o.remaining.Add(int64(len(findings)))
 	for _, finding := range findings {
@@ -158,28 +178,13 @@ func (o *checkOptions) check(j *job, b *rows.Buffer, checker *spell.Checker, f w
 	return nil
 }
 
-func readDocument(j *job, f worktree.File, document *worktree.Document) (isText bool, err error) {
-	if f.Path == "-" {
-		return document.Read(os.Stdin, f, j.reading)
+// isStandardOutput reports whether the shell has put the report itself among the files.
+func isStandardOutput(j *job, path string) bool {
+	if j.stdout == nil || !j.stdout.Mode().IsRegular() {
+		return false
 	}
-	// A file found in a folder is regular, so the flag changes nothing, but it
-	// spares the four system calls that would set and clear it.
-	mode := os.O_RDONLY
-	if !f.Named {
-		mode |= syscall.O_NONBLOCK
-	}
-	file, err := os.OpenFile(f.Path, mode, 0)
-	if err != nil {
-		return false, worktree.Describe(err)
-	}
-	defer file.Close()
-	// The shell may have put the report itself among the files.
-	if j.stdout != nil && j.stdout.Mode().IsRegular() {
-		if info, err := file.Stat(); err == nil && os.SameFile(info, j.stdout) {
-			return false, nil
-		}
-	}
-	return document.Read(file, f, j.reading)
+	info, err := os.Stat(path)
+	return err == nil && os.SameFile(info, j.stdout)
 }
 
 func (o *checkOptions) report(j *job, b *rows.Buffer, path string, f spell.Finding) {

@@ -23,9 +23,10 @@ type Entry struct {
 
 // A Source is what a lexicon is built from.
 type Source struct {
-	Entries []Entry // the counts of repeated entries add up
-	Pairs   []Pair
-	English bool
+	Entries  []Entry // the counts of repeated entries add up
+	Pairs    []Pair
+	Attested []Attested
+	English  bool
 }
 
 // uncommonCost is that of a word met once in about two million.
@@ -47,8 +48,9 @@ func Build(ctx context.Context, source Source, threads int) (*Lexicon, error) {
 	}
 	keys := make([]string, len(families))
 	var scripts [256]int
+	size := 0
 	for id, f := range families {
-		keys[id] = f.key
+		keys[id], size = f.key, size+len(f.key)
 		insert(x.slots, f.key, id)
 		x.entries[id] = x.addForms(f)
 		if form := x.Commonest(id); id == int(x.FirstUncommon) && form.Cost() < uncommonCost && !form.Is(Rare) {
@@ -64,11 +66,13 @@ func Build(ctx context.Context, source Source, threads int) (*Lexicon, error) {
 	if source.English {
 		sounds = x.addSounds(families)
 	}
+	x.sieved = size > mostScanned
 	if err := x.index(ctx, keys, sounds, threads); err != nil {
 		return nil, err
 	}
 	x.addPairs(source.Pairs)
 	x.addTrigrams(keys)
+	x.addAttested(source.Attested)
 	return x, nil
 }
 
@@ -91,11 +95,18 @@ func (x *Lexicon) addSounds(families []family) (sounds []string) {
 	return sounds
 }
 
-// index builds the search indexes, and that of the common keys ready for the
-// given limits. The others make their tables when those pay.
+// mostScanned is the size of keys, in bytes, beyond which a sieve's tables pay.
+const mostScanned = 2 << 20
+
+// index builds the search indexes. A sieve of the common keys is made ready for
+// the given limits, and the others make their tables when those pay.
 func (x *Lexicon) index(ctx context.Context, keys, sounds []string, threads int, prepare ...int) error {
 	build := func(index **search.Index[string], items []string, prepare []int) (err error) {
-		*index, err = search.Build(ctx, items, sieve.Words{Metric: metrics.OSA, Prepare: prepare}, search.Options{Threads: threads})
+		var method search.Method[string] = new(scan)
+		if x.sieved {
+			method = sieve.Words{Metric: metrics.OSA, Prepare: prepare}
+		}
+		*index, err = search.Build(ctx, items, method, search.Options{Threads: threads})
 		return err
 	}
 	return cmp.Or(

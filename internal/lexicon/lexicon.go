@@ -9,7 +9,6 @@ package lexicon
 import (
 	"encoding/binary"
 	"math/bits"
-	"unsafe"
 
 	"github.com/fuzzy/fuzzy/search"
 	"github.com/zeebo/xxh3"
@@ -19,7 +18,7 @@ import (
 type Lexicon struct {
 	// Common and Uncommon hold the keys, under OSA distance; those in Uncommon
 	// have ids from FirstUncommon on. Nearly every answer is a common word, so
-	// that small index is searched first, and is saved with its tables.
+	// that small index is searched first.
 	Common, Uncommon *search.Index[string]
 	// Sounds holds the sounds of the keys that are not rare, each once. It is
 	// empty unless the lexicon is English.
@@ -31,13 +30,17 @@ type Lexicon struct {
 	spellings  []byte   // runs of: form, length, text
 	voiced     []uint32 // the ids of keys, by sound
 	voicedEnds []uint32 // 0, then where those of each sound end
-	pairs      []uint32 // sorted: first id, second id, affinity
+	pairs      []uint32 // by first id, and then sorted: second id, affinity
+	pairEnds   []uint32 // 0, then where those of each common key end
 	trigrams   []uint8
+	attested   bloom
+	sieved     bool // the indexes are sieves, not scans
 }
 
 // Facts describe a lexicon as a whole.
 type Facts struct {
 	Total         float64 // the sum of all counts
+	LeastPair     float64 // pairs with a lower count were left out
 	FirstUncommon int32
 	Longest       int32  // bytes in the longest key
 	Script        Script // of most words
@@ -112,7 +115,7 @@ func (x *Lexicon) Sounding(sound int) []uint32 {
 	return x.voiced[x.voicedEnds[sound]:x.voicedEnds[sound+1]]
 }
 
-// Find returns the id of key.
+// Find returns the id of key, or -1.
 func (x *Lexicon) Find(key string) (id int, ok bool) {
 	_, id = probe(x.slots, key, x.Key)
 	return id, id >= 0
@@ -152,7 +155,7 @@ func (x *Lexicon) AppendForms(dst []Form, id int) []Form {
 		form := binary.LittleEndian.Uint32(rest)
 		length, size := binary.Uvarint(rest[4:])
 		text := rest[4+size:][:length]
-		dst = append(dst, Form{form, unsafe.String(unsafe.SliceData(text), len(text))})
+		dst = append(dst, Form{form, View(text)})
 		if form&more == 0 {
 			return dst
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strconv"
 
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -17,7 +18,9 @@ func (x *Lexicon) Sections(s *search.Sections) {
 	search.Section(s, &x.voiced)
 	search.Section(s, &x.voicedEnds)
 	search.Section(s, &x.pairs)
+	search.Section(s, &x.pairEnds)
 	search.Section(s, &x.trigrams)
+	search.Section(s, (*[]uint64)(&x.attested))
 	x.Common.Sections(s)
 	x.Uncommon.Sections(s)
 	x.Sounds.Sections(s)
@@ -37,7 +40,7 @@ func (x *Lexicon) Save(w io.Writer) error {
 	if err := fresh.index(context.Background(), keys, sounds, 0, 2); err != nil {
 		return err
 	}
-	return search.Save(w, &fresh, search.Settings{"for": "spell"})
+	return search.Save(w, &fresh, search.Settings{"for": "spell", "sieved": strconv.FormatBool(x.sieved)})
 }
 
 // Open returns the lexicon in f, whose look-ups do not check for damage.
@@ -45,7 +48,7 @@ func Open(f *search.File, threads int) (*Lexicon, error) {
 	if kind := f.Settings()["for"]; kind != "spell" {
 		return nil, fmt.Errorf("%s: %w: it is for %s, not for spell", f.Name(), search.ErrMismatch, kind)
 	}
-	x := &Lexicon{}
+	x := &Lexicon{sieved: f.Settings()["sieved"] == "true"}
 	err := x.index(context.Background(), nil, nil, threads)
 	if err == nil {
 		err = f.Load(x)

@@ -12,27 +12,38 @@ type Pair struct {
 	Count         float64
 }
 
-// A pair is stored as two ids and an affinity in half nats above leastAffinity.
+// A pair is stored under its first id, as the second and then an affinity, in
+// steps above the least.
 const (
-	pairIDBits    = 14
 	affinityBits  = 4
-	leastAffinity = -1.5
+	affinityStep  = 0.75
+	leastAffinity = -4
 )
 
-func pairCode(first, second int) (code uint32, ok bool) {
-	return uint32(first<<pairIDBits|second) << affinityBits, uint(first|second) < 1<<pairIDBits
-}
-
 func (x *Lexicon) addPairs(pairs []Pair) {
+	if len(pairs) == 0 {
+		return
+	}
+	after := make([][]uint32, x.FirstUncommon)
+	x.LeastPair = math.Inf(1)
 	for _, p := range pairs {
+		x.LeastPair = min(x.LeastPair, p.Count)
 		first, _ := x.Find(p.First)
-		second, _ := x.Find(p.Second)
-		if code, ok := pairCode(first, second); ok {
-			affinity := math.Log(p.Count/x.Total) + float64(x.Commonest(first).Cost()+x.Commonest(second).Cost())
-			x.pairs = append(x.pairs, code|uint32(min(max(math.Round(2*(affinity-leastAffinity)), 0), 1<<affinityBits-1)))
+		if second, ok := x.Find(p.Second); ok && uint(first) < uint(len(after)) {
+			steps := math.Round((x.affinityAt(p.Count, first, second) - leastAffinity) / affinityStep)
+			after[first] = append(after[first], uint32(second)<<affinityBits|uint32(min(max(steps, 0), 1<<affinityBits-1)))
 		}
 	}
-	slices.Sort(x.pairs)
+	x.pairEnds = []uint32{0}
+	for _, seconds := range after {
+		slices.Sort(seconds)
+		x.pairs = append(x.pairs, seconds...)
+		x.pairEnds = append(x.pairEnds, uint32(len(x.pairs)))
+	}
+}
+
+func (x *Lexicon) affinityAt(count float64, first, second int) float64 {
+	return math.Log(count/x.Total) + float64(x.Commonest(first).Cost()+x.Commonest(second).Cost())
 }
 
 // HasPairs reports whether any pairs of words were counted.
@@ -41,15 +52,21 @@ func (x *Lexicon) HasPairs() bool { return len(x.pairs) > 0 }
 // Affinity says, in nats, how much likelier the second key is after the first
 // than elsewhere, if the two are known to go together.
 func (x *Lexicon) Affinity(first, second int) (nats float32, known bool) {
-	code, ok := pairCode(first, second)
-	if !ok {
+	if first < 0 || second < 0 || first+1 >= len(x.pairEnds) {
 		return 0, false
 	}
-	at, _ := slices.BinarySearch(x.pairs, code)
-	if at == len(x.pairs) || x.pairs[at]>>affinityBits != code>>affinityBits {
+	seconds, code := x.pairs[x.pairEnds[first]:x.pairEnds[first+1]], uint32(second)<<affinityBits
+	at, _ := slices.BinarySearch(seconds, code)
+	if at == len(seconds) || seconds[at]-code >= 1<<affinityBits {
 		return 0, false
 	}
-	return leastAffinity + float32(x.pairs[at]-code)/2, true
+	return leastAffinity + float32(seconds[at]-code)*affinityStep, true
+}
+
+// MostAffinity bounds that of two keys that are not known to go together. For
+// common words it is far below 0: had they any, they would have been counted.
+func (x *Lexicon) MostAffinity(first, second int) float32 {
+	return float32(x.affinityAt(x.LeastPair, first, second))
 }
 
 // Letters fall into 32 classes, of which 0 is the edge of the word. That keeps

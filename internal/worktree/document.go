@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"os"
 	"strings"
 	"unsafe"
 
@@ -27,9 +28,28 @@ type Document struct {
 // sniffed is how many bytes are read before a binary file is given up.
 const sniffed = 64 << 10
 
-// Read replaces the document by what r holds, unless that is not text.
+// Read replaces the document by what a file holds, unless that is not text.
 // Compressed content counts as text only in a file that was named.
-func (d *Document) Read(r io.Reader, f File, o corpora.Options) (isText bool, err error) {
+func (d *Document) Read(f File, o corpora.Options) (isText bool, err error) {
+	var r io.ReadCloser
+	switch {
+	case f.err != nil:
+		return false, f.err
+	case f.Path == "-":
+		return d.read(os.Stdin, f, o)
+	case f.named:
+		r, err = os.Open(f.Path)
+	default:
+		r, err = openRegular(f.Path)
+	}
+	if err != nil {
+		return false, Describe(err)
+	}
+	defer r.Close()
+	return d.read(r, f, o)
+}
+
+func (d *Document) read(r io.Reader, f File, o corpora.Options) (isText bool, err error) {
 	d.data.Reset()
 	d.mark, d.encoding, d.compressed = "", nil, false
 	if _, err := d.data.ReadFrom(io.LimitReader(r, sniffed)); err != nil {
@@ -38,17 +58,20 @@ func (d *Document) Read(r io.Reader, f File, o corpora.Options) (isText bool, er
 	head := d.data.Bytes()
 	marked := len(head) >= 3 && (head[0] >= 0xfe || string(head[:3]) == "\ufeff" || string(head[:3]) == "\x00\x00\xfe")
 	binary := isBinary(view(head))
-	plain := !marked && o.Encoding == "" && (!f.Named || !binary)
+	plain := !marked && o.Encoding == "" && (!f.named || !binary)
 	if plain && binary {
 		return false, nil
 	}
 	if len(head) == sniffed {
+		if info, err := os.Stat(f.Path); err == nil && info.Mode().IsRegular() {
+			d.data.Grow(int(info.Size()))
+		}
 		if _, err := d.data.ReadFrom(r); err != nil {
 			return false, Describe(err)
 		}
 	}
 	if d.Text = view(d.data.Bytes()); !plain {
-		if err := d.decode(f.Path, o); errors.Is(err, corpora.ErrWorkbook) || d.compressed && !f.Named {
+		if err := d.decode(f.Path, o); errors.Is(err, corpora.ErrWorkbook) || d.compressed && !f.named {
 			return false, nil
 		} else if err != nil {
 			return false, err

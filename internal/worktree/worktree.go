@@ -24,10 +24,17 @@ const (
 
 // A File is one to proofread.
 type File struct {
-	Path  string // starts as the path that it was found under
-	Named bool   // it was given itself, not found in a folder
+	Path string // starts as the path that it was found under
 	// WordLists are the paths of the lists that apply to it, outermost first.
 	WordLists []string
+	// Kept says that it was found in a folder of test data or of others' code,
+	// where a change may break something.
+	Kept bool
+	// IsStream says that it can be read only once.
+	IsStream bool
+
+	named bool  // it was given itself, not found in a folder
+	err   error // it is a folder that could not be listed
 }
 
 // A scope is what holds in a folder.
@@ -37,20 +44,24 @@ type scope struct {
 	own       rules
 	excludes  rules
 	wordLists []string
+	kept      bool
 }
 
 type walker struct {
 	ctx      context.Context
 	excludes []pattern
 	files    []File
-	seen     map[string]bool
+	seen     map[string]bool // nil if no file can come twice
 }
 
 // List returns the files under paths, each once, in the order given and then by
 // name. It leaves out what excludes or an [IgnoreFile] match, and lock files.
 // Within folders it also leaves out links, .git and what git ignores.
 func List(ctx context.Context, paths, excludes []string) ([]File, error) {
-	w := &walker{ctx: ctx, seen: map[string]bool{}}
+	w := &walker{ctx: ctx}
+	if len(paths) > 1 {
+		w.seen = map[string]bool{}
+	}
 	for _, glob := range excludes {
 		if _, err := path.Match(glob, ""); err != nil {
 			return nil, fmt.Errorf("cannot exclude %q: %w", glob, err)
@@ -100,7 +111,7 @@ func exists(path string) bool {
 func (w *walker) start(given string) error {
 	if given == "-" {
 		lists, err := WordLists(".")
-		w.files = append(w.files, File{given, true, lists})
+		w.files = append(w.files, File{Path: given, WordLists: lists, IsStream: true, named: true})
 		return err
 	}
 	info, err := os.Stat(given)
@@ -130,7 +141,7 @@ func (w *walker) start(given string) error {
 		}
 	}
 	if !info.IsDir() {
-		w.add(File{given, true, s.wordLists}, s.names)
+		w.add(File{Path: given, WordLists: s.wordLists, IsStream: !info.Mode().IsRegular(), named: true}, s.names)
 		return nil
 	}
 	return w.walk(given, s)
@@ -191,7 +202,8 @@ func readRules(path string, depth int) (r rules, err error) {
 func (w *walker) walk(folder string, s scope) error {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
-		return Describe(err)
+		w.files = append(w.files, File{Path: folder, err: Describe(err)})
+		return nil
 	}
 	s, err = s.enter(folder, true, func(name string) bool {
 		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
@@ -199,27 +211,40 @@ func (w *walker) walk(folder string, s scope) error {
 	if err = errors.Join(err, w.ctx.Err()); err != nil {
 		return err
 	}
-	above := slices.Clip(s.names)
+	// One allocation serves the names of all entries, and one cleaning their paths.
+	above, prefix := slices.Grow(slices.Clip(s.names), 1), strings.TrimSuffix(filepath.Join(folder, "x"), "x")
 	for _, e := range entries {
 		s.names = append(above, e.Name())
-		switch path := filepath.Join(folder, e.Name()); {
+		switch path := prefix + e.Name(); {
 		case slices.Contains([]string{".git", ".hg", ".svn"}, e.Name()), s.shuns(s.names, e.IsDir()), s.git.ignore(s.names, e.IsDir()):
 		case e.IsDir():
-			if err := w.walk(path, s); err != nil {
+			inner := s
+			inner.kept = s.kept || isKept(e.Name())
+			if err := w.walk(path, inner); err != nil {
 				return err
 			}
 		case e.Type().IsRegular():
-			w.add(File{path, false, s.wordLists}, s.names)
+			w.add(File{Path: path, WordLists: s.wordLists, Kept: s.kept}, s.names)
 		}
 	}
 	return nil
 }
 
 func (w *walker) add(f File, names []string) {
-	if key := strings.Join(names, "/"); !w.seen[key] && !isMachineMade(names[len(names)-1]) {
+	if w.seen != nil {
+		key := strings.Join(names, "/")
+		if w.seen[key] {
+			return
+		}
 		w.seen[key] = true
+	}
+	if !isMachineMade(names[len(names)-1]) {
 		w.files = append(w.files, f)
 	}
+}
+
+func isKept(folder string) bool {
+	return slices.Contains([]string{"testdata", "fixtures", "__fixtures__", "__snapshots__", "vendor", "third_party", "node_modules"}, folder)
 }
 
 // isMachineMade knows lock files and minified code, and the lists that would

@@ -35,7 +35,7 @@ func TestDocumentsAreWrittenBackAsTheyCame(t *testing.T) {
 	} {
 		var d Document
 		got := "binary"
-		isText, err := d.Read(strings.NewReader(test.data), File{Path: "a"}, corpora.Options{Encoding: test.encoding})
+		isText, err := d.read(strings.NewReader(test.data), File{Path: "a"}, corpora.Options{Encoding: test.encoding})
 		if isText {
 			got = "unwritable"
 			if data, ok := d.Encode("b" + d.Text[1:]); ok {

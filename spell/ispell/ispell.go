@@ -70,7 +70,7 @@ func List(ctx context.Context, speller *spell.Speller, r io.Reader, w io.Writer,
 	s := &dialogue{Options: options, speller: speller, out: bufio.NewWriter(w)}
 	return s.eachLine(ctx, r, func(line string) error {
 		for _, word := range words(line) {
-			if !speller.Correct(word) {
+			if !speller.IsCorrect(word) {
 				s.say(word)
 			}
 		}
@@ -175,7 +175,7 @@ func (s *dialogue) answer(line string) {
 	for offset, word := range words(line) {
 		suggestions := s.speller.Suggest(word, mostSuggestions)
 		// Latin-1 lacks the curly apostrophe, so Emacs sends "doesn t".
-		cut := s.Latin1 && strings.HasSuffix(word, "n") && strings.Contains(line, word+" t") && s.speller.Correct(word+"'t")
+		cut := s.Latin1 && strings.HasSuffix(word, "n") && strings.Contains(line, word+" t") && s.speller.IsCorrect(word+"'t")
 		if cut || slices.Equal(suggestions, []string{word}) {
 			if !s.terse {
 				s.say("*")

@@ -31,12 +31,9 @@ func readCounts(path string) (map[string]float64, error) {
 func readPairs(path string) (pairs []lexicon.Pair, err error) {
 	// The pairs were counted in this many times as much text as the words.
 	const scale = 45
-	const leastCount = 10e6 // halves the list
 	err = eachCounted(path, func(text string, count float64) {
 		first, second, _ := strings.Cut(text, " ")
-		if count >= leastCount {
-			pairs = append(pairs, lexicon.Pair{First: first, Second: second, Count: count / scale})
-		}
+		pairs = append(pairs, lexicon.Pair{First: first, Second: second, Count: count / scale})
 	})
 	return pairs, err
 }

@@ -40,7 +40,8 @@ func gather(scowl, modules string) (lexicon.Source, error) {
 	for _, text := range slices.Sorted(maps.Keys(words)) {
 		source.Entries = append(source.Entries, words[text].Entry)
 	}
-	return source, nil
+	source.Attested, err = attested(scowl, filepath.Join(modules, "@cspell"))
+	return source, err
 }
 
 // The levels of words, after the sizes of SCOWL's lists.
@@ -82,6 +83,10 @@ func (v vocabulary) addSCOWL(folder string) error {
 }
 
 func (v vocabulary) addJargon(folder string) error {
+	// These model-labelled terms fit a sentence just as a common word near them does.
+	for _, text := range strings.Fields("iff pointee pointees debuggee automagically") {
+		v[text] = &word{Entry: lexicon.Entry{Text: text, Level: jargonLevel}, jargon: true}
+	}
 	for _, name := range []string{"softwareTerms.txt.gz", "software-tools.txt", "networkingTerms.txt", "computing-acronyms.txt"} {
 		if err := v.addList(filepath.Join(folder, name), word{Entry: lexicon.Entry{Level: rareLevel}, jargon: true}); err != nil {
 			return err

@@ -19,7 +19,7 @@ func trained() *Model {
 func TestLearnedSlipsCarryOverToOtherWords(t *testing.T) {
 	var typo Typo
 	typo.Reset(trained(), "foto")
-	if learned, other := typo.Cost("photo", 2), typo.Cost("moto", 1); learned >= other {
+	if learned, other := typo.Cost("photo", 2, 99), typo.Cost("moto", 1, 99); learned >= other {
 		t.Errorf("f for ph costs %v, and f for m %v", learned, other)
 	}
 }
@@ -63,7 +63,8 @@ func TestAlignmentEqualsBruteForce(t *testing.T) {
 	for range 1000 {
 		typed, intended := word(), appendLetters(nil, word())
 		typo.Reset(model, typed)
-		if got, want := typo.align(intended, 0, len(typed), 20), typo.cheapest(intended, 0); got != want {
+		ceiling := random.Int32N(400)
+		if got, want := typo.align(intended, 0, len(typed), 20, ceiling), min(typo.cheapest(intended, 0), ceiling); got != want {
 			t.Fatalf("%q for %v costs %d, not %d", typed, intended, got, want)
 		}
 	}

@@ -66,8 +66,9 @@ func (t *Typo) priceAnew(site int, intended letter) int32 {
 }
 
 // Cost returns the cost of typing the word when key was meant. edits is the OSA
-// distance between the two, which bounds how far an explanation strays.
-func (t *Typo) Cost(key string, edits int) float32 {
+// distance between the two, which bounds how far an explanation strays. A cost
+// above ceiling may be given as any other above it.
+func (t *Typo) Cost(key string, edits int, ceiling float32) float32 {
 	t.intended = appendLetters(t.intended[:0], key)
 	intended, typed := t.intended, t.typed
 	start := 0
@@ -93,19 +94,19 @@ func (t *Typo) Cost(key string, edits int) float32 {
 	if edits > 1 {
 		shared = max(0, shared-1)
 	}
-	return float32(t.align(intended[start:len(intended)-shared], start, len(typed)-shared, edits)) / weightUnit
+	return float32(t.align(intended[start:len(intended)-shared], start, len(typed)-shared, edits, int32(min(ceiling*weightUnit, unreached))+1)) / weightUnit
 }
 
 const unreached = math.MaxInt32 / 2
 
 // align fills a table whose cell (i, j) is the least cost of typing j letters
-// from start on, for the first i intended ones.
-func (t *Typo) align(intended []letter, start, end, edits int) int32 {
+// from start on, for the first i intended ones, or else the ceiling.
+func (t *Typo) align(intended []letter, start, end, edits int, ceiling int32) int32 {
 	typed := t.typed[start:end]
 	width := len(typed) + 1
 	table := t.table[:0]
 	for range (len(intended) + 1) * width {
-		table = append(table, unreached)
+		table = append(table, ceiling)
 	}
 	t.table, table[0] = table, 0
 	longer := len(typed) - len(intended)
@@ -158,10 +159,13 @@ func (t *Typo) applyRules(intended []letter, start, width, first, last int) {
 			}
 			for ; fits != 0; fits &= fits - 1 {
 				end := bits.TrailingZeros64(fits)
-				if from := end - int(r.typedLength); from >= start {
+				from := end - int(r.typedLength)
+				if from < start {
+					continue
+				}
+				if before, cell := t.table[(i-int(r.intendedLength))*width+from-start], &t.table[i*width+end-start]; before < *cell {
 					slip := ruleSlip(number, letterAt(t.typed, from-1), letterAt(t.typed, end))
-					cell := &t.table[i*width+end-start]
-					*cell = min(*cell, t.table[(i-int(r.intendedLength))*width+from-start]+m.cost(&slip))
+					*cell = min(*cell, before+m.cost(&slip))
 				}
 			}
 		}

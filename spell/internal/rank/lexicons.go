@@ -39,7 +39,7 @@ func (l Lexicons) Lookup(word string) (best Listing, form lexicon.Form) {
 	key, capitals := word, lexicon.CaseOf(word)
 	bare := !strings.Contains(word, "'") && lexicon.IsASCII(word)
 	if !bare || capitals != lexicon.Lower {
-		key = View(lexicon.AppendKey(keyBuffer[:0], word))
+		key = lexicon.View(lexicon.AppendKey(keyBuffer[:0], word))
 	}
 	for layer, x := range l {
 		id, ok := x.Find(key)

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/fuzzy/fuzzy/internal/lexicon"
 	"github.com/fuzzy/fuzzy/kernels/edit"
@@ -96,11 +95,8 @@ type voice struct{ syllables, sound []byte }
 func (v *voice) set(key string) (syllables, sound string) {
 	v.syllables = lexicon.AppendSyllables(v.syllables[:0], key)
 	v.sound = lexicon.AppendSound(v.sound[:0], v.syllables)
-	return View(v.syllables), View(v.sound)
+	return lexicon.View(v.syllables), lexicon.View(v.sound)
 }
-
-// View returns b as a string, which lasts until b changes.
-func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 // New returns a ranker, with language-neutral costs if model is nil.
 func New(lexicons Lexicons, model *Model) *Ranker {

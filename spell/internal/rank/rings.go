@@ -3,6 +3,7 @@ package rank
 import (
 	"math"
 
+	"github.com/fuzzy/fuzzy/internal/lexicon"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -110,7 +111,7 @@ func (r *Ranker) searchRings(layer int) {
 				r.consider(layer, ring, int(x.FirstUncommon)+n.ID, int(n.Distance), 0)
 			}
 		case sounds:
-			for _, n := range r.within(x.Sounds, View(r.voice.sound), limit) {
+			for _, n := range r.within(x.Sounds, lexicon.View(r.voice.sound), limit) {
 				for _, id := range x.Sounding(n.ID) {
 					if !r.consider(layer, ring, int(id), unmeasured, int(n.Distance)) {
 						break // the rest are rarer still

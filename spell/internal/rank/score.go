@@ -2,7 +2,6 @@ package rank
 
 import (
 	"math"
-
 	"strings"
 
 	"github.com/fuzzy/fuzzy/internal/lexicon"
@@ -56,7 +55,7 @@ func (r *Ranker) consider(layer, ring, id, edits, soundsApart int) bool {
 	}
 	unrecognisable := edits > max(most, 1) || edits >= r.length && r.length > 1
 	var f features
-	if unrecognisable || room < r.scale.LeastSlip[min(edits, farEdits)] || !r.compare(&f, key, edits, room) {
+	if unrecognisable || room < r.scale.LeastSlip[min(edits, farEdits)] || !r.compare(&f, key, edits, room, r.reach.margin-margin+w[soundEdits]*float32(soundsApart)) {
 		return true
 	}
 	c := Candidate{Key: key, Edits: edits, Words: 1, First: -1, Last: -1, ring: ring}
@@ -80,8 +79,9 @@ func (r *Ranker) consider(layer, ring, id, edits, soundsApart int) bool {
 const farMargin = 4
 
 // compare sets the features that depend only on the two keys, the cheap ones
-// first. It gives up once they are sure to add more than room to the score.
-func (r *Ranker) compare(f *features, key string, edits int, room float32) bool {
+// first. It gives up once they are sure to add more than room to the score,
+// or turn out to add more than that and spare.
+func (r *Ranker) compare(f *features, key string, edits int, room, spare float32) bool {
 	if r.model == nil {
 		f[slipCost] = r.neutral.Cost(key)
 		return true
@@ -96,7 +96,7 @@ func (r *Ranker) compare(f *features, key string, edits int, room float32) bool 
 	if f.dot(w) > room {
 		return false
 	}
-	if syllables, sound := r.other.set(key); syllables != View(r.voice.syllables) {
+	if syllables, sound := r.other.set(key); syllables != lexicon.View(r.voice.syllables) {
 		f[syllableEdits] = float32(r.syllables.OSA(syllables, math.MaxInt))
 		f[soundEdits] = float32(r.sound.OSA(sound, math.MaxInt))
 		if typed := r.voice.syllables; len(typed) > 0 && len(syllables) > 0 {
@@ -106,12 +106,25 @@ func (r *Ranker) compare(f *features, key string, edits int, room float32) bool 
 			return false
 		}
 	}
-	f[slipCost] = r.typo.Cost(key, edits)
+	f[slipCost], f[rootSlipCost] = 0, 0
+	ceiling := dearestSlip(room+spare-f.dot(w), w)
+	f[slipCost] = r.typo.Cost(key, edits, ceiling)
 	if f[syllableEdits] == 0 {
 		// Who spells by ear makes many slips for one reason.
 		f[slipCost] = min(f[slipCost], byEarCost+byEarEditCost*float32(edits))
 	}
-	return true
+	return f[slipCost] <= ceiling
+}
+
+// dearestSlip returns the cost of a slip that adds room to a score.
+func dearestSlip(room float32, w *features) float32 {
+	const anySlip = 1000
+	a, b := float64(w[slipCost]), float64(w[rootSlipCost])
+	if a <= 0 || room > anySlip {
+		return anySlip
+	}
+	root := (math.Sqrt(b*b+4*a*float64(max(room, 0))) - b) / (2 * a)
+	return float32(root * root)
 }
 
 func flag(b bool) float32 {

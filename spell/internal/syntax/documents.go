@@ -76,7 +76,7 @@ func isLinkDefinition(line string) bool {
 // longestInline bounds the search for the end of inline code or of a tag.
 const longestInline = 2000
 
-// inline marks the code that one of the openers starts, in the line from i up to
+// inline marks the code that one of the openers starts, in the lines from i up to
 // next. Code may run into later lines. It returns the start of the line after.
 func (c *cutter) inline(i, next int) int {
 	for text := c.text; ; {
@@ -191,7 +191,14 @@ func tagEnd(text string, i int) int {
 func (c *cutter) restructured() {
 	text := c.text
 	c.openers.stops.Add("`")
+	// Only a line with "..", "::" or ">>" can be more than text and inline code.
+	signs := scanner{paired: true}
+	signs.stops.Add(".:>")
 	for i := 0; i < len(text); {
+		if plainEnd := c.lineStart(signs.next(text, i), i); plainEnd > i {
+			i = c.inline(i, plainEnd)
+			continue
+		}
 		line, indent, end := c.lineAt(i)
 		switch rest, isExplicit := strings.CutPrefix(line, ".. "); {
 		case strings.HasPrefix(line, ">>>"):

@@ -11,6 +11,8 @@ type scanner struct {
 	stops byteset.Set
 	marks [stretch / 64]uint64
 	end   int // of the marked stretch
+	// paired passes over most stops that no other follows.
+	paired bool
 }
 
 const stretch = 2048
@@ -24,6 +26,9 @@ func (s *scanner) before(text string, i, limit int) int {
 		if start := i &^ (stretch - 1); start+stretch != s.end {
 			s.end = start + stretch
 			s.stops.Mark(s.marks[:], text[start:min(s.end, len(text))])
+			for j := 0; s.paired && j < len(s.marks); j++ {
+				s.marks[j] &= s.marks[j]>>1 | 1<<63
+			}
 		}
 		if mark := s.marks[uint(i)%stretch/64] >> (uint(i) % 64); mark != 0 {
 			return i + bits.TrailingZeros64(mark)

@@ -320,7 +320,7 @@ func (x *lexer) blockValue(i int) (end int) {
 	if header, _, _ := strings.Cut(line, " #"); strings.Trim(header, "+-0123456789 ") != "" || i == 0 || x.text[i-1] != ' ' {
 		return i
 	}
-	_, indent, _ := x.lineAt(strings.LastIndexAny(x.text[:i], "\r\n") + 1)
+	_, indent, _ := x.lineAt(x.lineStart(i, 0))
 	return x.blockEnd(x.nextLine(i), indent)
 }
 

@@ -29,11 +29,12 @@ type Span struct {
 
 // A cutter collects spans. Text that is not marked is of the usual kind.
 type cutter struct {
-	text  string
-	spans []Span
-	done  int
-	usual Kind
-	isPod bool
+	text       string
+	spans      []Span
+	done       int
+	usual      Kind
+	isPod      bool
+	hasReturns bool
 
 	lineEnds, openers scanner
 }
@@ -58,7 +59,7 @@ func (c *cutter) extend(end int, kind Kind) {
 // Cut returns spans that cover text, the contents of the named file, in the
 // space of buffer.
 func Cut(buffer []Span, name, text string) []Span {
-	c := &cutter{text: text, spans: buffer[:0]}
+	c := &cutter{text: text, spans: buffer[:0], hasReturns: strings.Contains(text, "\r")}
 	c.lineEnds.stops.Add("\r\n")
 	switch format := c.formatOf(name); format {
 	case "md", "markdown", "mdx", "mkd", "rmd", "qmd":
@@ -134,7 +135,23 @@ func looksLikeProse(text string) bool {
 }
 
 // lineEnd returns the position of the line end at or after i.
-func (c *cutter) lineEnd(i int) int { return c.lineEnds.next(c.text, i) }
+func (c *cutter) lineEnd(i int) int {
+	if c.hasReturns {
+		return c.lineEnds.next(c.text, i)
+	}
+	if at := strings.IndexByte(c.text[min(i, len(c.text)):], '\n'); at >= 0 {
+		return i + at
+	}
+	return len(c.text)
+}
+
+// lineStart returns the start of the line that holds i, or least if that is later.
+func (c *cutter) lineStart(i, least int) int {
+	for i > least && c.text[i-1] != '\n' && c.text[i-1] != '\r' {
+		i--
+	}
+	return i
+}
 
 // nextLine returns the start of the line after the one that holds i.
 func (c *cutter) nextLine(i int) int {

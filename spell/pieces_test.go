@@ -1,0 +1,90 @@
+package spell
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/fuzzy/fuzzy/spell/internal/syntax"
+)
+
+func TestTokensEqualThoseOfALoopOverBytes(t *testing.T) {
+	random, p := rand.New(rand.NewPCG(5, 6)), newPiece()
+	for round := range 300 {
+		var text []byte
+		for range random.IntN(5000) {
+			text = append(text, byte(random.IntN(256)))
+			if random.IntN(300) == 0 {
+				text = append(text, strings.Repeat("a", random.IntN(1+10*round))...)
+			}
+		}
+		if round%3 == 0 {
+			text = text[:len(text)/pieceBytes*pieceBytes]
+		}
+		var spans []syntax.Span
+		var want, got [][3]int
+		for at, kind := 0, syntax.Kind(round%4); at < len(text); kind = (kind + 1 + syntax.Kind(random.IntN(3))) % 4 {
+			end := min(at+1+random.IntN(1+round*round/10), len(text))
+			for spans = append(spans, syntax.Span{End: end, Kind: kind}); at < end; {
+				start := at
+				for at < end && (text[at] >= 0x80 || isLetter(rune(text[at])) || strings.Contains("0123456789_'", string(text[at]))) {
+					at++
+				}
+				if at == start {
+					at++
+				} else if text[start]-'0' >= 10 {
+					want = append(want, [3]int{start, at, int(kind)})
+				}
+			}
+		}
+		p.each(string(text), spans, func(tokens int) {
+			for i := range tokens {
+				got = append(got, [3]int{p.starts[i], p.ends[i], int(p.kinds[i])})
+			}
+		})
+		if !slices.Equal(got, want) {
+			t.Fatalf("%q: got %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestHashesOfShortTokensAgree(t *testing.T) {
+	const text = "abcdefghijklmnopqrstuvwxyz"
+	for length := range 17 {
+		if got, want := shortHashOf(text, 0, length), hashOf(text[:length]); got != want {
+			t.Errorf("%d bytes: got %x, want %x", length, got, want)
+		}
+	}
+}
+
+func TestTallyEqualsCountingAll(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	token := func() trace { return traceOf(strconv.Itoa(random.IntN(12))) }
+	var counter tally
+	for range 200 {
+		traces, want := make([]trace, random.IntN(300)), map[[2]trace]uint32{}
+		for i := range traces {
+			traces[i] = token()
+			if want[[2]trace{0, traces[i]}]++; i > 0 {
+				want[[2]trace{traces[i-1] &^ traceKind, traces[i]}]++
+			}
+			traces[i] |= trace(random.IntN(4))
+		}
+		asked := make([][3]trace, 1+random.IntN(5))
+		counter.reset(3 * len(asked))
+		for i := range asked {
+			asked[i] = [3]trace{token(), token(), token()}
+			counter.wantBetween(asked[i][0], asked[i][1], asked[i][2])
+		}
+		counter.count(traces)
+		for _, a := range asked {
+			for _, pair := range [...][2]trace{{0, a[1]}, {a[0], a[1]}, {a[1], a[2]}} {
+				if got := counter.find(pair[0], pair[1]).count; got != want[pair] {
+					t.Fatalf("%v in %v: got %d, want %d", pair, traces, got, want[pair])
+				}
+			}
+		}
+	}
+}
