@@ -40,6 +40,21 @@ func (x savedHashes) Sections(s *search.Sections) {
 	search.Section(s, &x.Hashes.Lines)
 	search.Items(s, &x.Hashes.IDs)
 	x.index.Sections(s)
+	if !s.Loading() || s.Err() != nil {
+		return
+	}
+	h := x.Hashes
+	if len(h.IDs) == 0 {
+		h.IDs = nil
+	}
+	if x.index.NextID() != len(h.Lines) || h.IDs != nil && len(h.IDs) != len(h.Lines) || h.Bits < 0 || h.Bits > corpora.MaxHashBits {
+		s.Fail(search.ErrDamaged)
+		return
+	}
+	h.Codes = make([][]uint64, len(h.Lines))
+	for id := range h.Codes {
+		h.Codes[id], _ = x.index.Item(id)
+	}
 }
 
 // Save writes the index in a form that [LoadHashIndex] maps back.
@@ -62,13 +77,6 @@ func LoadHashIndex(ctx context.Context, f *search.File, threads int) (*HashIndex
 	}
 	if err := f.Load(savedHashes{x}); err != nil {
 		return nil, err
-	}
-	if len(x.Hashes.IDs) == 0 {
-		x.Hashes.IDs = nil
-	}
-	x.Hashes.Codes = make([][]uint64, x.index.NextID())
-	for id := range x.Hashes.Codes {
-		x.Hashes.Codes[id], _ = x.index.Item(id)
 	}
 	return x, nil
 }

@@ -56,6 +56,7 @@ func TestSmallTables(t *testing.T) {
 			{"product|price", "Running Shoe 8|85.99", "Running Shoe 8.5|85.99", "Running Shoe 85|85.99"},
 			{"product", "Phone 12", "Phone 12 Pro", "Phone 12 Pro Max", "Phone 13", "Batteries AA", "Batteries AAA", "Screws 3x4", "Screws 4x3"},
 			{"a|b|c", "Hooded Sweatshirt|Acme|Small", "Hooded Sweatshirt|Acme|Large"},
+			{"a|b", "Acme|Serial Adapter for the Rack CM8338A", "Acme|Serial Adapter for the Rack CM8338B", "Acme|Serial Adapter for the Rack CM8338", "Acme|Serial Adapter for the Rack CM8338Alc"},
 			{"course", "Programming in C", "Programming in C++", "Programming in C#"},
 			{"account|change", "Savings|-50", "Savings|50"},
 			{"name", "M\xfcller", "M\xf6ller"},

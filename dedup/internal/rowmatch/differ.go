@@ -75,13 +75,16 @@ func (f *differ) cells(c *column, x, y *value) difference {
 	for _, most := range [...]change{doubtful, lookalike} {
 		f.pairOff(&d, func(a, b string) bool {
 			kind := c.wordChange(a, b)
+			if min(len(a), len(b)) <= 2 && x.numberBits != 0 && c.role != address && !(isMark(a) && isMark(b)) {
+				kind = replaced // the suffix of a model is short for nothing
+			}
 			if kind <= most {
 				d.change, d.noisy = max(d.change, kind), d.noisy || kind <= doubtful
 			}
 			return kind <= most
 		})
 	}
-	f.weighRest(c, &d)
+	f.weighRest(c, x, y, &d)
 	if d.change > lookalike && sameNumbers && x.letters >= 8 && strings.Count(x.words(), " ") != strings.Count(y.words(), " ") && d.marks == 0 &&
 		len(f.x) > 0 && len(f.y) > 0 && edit.OSA(x.joined(), y.joined(), 1) <= 1 { // a slip and a stray space
 		d.change, d.noisy = doubtful, true
@@ -138,15 +141,15 @@ func (d *difference) joinWords(wholes, parts []string) (_, _ []string) {
 }
 
 // weighRest accounts for the words that found no partner.
-func (f *differ) weighRest(c *column, d *difference) {
+func (f *differ) weighRest(c *column, x, y *value, d *difference) {
 	if slices.ContainsFunc(f.x, isHonorific) && slices.ContainsFunc(f.y, isHonorific) {
 		d.change, d.unshared, d.marks = replaced, 1, 2
 		return
 	}
 	if d.shared > 0 {
-		// Beside the name, a lone letter is an initial, as in a list of authors.
+		// In a list, as of authors, a lone letter is an initial.
 		idle := func(word string) bool {
-			return isFiller(word) || c.brief && isHonorific(word) || c.role == plain && !c.brief && len(word) == 1 && !isMark(word)
+			return isFiller(word) || c.brief && isHonorific(word) || c.role == plain && c.lists && len(word) == 1 && x.numberBits|y.numberBits == 0
 		}
 		f.x, f.y = slices.DeleteFunc(f.x, idle), slices.DeleteFunc(f.y, idle)
 	}

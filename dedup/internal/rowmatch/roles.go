@@ -240,7 +240,10 @@ func castColumns(rows [][]string, o *Options) []column {
 		}
 		s := c.sample(rows, at)
 		l.headers, l.samples = append(l.headers, h), append(l.samples, s)
-		l.columns = append(l.columns, column{role: s.role(h.role()), dates: mostly(s.words, isDate), monthFirst: s.monthFirst(), brief: mostly(s.words, isBrief)})
+		l.columns = append(l.columns, column{
+			role: s.role(h.role()), dates: mostly(s.words, isDate), monthFirst: s.monthFirst(),
+			brief: mostly(s.words, isBrief), lists: mostly(s.cells, func(cell string) bool { return strings.Contains(cell, ",") }),
+		})
 	}
 	contacts := l.first(address, phone, email, birthDate) >= 0
 	titled := l.first(givenName, productName, fullName, otherName) >= 0

@@ -32,6 +32,7 @@ type column struct {
 	role              role
 	dates, monthFirst bool
 	brief             bool             // its cells have a few words
+	lists             bool             // its cells have commas
 	guessed           bool             // may be the surname, and not the name
 	information       float64          // in a cell, in nats, on average
 	filled            float64          // the share of cells

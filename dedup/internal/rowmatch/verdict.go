@@ -242,7 +242,7 @@ func (m *model) voteOnNames(c *column, d difference, anchored, unspaced bool) in
 			return doubts - inclines
 		}
 		return denies
-	case d.change == lookalike && short && wary, d.change == extended && slight && (d.marks > 0 && wary || unspaced):
+	case d.change == lookalike && short && wary, d.change == extended && slight && (d.marks > 0 && (wary || !anchored && d.unshared == 1) || unspaced):
 		return doubts
 	}
 	return 0
