@@ -123,6 +123,7 @@ func millionBodies(b *harness.B) {
 		_, large := system(corpora.PlummerPoints(1_000_000, 1)).solve(b, 1, request)
 		b.AtMost(fmt.Sprintf("a million bodies over 100,000, at %.0e", request), harness.Count(large.Seconds()/small.Seconds(), "x"), 13, "a million take "+harness.Time(large, 1).String())
 	}
-	_, took := system(corpora.ClusteredPoints[float64](100_000, 3, 100, 1)).solve(b, 1, 1e-6)
-	b.Record("100,000 bodies in 100 clusters, at 1e-06", harness.Time(took, 1), "")
+	_, small := system(corpora.ClusteredPoints[float64](100_000, 3, 100, 1)).solve(b, 1, 1e-6)
+	_, large := system(corpora.ClusteredPoints[float64](1_000_000, 3, 100, 1)).solve(b, 1, 1e-6)
+	b.Record("the same in 100 clusters, at 1e-06", harness.Count(large.Seconds()/small.Seconds(), "x"), "a million take "+harness.Time(large, 1).String())
 }
