@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -146,6 +147,15 @@ func TestFixInAnotherLanguage(t *testing.T) {
 	c := spellerOf(t, "wir\nmüssen\nMusen\nüber\ndie\nStraße").NewChecker(spell.CheckOptions{})
 	got, _, rest := c.Fix("a.txt", "Wir müsen uber die Strasse.")
 	if got != "Wir müsen über die Straße." || len(rest) != 1 || rest[0].Suggestions[0] != "müssen" {
+		t.Errorf("got %q, with %v left", got, rest)
+	}
+}
+
+func TestFixByAListLeavesElisionsInflectionsAndEnglish(t *testing.T) {
+	c := spellerOf(t, "il\na\nune\ndune\nsil\nnous\nvoyons\nla\nfenêtre\ncréâtes\nthé\nordinateur\nprogramme").NewChecker(spell.CheckOptions{})
+	const kept = "S'il n'a d'une dune, nous voyons ordinateurs creates.\n\nIt is the one that the other creates.\n\n"
+	got, _, rest := c.Fix("a.txt", kept+"Nous voyons la fenetre, la porgramme.")
+	if got != kept+"Nous voyons la fenêtre, la programme." || slices.ContainsFunc(rest, func(f spell.Finding) bool { return f.Line > 1 || strings.Contains(f.Word, "'") }) {
 		t.Errorf("got %q, with %v left", got, rest)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/fuzzy/fuzzy/corpora/english"
 	"github.com/fuzzy/fuzzy/internal/lexicon"
 	"github.com/fuzzy/fuzzy/search"
+	"github.com/fuzzy/fuzzy/spell/internal/rank"
 )
 
 // A Dictionary is the words of a language. It never changes, and any number of
@@ -87,6 +88,11 @@ func englishShare(words []corpora.Word) float64 {
 
 func findEnglish(word string) (id int, ok bool) {
 	return English().lexicon.Find(lexicon.Key(strings.TrimSuffix(word, "'s")))
+}
+
+func englishListing(word string) rank.Listing {
+	listing, _ := rank.Lexicons{English().lexicon}.Lookup(word)
+	return listing
 }
 
 func isOffensive(word string) bool {

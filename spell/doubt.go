@@ -38,6 +38,9 @@ const (
 
 const mostSuggestions = 5
 
+// smallWord is more than the cost of such words as "the" and "with".
+const smallWord = 7
+
 // shortest is the length of the shortest word worth a look.
 func (r *reader) shortest(use usage) int {
 	if r.all {
@@ -163,7 +166,6 @@ func (r *reader) judge(d *doubt, use usage) bool {
 	d.most = mostOdds(d)
 	d.dismissed = r.clears(d.most)
 	if len(found) > 0 && listing <= rank.OtherMarks {
-		const smallWord = 7 // the cost of such words as "the" and "with"
 		best := &d.options[0]
 		d.habitual = letters > 5 && best.Slip < cheapSlip && best.Key[0] == key[0] && d.attestation == lexicon.Unattested ||
 			d.isSwap() && best.Cost < smallWord || listing == rank.OtherMarks

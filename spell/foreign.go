@@ -60,22 +60,41 @@ func (c *census) isForeign(strict bool) bool {
 }
 
 func (r *reader) census(line string) (c census) {
+	const mostFields = 1 << 16
+	if len(r.fields) > mostFields || r.fields == nil {
+		r.fields = map[uint64]census{}
+	}
 	for field := range strings.FieldsSeq(line) {
-		word := lexicon.Normalize(strings.Trim(field, `()"'.,;:!?¿¡«»“”„`))
-		if capitals := lexicon.CaseOf(word); len(word) < 2 || !isWord(word) || capitals > lexicon.Title {
-			continue
+		hash := hashOf(field)
+		one, met := r.fields[hash]
+		if !met {
+			one = r.censusOfWord(lexicon.Normalize(strings.Trim(field, `()"'.,;:!?¿¡«»“”„`)))
+			r.fields[hash] = one
 		}
-		c.words++
-		if len(word) <= 5 && r.Lexicons[0].English && strings.Contains(foreignMarkers, " "+strings.ToLower(word)+" ") {
-			c.strange, c.markers = c.strange+1, c.markers+1
-			continue
-		}
-		_, stem, _ := r.Clitics(word)
-		if listing, _ := r.Lookup(stem); listing == rank.Unlisted {
-			if d := r.doubtOf(word, asWord); d == nil || !r.judge(d, asWord) || d.odds < plainOdds {
-				c.strange++
-			}
-		}
+		c.add(one)
 	}
 	return c
+}
+
+func (r *reader) censusOfWord(word string) census {
+	if len(word) < 2 || !isWord(word) || lexicon.CaseOf(word) > lexicon.Title {
+		return census{}
+	}
+	isEnglish := r.Lexicons[0].English
+	_, stem, _ := r.Clitics(word)
+	switch listing, _ := r.Lookup(stem); {
+	case isEnglish && len(word) <= 5 && strings.Contains(foreignMarkers, " "+strings.ToLower(word)+" "):
+		return census{1, 1, 1}
+	case !isEnglish && listing < rank.ListedRare && englishListing(word) == rank.Listed:
+		// In any other language, passages of English are the likeliest.
+		if id, _ := findEnglish(word); English().lexicon.Commonest(id).Cost() < smallWord {
+			return census{1, 1, 1}
+		}
+		return census{1, 1, 0}
+	case listing == rank.Unlisted:
+		if d := r.doubtOf(word, asWord); d == nil || !r.judge(d, asWord) || d.odds < plainOdds {
+			return census{1, 1, 0}
+		}
+	}
+	return census{1, 0, 0}
 }

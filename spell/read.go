@@ -23,6 +23,7 @@ type reader struct {
 	// Words are known by their hash and usage.
 	cleared hashSet
 	doubts  map[uint64]*doubt
+	fields  map[uint64]census // by the hash of what stands between spaces
 
 	// The rest is about one text.
 	text     string

@@ -2,6 +2,7 @@ package spell
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/fuzzy/fuzzy/internal/lexicon"
 	"github.com/fuzzy/fuzzy/spell/internal/rank"
@@ -29,14 +30,30 @@ func (r *reader) isSure(h *hearing) bool {
 		return false
 	case !isVeryUsual(h, c) && (h.around[1] != "" && !h.habitual || r.names.has(h.key)):
 		return false
-	case !x.HasPairs() && h.doubt.odds < 1:
-		return false // a plain list lacks many words, and says little of context
+	case !x.HasPairs() && !isSureByList(h, c):
+		return false
 	case c.Words > 1 && (h.around[1] != "" || h.capitals != lexicon.Lower):
 		return false
 	case !x.English:
 		return h.capitals != lexicon.Upper || c.Slip < cheapSlip && h.letters > 5
 	}
 	return isSureInEnglish(h, c, h.capitals == lexicon.Title && isInName(r.text, h.from, h.to))
+}
+
+// isSureByList allows for a user's list, which says nothing of context and lacks
+// many inflections, compounds and words borrowed from English.
+func isSureByList(h *hearing, c *choice) bool {
+	switch {
+	case h.doubt.odds < 1, englishListing(h.stem) == rank.Listed, strings.HasSuffix(c.Text(), "'s") && !strings.Contains(h.stem, "'"):
+		return false
+	case c.shape == rank.Swap, c.shape == rank.Doubling:
+		return true
+	case c.Key == h.key:
+		typed, meant := strings.ToLower(h.stem), strings.ToLower(c.Text())
+		addsMarks := len(meant) > len(typed) || lexicon.IsASCII(typed)
+		return addsMarks && (h.letters <= 5 || rank.LettersAfterPrefix(typed, meant) > 2)
+	}
+	return c.shape == rank.Inner && utf8.RuneCountInString(c.Key) != utf8.RuneCountInString(h.key) && rank.LettersAfterPrefix(h.key, c.Key) > 3
 }
 
 // isVeryUsual knows the misspellings that find their way into names too.

@@ -31,7 +31,7 @@ const (
 	listedShift       = -0.9 // as a rare word
 	otherCaseShift    = -2.5 // listed with other capitals, as acronyms are
 	attestedShift     = -0.5
-	technicalShift    = -1.1
+	wellAttestedShift = -1.1
 	longAttestedShift = -1.3 // short strings are attested by chance
 )
 
@@ -124,6 +124,11 @@ func (r *reader) hear(s *suspect) {
 		return
 	}
 	seen := r.tally.of(s.token)
+	// In a very long text even a slip comes more than once.
+	const book = 200_000 // tokens
+	if len(r.traces) > book {
+		seen.count /= uint32(len(r.traces) / book)
+	}
 	inCode := !s.alone || seen.in(syntax.Code)
 	if s.judged && r.clears(s.most+s.countShift(seen.count, inCode)) {
 		return
@@ -156,7 +161,7 @@ func ownOdds(d *doubt) float32 {
 	odds += shiftIf(d.capitals == lexicon.Upper, capitalsShift*float32(1+max(0, plenty-d.letters)))
 	odds += shiftIf(d.listing == rank.ListedRare, listedShift) + shiftIf(d.listing == rank.OtherCase, otherCaseShift) + shiftIf(d.letters == 2, twoLettersShift)
 	if d.attestation != lexicon.Unattested {
-		odds += attestedShift + shiftIf(d.attestation == lexicon.Technical, technicalShift) + shiftIf(d.letters > 3 && !d.isSwap(), longAttestedShift)
+		odds += attestedShift + shiftIf(d.attestation == lexicon.Technical || d.attestation == lexicon.Obscure && d.letters > 5, wellAttestedShift) + shiftIf(d.letters > 3 && !d.isSwap(), longAttestedShift)
 	}
 	return odds
 }

@@ -151,16 +151,21 @@ func (o *checkOptions) check(j *job, b *rows.Buffer, checker *spell.Checker, f w
 	if isText, err := document.Read(f, j.reading); !isText {
 		return err
 	}
-	findings := checker.Check(f.Path, document.Text)
-	if len(findings) == 0 || isStandardOutput(j, f.Path) {
+	var findings []spell.Finding
+	text, fixed := document.Text, 0
+	if (o.fix || o.diff) && !f.Kept {
+		text, fixed, findings = checker.Fix(f.Path, text)
+	} else {
+		findings = checker.Check(f.Path, text)
+	}
+	if len(findings)+fixed == 0 || isStandardOutput(j, f.Path) {
 		return nil
 	}
-	if (o.fix || o.diff) && !f.Kept && slices.ContainsFunc(findings, func(f spell.Finding) bool { return f.Sure }) {
-		text, fixed, remaining := checker.Fix(f.Path, document.Text)
+	if fixed > 0 {
 		switch data, ok := document.Encode(text); {
 		case !ok:
 			j.note("%s is left as it is, since it cannot be written back byte for byte", f.Path)
-			fixed, remaining = 0, findings
+			findings, fixed = checker.Check(f.Path, document.Text), 0
 		case o.diff:
 			b.Bytes = worktree.AppendDiff(b.Bytes, f.Path, document.WithMark(document.Text), document.WithMark(text))
 		default:
@@ -168,7 +173,6 @@ func (o *checkOptions) check(j *job, b *rows.Buffer, checker *spell.Checker, f w
 				return err
 			}
 		}
-		findings = remaining
 		o.fixed.Add(int64(fixed))
 	}
 	o.remaining.Add(int64(len(findings)))

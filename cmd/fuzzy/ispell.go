@@ -18,9 +18,8 @@ import (
 
 type ispellOptions struct {
 	dictionaryFlags
-	pipe, list bool
-	version    int
-	personal   string
+	pipe, list, version bool
+	personal            string
 }
 
 func newIspellCommand() *cobra.Command {
@@ -38,7 +37,7 @@ program's name. In Emacs: (setq ispell-program-name "fuzzy").`,
 	flags := cmd.Flags()
 	flags.BoolVarP(&o.pipe, "pipe", "a", false, "answer each line as it arrives")
 	flags.BoolVarP(&o.list, "list", "l", false, "print just the unknown words")
-	flags.CountVarP(&o.version, "version", "v", "print the version of the protocol")
+	flags.BoolVarP(&o.version, "version", "v", false, "print the version of the protocol")
 	flags.StringVarP(&o.personal, "personal", "p", "", "keep personal words in `FILE` (default ~/"+worktree.WordsFile+")")
 	o.register(cmd, "d")
 	// Editors pass these options of ispell's, which change nothing here.
@@ -55,7 +54,7 @@ program's name. In Emacs: (setq ispell-program-name "fuzzy").`,
 
 func (o *ispellOptions) run(j *job, args []string) error {
 	switch {
-	case o.version > 0:
+	case o.version:
 		_, err := fmt.Fprintln(j.out, ispell.Banner)
 		return err
 	case !o.pipe && !o.list, strings.Join(args, "") != "":

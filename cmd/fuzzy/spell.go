@@ -3,11 +3,13 @@ package main
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fuzzy/fuzzy/internal/parallel"
 	"github.com/fuzzy/fuzzy/internal/rows"
+	"github.com/fuzzy/fuzzy/spell"
 )
 
 type spellOptions struct {
@@ -53,7 +55,7 @@ func (o *spellOptions) run(j *job, args []string) error {
 		columns = append(columns, "suggestion_"+strconv.Itoa(i+1))
 	}
 	j.columns(columns...)
-	words := 0
+	words, caches := 0, make([]suggestionCache, j.threads)
 	for batch, err := range batches {
 		if err != nil {
 			return err
@@ -62,7 +64,7 @@ func (o *spellOptions) run(j *job, args []string) error {
 		err = j.parallelRows(len(batch.Entries), func(run *parallel.Run, b *rows.Buffer) error {
 			for i := range run.All {
 				b.Text(batch.Entries[i])
-				for _, suggestion := range speller.Suggest(batch.Entries[i], o.count) {
+				for _, suggestion := range caches[run.Worker].suggest(speller, batch.Entries[i], o.count) {
 					b.Text(suggestion)
 				}
 				b.End()
@@ -75,4 +77,21 @@ func (o *spellOptions) run(j *job, args []string) error {
 	}
 	j.stat("words", words)
 	return nil
+}
+
+// A suggestionCache pays because running text repeats its unknown words.
+type suggestionCache map[string][]string
+
+func (m *suggestionCache) suggest(speller *spell.Speller, word string, count int) []string {
+	const mostWords = 1 << 16
+	suggestions, met := (*m)[word]
+	if !met {
+		if *m == nil || len(*m) >= mostWords {
+			*m = suggestionCache{}
+		}
+		word = strings.Clone(word)
+		suggestions = speller.Suggest(word, count)
+		(*m)[word] = suggestions
+	}
+	return suggestions
 }

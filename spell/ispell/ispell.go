@@ -68,9 +68,19 @@ func Serve(ctx context.Context, speller *spell.Speller, r io.Reader, w io.Writer
 // List writes the unknown words in r to w, one a line, as "ispell -l" does.
 func List(ctx context.Context, speller *spell.Speller, r io.Reader, w io.Writer, options Options) error {
 	s := &dialogue{Options: options, speller: speller, out: bufio.NewWriter(w)}
+	const mostVerdicts = 1 << 17
+	verdicts := map[string]bool{}
 	return s.eachLine(ctx, r, func(line string) error {
+		if len(verdicts) > mostVerdicts {
+			clear(verdicts)
+		}
 		for _, word := range words(line) {
-			if !speller.IsCorrect(word) {
+			correct, met := verdicts[word]
+			if !met {
+				correct = speller.IsCorrect(word)
+				verdicts[strings.Clone(word)] = correct
+			}
+			if !correct {
 				s.say(word)
 			}
 		}
@@ -199,28 +209,45 @@ func (s *dialogue) answer(line string) {
 // an address is one word, which is correct; a TeX command is none.
 func words(line string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		letters := []rune(line)
-		inWord := func(i int) bool {
-			return i < len(letters) && (unicode.IsLetter(letters[i]) || unicode.IsMark(letters[i]) || unicode.IsDigit(letters[i]))
-		}
-		for i, fieldEnd, machine := 0, 0, false; i < len(letters); i++ {
-			if !inWord(i) {
+		mayHoldAddress := strings.Contains(line, "://") || strings.Contains(line, "@")
+		counted, offset := 0, 0
+		for i, fieldEnd := 0, 0; i < len(line); {
+			start := i
+			if i = wordEnd(line, i); i == start {
+				_, size := utf8.DecodeRuneInString(line[i:])
+				i += size
 				continue
 			}
-			start := i
-			if i >= fieldEnd {
-				for fieldEnd = i; fieldEnd < len(letters) && !unicode.IsSpace(letters[fieldEnd]); {
-					fieldEnd++
+			if mayHoldAddress && start >= fieldEnd {
+				fieldEnd = len(line)
+				if at := strings.IndexFunc(line[start:], unicode.IsSpace); at >= 0 {
+					fieldEnd = start + at
 				}
-				field := string(letters[i:fieldEnd])
-				machine = strings.Contains(field, "://") || strings.Contains(field, "@") && strings.Contains(field, ".")
+				if field := line[start:fieldEnd]; strings.Contains(field, "://") || strings.Contains(field, "@") && strings.Contains(field, ".") {
+					i = fieldEnd
+				}
 			}
-			for i < fieldEnd && (machine || inWord(i) || (letters[i] == '\'' || letters[i] == '’') && inWord(i+1)) {
-				i++
-			}
-			if (start == 0 || letters[start-1] != '\\') && !yield(start, string(letters[start:i])) {
+			counted, offset = start, offset+utf8.RuneCountInString(line[counted:start])
+			if (start == 0 || line[start-1] != '\\') && !yield(offset, line[start:i]) {
 				return
 			}
 		}
 	}
+}
+
+// wordEnd returns the end of the letters and digits from start on, and of the
+// apostrophes between them.
+func wordEnd(line string, start int) int {
+	end := start
+	for i := start; i < len(line); {
+		r, size := utf8.DecodeRuneInString(line[i:])
+		switch {
+		case uint32(r|0x20)-'a' < 26, uint32(r)-'0' < 10, r >= utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsMark(r) || unicode.IsDigit(r)):
+			end = i + size
+		case r != '\'' && r != '’', i != end, i == start:
+			return end
+		}
+		i += size
+	}
+	return end
 }

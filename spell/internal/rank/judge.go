@@ -44,8 +44,10 @@ func (l Lexicons) Clitics(word string) (before, stem, after string) {
 	case at <= 0 || at == len(word)-1:
 	case strings.HasSuffix(word, "'s") || strings.HasSuffix(word, "'S"):
 		return "", word[:len(word)-2], word[len(word)-2:]
-	case !l[0].English && (utf8.RuneCountInString(word[:at]) <= 2 || l.elides(word[:at])) && len(word)-at > 2:
-		if listing, _ := l.Lookup(word); listing == Unlisted && word[0] < utf8.RuneSelf {
+	case !l[0].English && word[0] < utf8.RuneSelf && (utf8.RuneCountInString(word[:at]) <= 2 || l.elides(word[:at])):
+		// The whole may spell another word but for its apostrophe, as "d'une" does.
+		whole, _ := l.Lookup(word)
+		if rest, _ := l.Lookup(word[at+1:]); whole == Unlisted && len(word)-at > 2 || whole <= OtherMarks && rest >= ListedRare {
 			return word[:at+1], word[at+1:], ""
 		}
 	}

@@ -1,6 +1,9 @@
 package rank
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // A Shape is how a typed word differs from a candidate.
 type Shape uint8
@@ -13,6 +16,16 @@ const (
 	AtEnd                 // an extra or wrong letter at either end
 	Far                   // several edits
 )
+
+// LettersAfterPrefix counts those of typed from its first difference on. They are
+// few if it may be another inflection of meant.
+func LettersAfterPrefix(typed, meant string) int {
+	prefix, _ := sharedEnds(typed, meant)
+	for prefix > 0 && prefix < len(typed) && !utf8.RuneStart(typed[prefix]) {
+		prefix--
+	}
+	return utf8.RuneCountInString(typed[prefix:])
+}
 
 // ShapeOf compares the key that was typed with a candidate for it.
 func ShapeOf(key string, c *Candidate) Shape {
