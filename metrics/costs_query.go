@@ -53,6 +53,19 @@ func (q *costQuery[T, L]) column(letter L) []int {
 //nolint:unused // it is called through a generic interface
 func (q *costQuery[T, L]) upTo(item T, limit int) int {
 	q.text = q.appendLetters(q.text[:0], item)
+	// Long items may lie far closer than the limit, so narrower bands come first.
+	const firstSlack = 32
+	least, step := q.least(len(q.query), len(q.text)), q.insert+q.remove
+	for slack := firstSlack; 8*slack < min(len(q.query), len(q.text)) && step > 0 && slack < (limit-least)/step/2; slack *= 2 {
+		if cost := q.within(least + slack*step); cost <= least+slack*step {
+			return cost
+		}
+	}
+	return q.within(limit)
+}
+
+//nolint:unused // it is called through a generic interface
+func (q *costQuery[T, L]) within(limit int) int {
 	rows, columns := len(q.query), len(q.text)
 	least := q.least(rows, columns)
 	if least > limit {

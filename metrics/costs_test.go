@@ -110,3 +110,15 @@ func TestCostsOutOfRange(t *testing.T) {
 		}
 	}
 }
+
+func TestCostsOfLongPairs(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 10))
+	for range 40 {
+		costs := randomCosts(rng)
+		a, b := randomPair(rng, 300, 600)
+		want := plainCost(costs, reference.Letters(a), reference.Letters(b))
+		if got := must(WithCosts(costs)).Distance(a, b); got != want {
+			t.Fatalf("%v from %q to %q: got %d, want %d", costs, a, b, got, want)
+		}
+	}
+}

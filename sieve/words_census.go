@@ -100,10 +100,10 @@ func (c *wordCensus) work(edits int, tables bool) int {
 
 func (c *wordCensus) groupWork(length int, count float64, edits, gap int, tables bool) float64 {
 	single, block := float64(wordstore.SingleWork(length)), float64(lanes.Work(length, edits))
-	if length > lanes.MaxLength {
-		block = lanes.Width * single
-	}
 	all := math.Ceil(count/lanes.Width) * block
+	if length > lanes.MaxLength {
+		all, block = count*single, lanes.Width*single
+	}
 	if edits >= wideEdits && wideQuery <= length && length <= lanes.MaxLength && !tables {
 		return float64(wideWork(int(count), length, edits))
 	}

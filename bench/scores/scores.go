@@ -147,12 +147,16 @@ func manyAgainstMany(b *harness.B, d dataset, m measure) {
 	took, same := c.batch(c.queries[:bestQueries], search.Nearest(1))
 	report("best match", "extractOne", "best", bestQueries, 5)(took, same)
 	if closest := c.closest(); closest != nil {
-		took = b.BestFunc(1, func() {
+		took = b.BestFunc(runs, func() {
 			for i, query := range c.queries[:bestQueries] {
 				same = near(closest(query), best[i]) && same
 			}
 		})
-		report("best match, no index", "extractOne", "best", bestQueries, 0)(took, same)
+		target := 1.0
+		if m.Measure == metrics.Levenshtein {
+			target = 5
+		}
+		report("best match, no index", "extractOne", "best", bestQueries, target)(took, same)
 	}
 }
 

@@ -223,8 +223,8 @@ func genes(b *harness.B) {
 	ours := ask(b, 1, index, queries, search.Nearest(1))
 	scan := ask(b, 1, build(b, items, search.Scan(metrics.Levenshtein)), queries, search.Nearest(1))
 	b.Compare(harness.Comparison{
-		What: "nearest gene, evaluations", Peer: "scan", Target: 5, Answers: ours.agrees(scan), Ours: ours.evaluations, Theirs: scan.evaluations,
+		What: "nearest gene, evaluations", Peer: "scan", Itself: true, Target: 5, Answers: ours.agrees(scan), Ours: ours.evaluations, Theirs: scan.evaluations,
 		Note: fmt.Sprintf("of %d genes, the scan skips some by their length", len(items)),
 	})
-	b.Compare(harness.Comparison{What: "nearest gene, time", Peer: "scan", Target: 1, Answers: ours.agrees(scan), Ours: ours.time, Theirs: scan.time})
+	b.Compare(harness.Comparison{What: "nearest gene, time", Peer: "scan", Itself: true, Target: 1, Answers: ours.agrees(scan), Ours: ours.time, Theirs: scan.time})
 }

@@ -48,7 +48,7 @@ func otherScripts(b *harness.B) {
 		want := withoutText(b, jobs[0].output)
 		for i, s := range scripts {
 			b.Compare(harness.Comparison{
-				What: fmt.Sprintf("%s, d=%d", s.name, edits), Peer: "the same in ASCII", Target: 1 / s.slower,
+				What: fmt.Sprintf("%s, d=%d", s.name, edits), Peer: "the same in ASCII", Itself: true, Target: 1 / s.slower,
 				Ours: jobs[i+1].perQuery(), Theirs: jobs[0].perQuery(),
 				Answers: harness.Agree(withoutText(b, jobs[i+1].output) == want),
 			})
@@ -70,7 +70,7 @@ func chineseWords(b *harness.B, shapes []string) {
 		ours := newJob(b, chinese, slips(random, chinese, 10000, letter), "-d", limit)
 		inTurns(b, 3, ascii, ours)
 		b.Compare(harness.Comparison{
-			What: fmt.Sprintf("5,000 Chinese letters by Zipf's law, d=%d", edits), Peer: "ASCII of the same lengths",
+			What: fmt.Sprintf("5,000 Chinese letters by Zipf's law, d=%d", edits), Peer: "ASCII of the same lengths", Itself: true,
 			Target: 1.0 / 3, Ours: ours.perQuery(), Theirs: ascii.perQuery(),
 		})
 	}
@@ -87,17 +87,23 @@ func slips(random *rand.Rand, entries []string, n int, letter func(rune) rune) [
 	return queries
 }
 
-// otherModes sets other kinds of search beside the scan of the same list.
-func otherModes(b *harness.B) {
-	words, queries := small.words(b), queriesAt(b, 3)
-	random := rand.New(rand.NewPCG(3, 4))
-	phrases := make([]string, len(words))
+// randomPhrases returns n phrases of 20 to 100 letters.
+func randomPhrases(random *rand.Rand, words []string, n int) []string {
+	phrases := make([]string, n)
 	for i := range phrases {
 		for length := 20 + random.IntN(70); len(phrases[i]) < length; {
 			phrases[i] += " " + words[random.IntN(len(words))]
 		}
 		phrases[i] = phrases[i][1:min(len(phrases[i]), 101)]
 	}
+	return phrases
+}
+
+// otherModes sets other kinds of search beside the scan of the same list.
+func otherModes(b *harness.B) {
+	words, queries := small.words(b), queriesAt(b, 3)
+	random := rand.New(rand.NewPCG(3, 4))
+	phrases := randomPhrases(random, words, len(words))
 	typed := slips(random, phrases, 5000, func(rune) rune { return 'a' + random.Int32N(26) })
 	for _, mode := range []struct {
 		name          string
@@ -109,14 +115,16 @@ func otherModes(b *harness.B) {
 		{"words, nearest 5", words, queries, "-n 5"},
 		{"20 to 100 letters, d=1", phrases, typed, "-d 1"},
 		{"20 to 100 letters, d=3", phrases, typed, "-d 3"},
-		{"20 to 100 letters, d=8", phrases, typed, "-d 8"},
-		{"20 to 100 letters, nearest 5", phrases, typed[:500], "-n 5"},
+		{"20 to 100 letters, d=8", phrases, typed[:2000], "-d 8"},
+		{"20 to 100 letters, nearest 5", phrases, typed[:150], "-n 5"},
+		{"words, ratio at least 0.85", words, queries[:3000], "--score ratio --min-score 0.85"},
 	} {
 		args := strings.Fields(mode.args)
-		ours, scan := newJob(b, mode.list, mode.queries, args...), newJob(b, mode.list, mode.queries, append(args, "--index", "scan")...)
+		ours := newJob(b, mode.list, mode.queries, append(args, "--index=sieve")...)
+		scan := newJob(b, mode.list, mode.queries, append(args, "--index=scan")...)
 		inTurns(b, 2, ours, scan)
 		b.Compare(harness.Comparison{
-			What: "64,000 entries: " + mode.name, Peer: "the lane scan", Ours: ours.perQuery(), Theirs: scan.perQuery(),
+			What: "64,000 entries: " + mode.name, Peer: "the lane scan", Itself: true, Ours: ours.perQuery(), Theirs: scan.perQuery(),
 			Answers: harness.Agree(b.SameFiles(ours.output, scan.output)),
 		})
 	}
@@ -136,7 +144,7 @@ func tiers(b *harness.B) {
 		widest := len(jobs) - 1
 		for i, j := range jobs[:widest] {
 			c := harness.Comparison{
-				What: fmt.Sprintf("%s, d=%d, %v", small.name, edits, supported[i]), Peer: supported[widest].String(),
+				What: fmt.Sprintf("%s, d=%d, %v", small.name, edits, supported[i]), Peer: supported[widest].String(), Itself: true,
 				Ours: j.perQuery(), Theirs: jobs[widest].perQuery(), Answers: harness.Agree(b.SameFiles(j.output, jobs[widest].output)),
 			}
 			if supported[i] == kernels.AVX2 {

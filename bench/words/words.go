@@ -27,6 +27,7 @@ func Suite() harness.Suite {
 			{Name: "libraries", Run: againstLibraries},
 			{Name: "scripts", Run: otherScripts},
 			{Name: "modes", Run: otherModes},
+			{Name: "auto", Run: automatic},
 			{Name: "tiers", Run: tiers},
 		},
 	}
