@@ -6,6 +6,8 @@ import (
 
 	"github.com/fuzzy/fuzzy/internal/repay"
 	"github.com/fuzzy/fuzzy/internal/wordstore"
+	"github.com/fuzzy/fuzzy/kernels"
+	"github.com/fuzzy/fuzzy/kernels/lanes"
 	"github.com/fuzzy/fuzzy/metrics"
 	"github.com/fuzzy/fuzzy/search"
 )
@@ -76,7 +78,7 @@ func (e *prefixEngine) scanWork() int {
 	if e.method.Metric == metrics.LCS {
 		return 100 * int(e.size) // which has no lanes
 	}
-	return int(e.size)
+	return int(e.size) * lanes.Slowness(kernels.Active())
 }
 
 // walkWork returns the work of a walk within so many edits.

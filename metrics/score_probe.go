@@ -6,7 +6,6 @@ package metrics
 
 import (
 	"math"
-	"sort"
 
 	"github.com/fuzzy/fuzzy/internal/wordstore"
 	"github.com/fuzzy/fuzzy/kernels/edit"
@@ -20,7 +19,7 @@ type scoreProbe struct {
 	sweeper                 *lanes.Sweeper
 	scanner                 scanner
 	plain, sorted, distinct form
-	jaro                    memo[jaroCounts]
+	jaro                    jaroBatch
 	shared                  sharedTokens
 	partial                 partialBatch
 	table                   shareTable
@@ -157,47 +156,4 @@ func (p *scoreProbe) ratios(f *form, span search.Span, weight fraction, out []fl
 			improve(&out[i], ratio)
 		}
 	})
-}
-
-type jaroCounts struct{ unpaired, inOrder, prefix lanes.Counts }
-
-// bestJaro returns the highest score of an item with so many pairs.
-func (p *scoreProbe) bestJaro(length, pairs int) float64 {
-	best := jaroCount{a: len(p.plain.letters), b: length, pairs: pairs}
-	if p.store.score == JaroWinkler {
-		best.prefix = min(pairs, winklerPrefix)
-	}
-	return best.score()
-}
-
-func (p *scoreProbe) jaros(span search.Span, length int, least float64, out []float64) {
-	query := p.plain.letters
-	counts := p.jaro.of(span.Start, Infinite, func(c *jaroCounts) {
-		planes := p.plain.planes(span.Start)
-		p.sweeper.Jaro(&c.unpaired, &c.inOrder, planes, query)
-		if p.store.score == JaroWinkler {
-			p.sweeper.Prefix(&c.prefix, planes, query[:min(len(query), winklerPrefix)])
-		}
-	})
-	unpaired, inOrder, prefix := inBlock(counts.unpaired[:], span), inBlock(counts.inOrder[:], span), inBlock(counts.prefix[:], span)
-	a, b := float64(len(query)), float64(length)
-	// With fewer pairs than this, the best order and bonus fall short of least.
-	fewest := 0
-	if least > 0 {
-		fewest = sort.Search(min(len(query), length), func(pairs int) bool { return p.bestJaro(length, pairs) >= least })
-	}
-	for i := range out {
-		pairs := len(query) - int(unpaired[i])
-		if pairs < fewest {
-			out[i] = 0
-			continue
-		}
-		disorder := pairs - int(inOrder[i])
-		if prefix[i] > 0 {
-			c := jaroCount{len(query), length, pairs, disorder, int(prefix[i])}
-			out[i] = 0 - c.score()
-		} else {
-			out[i] = 0 - jaroFraction(a, b, pairs, disorder).value()
-		}
-	}
 }

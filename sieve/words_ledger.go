@@ -13,6 +13,8 @@ import (
 
 	"github.com/fuzzy/fuzzy/internal/repay"
 	"github.com/fuzzy/fuzzy/internal/wordstore"
+	"github.com/fuzzy/fuzzy/kernels"
+	"github.com/fuzzy/fuzzy/kernels/lanes"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -29,7 +31,9 @@ const (
 )
 
 // copyWork is what one more copy of the words costs to sort and lay out.
-func copyWork(words *wordstore.Words) int { return 26*words.Len() + words.Size()*3/5 }
+func copyWork(words *wordstore.Words) int {
+	return (26*words.Len() + words.Size()*3/5) / lanes.Slowness(kernels.Active())
+}
 
 // A wordUsage sums up some searches.
 type wordUsage struct {

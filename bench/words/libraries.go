@@ -34,7 +34,7 @@ func againstLibraries(b *harness.B) {
 			run     library
 			exact   bool
 			queries int // the slow ones get a sample
-		}{{"vellum", runVellum, true, 3000}, {"sajari/fuzzy", runSajari, false, math.MaxInt}, {"rapidfuzz cdist", runRapidfuzz, true, 1500}} {
+		}{{"vellum", runVellum, true, 1500}, {"sajari/fuzzy", runSajari, false, math.MaxInt}, {"rapidfuzz cdist", runRapidfuzz, true, 750}} {
 			queries := harness.Sample(queriesAt(b, edits), peer.queries)
 			ours := newJob(b, words, queries, "-d", strconv.Itoa(edits))
 			inTurns(b, 3, ours)

@@ -187,6 +187,14 @@ func Work(length, limit int) int {
 	return length * ((length + 7) / 8)
 }
 
+// Slowness is about how many times as long a row takes on a tier as on AVX2.
+func Slowness(tier kernels.Tier) int {
+	if tier == kernels.Portable {
+		return 8
+	}
+	return 1
+}
+
 func (q *Query) measureHamming() (work int) {
 	j := &q.job
 	padding := j.columns - q.length

@@ -214,11 +214,14 @@ func (s *Sweeper) Windows(common *Counts, p *Planes, query []rune, length int, v
 	}
 }
 
-// Jaro pairs the query's letters with those of each word as Jaro's score does.
-// It counts the query's letters that found no partner, and those that are in order.
-func (s *Sweeper) Jaro(unpaired, inOrder *Counts, p *Planes, query []rune) {
-	// Letters d apart may pair if either string has 2d+2 letters, or d is 0.
-	reach := max(max(len(query), p.columns)/2-1, 0)
+// jaroReach returns how far apart paired letters may lie. Letters d apart may
+// pair if either string has 2d+2 letters, or d is 0.
+func jaroReach(p *Planes, query []rune) int { return max(max(len(query), p.columns)/2-1, 0) }
+
+// JaroPairs pairs the query's letters with those of each word as Jaro's score
+// does, and counts the query's letters that found no partner.
+func (s *Sweeper) JaroPairs(unpaired *Counts, p *Planes, query []rune) {
+	reach := jaroReach(p, query)
 	near := rows(&s.extra, 2*reach+1)
 	setAll(near, 0xff)
 	for d := max(len(query)/2, 1); d <= reach; d++ {
@@ -226,22 +229,26 @@ func (s *Sweeper) Jaro(unpaired, inOrder *Counts, p *Planes, query []rune) {
 		copy(near[(reach-d)*rowSize:], longEnough)
 		copy(near[(reach+d)*rowSize:], longEnough)
 	}
-	taken, edges := rows(&s.state, p.columns), rows(&s.edge, len(query))
-	clear(taken)
-	// The k-th paired letters of the two lie within reach too, so one band
-	// serves both passes.
-	pass := func(kernel func(*job), out *Counts) {
-		for i, letter := range query {
-			first, end := band{reach, reach, p.columns}.span(i, 1)
-			j := &s.job
-			j.state, j.extra, j.edge = taken[first*rowSize:], near[max(first-i+reach, 0)*rowSize:], edges[i*rowSize:]
-			s.sweep(kernel, p, first, end, letter)
-		}
-		*out = Counts{}
-		s.tally(out, edges, edges)
+	clear(rows(&s.state, p.columns))
+	s.jaroPass(s.kernels.pairRow, unpaired, p, query)
+}
+
+// JaroOrder counts the pairs that are in order. It must directly follow
+// [Sweeper.JaroPairs] of the same planes and query.
+func (s *Sweeper) JaroOrder(inOrder *Counts, p *Planes, query []rune) {
+	// The k-th paired letters of the two lie within reach too.
+	s.jaroPass(s.kernels.orderRow, inOrder, p, query)
+}
+
+func (s *Sweeper) jaroPass(kernel func(*job), out *Counts, p *Planes, query []rune) {
+	j, reach, edges := &s.job, jaroReach(p, query), rows(&s.edge, len(query))
+	for i, letter := range query {
+		first, end := band{reach, reach, p.columns}.span(i, 1)
+		j.state, j.extra, j.edge = s.state[first*rowSize:], s.extra[max(first-i+reach, 0)*rowSize:], edges[i*rowSize:]
+		s.sweep(kernel, p, first, end, letter)
 	}
-	pass(s.kernels.pairRow, unpaired)
-	pass(s.kernels.orderRow, inOrder)
+	*out = Counts{}
+	s.tally(out, edges, edges)
 }
 
 // Gains say what an alignment earns for putting a letter of a word against a

@@ -105,9 +105,9 @@ func checkSweeps(t *testing.T, sweepers []*Sweeper, query []rune, words []string
 		return n
 	}, counted(func(s *Sweeper, c *Counts) { s.Prefix(c, p, query) }))
 	check("unpaired", func(word []rune) int { pairs, _ := reference.Jaro(query, word); return len(query) - pairs },
-		counted(func(s *Sweeper, c *Counts) { s.Jaro(c, new(Counts), p, query) }))
+		counted(func(s *Sweeper, c *Counts) { s.JaroPairs(c, p, query) }))
 	check("in order", func(word []rune) int { pairs, disorder := reference.Jaro(query, word); return pairs - disorder },
-		counted(func(s *Sweeper, c *Counts) { s.Jaro(new(Counts), c, p, query) }))
+		counted(func(s *Sweeper, c *Counts) { s.JaroPairs(c, p, query); s.JaroOrder(c, p, query) }))
 	gains := &Gains{Equal: 255, Other: 100, Except: map[rune][]Exception{'a': {{'b', 254}, {'c', 0}}}}
 	check("gain", func(word []rune) int { return plainGain(gains, query, word) }, func(s *Sweeper) func(int) int {
 		var out [PlaneWidth]uint16
