@@ -51,7 +51,7 @@ func Build(ctx context.Context, entries []string, options Options) (*Index, erro
 }
 
 // Within returns the entries at most so many edits from query: nearest first,
-// and in the order of the list on a tie.
+// and in the order of the list on a tie. For a score, use [Index.AtLeast].
 func (x *Index) Within(query string, edits int) []Match {
 	return x.matches(query, search.Within(float64(edits)))
 }

@@ -20,11 +20,12 @@ type Options struct {
 	Metric search.Measure[string]
 	// Fold says what to ignore in entries and queries. Matches keep their text.
 	Fold metrics.Fold
-	// Index is one of [IndexNames]; the default is "auto". All give the same
-	// answers.
+	// Index is one of [IndexNames]. The default, "auto", is the one to use. All
+	// give the same answers.
 	Index string
-	// Queries and Limits say what searches to expect, where that is known. They
-	// only let the index prepare at once what it would otherwise learn it needs.
+	// Queries and Limits say how many searches to expect, and of what kind. With
+	// them the index prepares at once what will repay. Without, it learns that
+	// from the searches, which at the worst takes twice the time.
 	Queries int
 	Limits  search.Limits
 	// Prepare lists more limits, in edits, to prepare for at once, as before saving.
@@ -38,7 +39,8 @@ func IndexNames() []string {
 	return append([]string{"auto", "scan", "sieve", "fst"}, indexes.StructureNames()...)
 }
 
-// Method returns the way of indexing that the options come to, folding included.
+// Method returns the way of indexing that the options come to, folding included,
+// for [search.Build]. It fails if the index cannot serve the metric.
 func (o Options) Method() (search.Method[string], error) {
 	if o.Metric == nil {
 		o.Metric = metrics.Levenshtein

@@ -1,16 +1,3 @@
-// Package search is the contract between metrics and indexes, and all that
-// indexes share.
-//
-// Every job asks one question: which items lie within a distance of this one?
-// A [Measure] says what distance means, a [Method] arranges the items so that
-// few need measuring, and an [Index] answers with what brute force would: the
-// same items, in the same order.
-//
-//	index, err := search.Build(ctx, points, search.Scan(search.Func(distance)), search.Options{})
-//	nearest, err := index.Search(nil, query, search.Nearest(5))
-//
-// Most programs need only [Build], [Index] and [Limits]. The interfaces are for
-// those who add a metric or an index; package searchtest checks their work.
 package search
 
 import "context"

@@ -20,7 +20,7 @@ func Load[T any](f *File, method Method[T], options Options) (*Index[T], error) 
 }
 
 // Sections implements [Flat], so that an index can be saved, alone or within
-// another structure. Its items must be of a type that [SavedItems] holds.
+// another structure. Its items must be of a type that [Items] takes.
 func (x *Index[T]) Sections(s *Sections) {
 	x.writing.Lock()
 	defer x.writing.Unlock()
@@ -102,9 +102,9 @@ func (x *Index[T]) listPart(s *Sections, p *part[T]) {
 	switch {
 	case kept:
 	case s.saving != nil:
-		NewSavedItems(p.size, p.item).Sections(s)
+		newSavedItems(p.size, p.item).Sections(s)
 	case s.Loading():
-		items := NewSavedItems[T](0, nil)
+		items := newSavedItems[T](0, nil)
 		items.Sections(s)
 		keeper = items
 	}

@@ -12,10 +12,10 @@ type Keeper[T any] interface {
 	Item(position int) T
 }
 
-// A SavedItems holds items in sections, and gives any one of them in constant
+// A savedItems holds items in sections, and gives any one of them in constant
 // time without allocating. It can hold strings, values without pointers, and
 // slices of such values.
-type SavedItems[T any] struct {
+type savedItems[T any] struct {
 	data   []byte
 	starts []int64 // of each item in data, and the end; none for plain values
 	guard  Guard
@@ -23,9 +23,9 @@ type SavedItems[T any] struct {
 	width  int          // of a value, or of an element of a slice
 }
 
-// NewSavedItems copies the n items that item returns.
-func NewSavedItems[T any](n int, item func(i int) T) *SavedItems[T] {
-	s := new(SavedItems[T])
+// newSavedItems copies the n items that item returns.
+func newSavedItems[T any](n int, item func(i int) T) *savedItems[T] {
+	s := new(savedItems[T])
 	switch t := reflect.TypeFor[T](); {
 	case t.Kind() == reflect.String:
 		s.kind, s.width = reflect.String, 1
@@ -82,7 +82,7 @@ type sliceHeader struct {
 	capacity int
 }
 
-func (s *SavedItems[T]) bytes(item *T) []byte {
+func (s *savedItems[T]) bytes(item *T) []byte {
 	if s.kind == reflect.Struct {
 		return bytesOf(unsafe.Slice(item, 1))
 	}
@@ -91,7 +91,7 @@ func (s *SavedItems[T]) bytes(item *T) []byte {
 }
 
 // Len returns the number of items.
-func (s *SavedItems[T]) Len() int {
+func (s *savedItems[T]) Len() int {
 	if s.kind == reflect.Struct {
 		return len(s.data) / s.width
 	}
@@ -99,7 +99,7 @@ func (s *SavedItems[T]) Len() int {
 }
 
 // Item returns the i-th item, which must not be changed. It calls [Touch].
-func (s *SavedItems[T]) Item(i int) (item T) {
+func (s *savedItems[T]) Item(i int) (item T) {
 	if s.kind == reflect.Struct {
 		data := s.data[i*s.width:][:s.width]
 		Touch(s.guard, data)
@@ -121,7 +121,7 @@ func (s *SavedItems[T]) Item(i int) (item T) {
 }
 
 // Sections implements [Flat].
-func (s *SavedItems[T]) Sections(sections *Sections) {
+func (s *savedItems[T]) Sections(sections *Sections) {
 	if s.kind == reflect.Invalid {
 		sections.Opaque()
 	}
@@ -133,13 +133,13 @@ func (s *SavedItems[T]) Sections(sections *Sections) {
 	LazySection(sections, &s.starts, &s.guard)
 }
 
-// Items lists a slice of whatever [SavedItems] holds, such as strings. Loading
-// it takes time for each item, and measuring leaves it out.
+// Items lists a slice of strings, of values without pointers, or of slices of
+// such values. Loading it takes time for each item, and measuring leaves it out.
 func Items[T any](s *Sections, field *[]T) {
 	if s.saving == nil && s.file == nil {
 		return
 	}
-	saved := NewSavedItems(len(*field), func(i int) T { return (*field)[i] })
+	saved := newSavedItems(len(*field), func(i int) T { return (*field)[i] })
 	if saved.Sections(s); !s.Loading() || s.err != nil {
 		return
 	}

@@ -73,6 +73,22 @@ func (c *wordCensus) chance(length int) float64 {
 	return math.Exp(-(c.telling[known] + usual*float64(length-known)) / float64(max(length, 1)))
 }
 
+// blockWork is [lanes.Work], but knows that the lanes cannot give up on a block
+// within a start that its words share.
+func (c *wordCensus) blockWork(length, edits int) int {
+	if edits > lanes.BandLimit {
+		return lanes.Work(length, edits)
+	}
+	shared, _ := slices.BinarySearch(c.telling[1:], 1.0)
+	return min(shared+lanes.Work(length, edits), length)
+}
+
+// trueWork corrects the work that the lanes counted, in the same way.
+func (c *wordCensus) trueWork(counted, edits int) int {
+	length := max(c.lengths[len(c.lengths)/2], 1)
+	return counted * c.blockWork(length, edits) / lanes.Work(length, edits)
+}
+
 func (c *wordCensus) siftWork(edits int) int {
 	if c.sifting[edits] == 0 {
 		c.sifting[edits] = 1 + c.work(edits, true)
@@ -82,13 +98,16 @@ func (c *wordCensus) siftWork(edits int) int {
 
 // work returns the mean for a query within so many edits, with tables or without.
 func (c *wordCensus) work(edits int, tables bool) int {
-	const queries, oneEditWork = 4, 50
-	if tables && edits <= 1 {
-		return oneEditWork
-	}
+	const queries, oneEditWork, letterWork = 4, 50, 2
 	total, spread := 0.0, c.spread(edits)
 	for i := range queries {
 		query := c.lengths[(2*i+1)*len(c.lengths)/(2*queries)]
+		if tables {
+			if total += float64(letterWork * query); edits <= 1 {
+				total += oneEditWork
+				continue
+			}
+		}
 		for length := max(query-spread, 0); length <= query+spread; length++ {
 			first, _ := slices.BinarySearch(c.lengths, length)
 			end, _ := slices.BinarySearch(c.lengths, length+1)
@@ -99,7 +118,7 @@ func (c *wordCensus) work(edits int, tables bool) int {
 }
 
 func (c *wordCensus) groupWork(length int, count float64, edits, gap int, tables bool) float64 {
-	single, block := float64(wordstore.SingleWork(length)), float64(lanes.Work(length, edits))
+	single, block := float64(wordstore.SingleWork(length)), float64(c.blockWork(length, edits))
 	all := math.Ceil(count/lanes.Width) * block
 	if length > lanes.MaxLength {
 		all, block = count*single, lanes.Width*single

@@ -88,6 +88,9 @@ func (e *wordEngine) review(usage *wordUsage) (edits int, repays bool) {
 	defer l.Unlock()
 	l.asked, l.usage.queries = l.asked+usage.queries, l.usage.queries+usage.queries
 	for reach, u := range usage.byReach {
+		if u.queries > 0 && u.widening == 0 {
+			u.work = e.census().trueWork(u.work, reach)
+		}
 		sum := &l.usage.byReach[reach]
 		*sum = reachUsage{sum.queries + u.queries, sum.work + u.work, sum.widening + u.widening}
 	}
@@ -105,8 +108,14 @@ func (e *wordEngine) foresee(queries int, l search.Limits) (edits int, repays bo
 	if queries < fewQueries || l.Count > 0 || !(l.Distance <= MaxEdits) || e.words.Len() == 0 {
 		return 0, false
 	}
-	usage, edits := wordUsage{queries: 1}, int(max(l.Distance, 0))
-	usage.byReach[max(edits, 1)] = reachUsage{queries: 1, work: e.census().work(edits, false)}
+	edits = int(max(l.Distance, 0))
+	scan := e.census().work(edits, false)
+	if edits == 0 {
+		// These tables take the place of the copy to scan, and cost about twice as much.
+		return 0, float64(scan-e.census().siftWork(0))*float64(queries) > float64(copyWork(e.words))
+	}
+	usage := wordUsage{queries: 1}
+	usage.byReach[edits] = reachUsage{queries: 1, work: scan}
 	return e.bestTables(&usage, queries)
 }
 

@@ -67,7 +67,7 @@ func workloads(b *harness.B) (all []workload) {
 	add("Cyrillic words, -i -d 1", cyrillic, 1500, plain, search.Within(1)).fold.Case = true
 	add("Chinese words, -n 5", chinese, 300, plain, search.Nearest(5))
 	add("repeated words, -d 1", repeats, 1000, plain, search.Within(1))
-	add("web addresses, -d 2", addresses, 2000, plain, search.Within(2))
+	add("web addresses, -d 1", addresses, 1000, plain, search.Within(1))
 	add("phrases, -d 8", phrases, 600, plain, search.Within(8))
 	add("phrases, -n 5", phrases, 60, plain, search.Nearest(5))
 	add("names, at least 0.9", names, 600, metrics.Ratio, search.AtLeast(0.9))

@@ -36,6 +36,12 @@ func Run[T any](t *testing.T, method search.Method[T], measure search.Measure[T]
 	t.Run("saved", s.testSaved)
 }
 
+// Verify is the part of [Run] that asks queries, for an index that is already
+// built on items. It returns the first wrong answer.
+func Verify[T any](index *search.Index[T], measure search.Measure[T], items, queries []T) error {
+	return compare(index, suite[T]{measure: measure}.oracle(items), queries, nil)
+}
+
 type suite[T any] struct {
 	method         search.Method[T]
 	measure        search.Measure[T]
