@@ -1,6 +1,10 @@
 package distributed
 
-import "github.com/fuzzy/fuzzy/internal/setsieve"
+import (
+	"math/bits"
+
+	"github.com/fuzzy/fuzzy/internal/setsieve"
+)
 
 // A candidate is a document as one task of the join knows it.
 type candidate struct {
@@ -60,10 +64,14 @@ func (c *cursor) candidate() candidate {
 	d := candidate{c.document(), roles(c.number()), setsieve.Sparse{Size: c.upTo(mostInPiece)}}
 	n := c.upTo(len(c.rest))
 	d.set.Blocks, d.set.Masks = make([]uint64, n), make([]uint64, n)
-	last := uint64(0)
+	last, members := uint64(0), 0
 	for i := range n {
 		last += c.number()
 		d.set.Blocks[i], d.set.Masks[i] = last, c.word()
+		members += bits.OnesCount64(d.set.Masks[i])
+	}
+	if members == 0 || members > d.set.Size {
+		c.fail()
 	}
 	return d
 }

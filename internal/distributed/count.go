@@ -6,23 +6,11 @@
 package distributed
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/setsieve"
 )
-
-// A token of 0 is a shingle that only one document has.
-type token uint64
-
-func newToken(documents uint64, first place) token {
-	return token(min(bits.Len64(documents-1), 62))<<placeBits | token(first)
-}
-
-// documents returns a bound on how many have the shingle.
-func (t token) documents() int { return 1 << (t >> placeBits) }
-func (t token) first() place   { return place(t) & (1<<placeBits - 1) }
 
 type counter struct {
 	*outbox

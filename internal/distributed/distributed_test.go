@@ -251,6 +251,18 @@ func TestNoTaskIsSwamped(t *testing.T) {
 	}
 }
 
+func TestTokensAreFoundAcrossPages(t *testing.T) {
+	var table tokenTable
+	want := []token{tokensAPage - 1, tokensAPage, 3*tokensAPage + 5}
+	for _, number := range append([]token{1, 3*tokensAPage + 6}, want...) {
+		table.set(int(number), number)
+	}
+	got := slices.Concat(slices.Collect(table.between(2, 3*tokensAPage+6))...)
+	if got = slices.DeleteFunc(got, func(t token) bool { return t == 0 }); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestFaultsNameTheirPlace(t *testing.T) {
 	e := newEngine(t, Job{Parts: 1, PartBytes: 1000}, []string{strings.Repeat("word ", 500)}, 1, 0)
 	good := []byte(`{"text": "fine"}`)

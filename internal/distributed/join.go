@@ -34,6 +34,9 @@ type roster struct {
 func (j *joiner) take(_ kind, key int64, entries *cursor) error {
 	for entries.more() {
 		c := entries.candidate()
+		if entries.damaged {
+			return errDamaged
+		}
 		if key == heldKey {
 			j.held = append(j.held, c)
 		} else if j.sets != nil {

@@ -15,7 +15,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/setsieve"
 	"github.com/fuzzy/fuzzy/metrics"
 )
@@ -25,8 +24,7 @@ type router struct {
 	piece     place
 	firstRow  uint64
 	documents []pieceDocument
-	repeats   [][]byte
-	tokens    []token // by the piece's numbers
+	tokens    tokenTable
 
 	blocks []block
 	set    setsieve.Sparse
@@ -50,7 +48,13 @@ func (r *router) take(k kind, key int64, entries *cursor) error {
 	case pieceFirstRow:
 		r.firstRow = entries.number()
 	case pieceRepeats:
-		r.repeats = append(r.repeats, entries.rest)
+		for at := r.piece; entries.more(); {
+			var t token
+			if at, t = entries.repeat(at); at-r.piece > mostInPiece {
+				return errDamaged
+			}
+			r.tokens.set(int(at-r.piece), t)
+		}
 	default:
 		for entries.more() {
 			r.documents = append(r.documents, entries.pieceDocument())
@@ -59,40 +63,8 @@ func (r *router) take(k kind, key int64, entries *cursor) error {
 	return nil
 }
 
-// readTokens makes room at once for the shingles of all documents but the last.
-func (r *router) readTokens() error {
-	if known := r.documents[len(r.documents)-1].known; cap(r.tokens) < known {
-		r.tokens = pages.Make[token](known + known/8)
-	} else {
-		r.tokens = r.tokens[:cap(r.tokens)]
-		clear(r.tokens)
-	}
-	for _, body := range r.repeats {
-		entries := cursor{rest: body}
-		for at := r.piece; entries.more(); {
-			var t token
-			at, t = entries.repeat(at)
-			number := uint64(at - r.piece)
-			if entries.damaged || number > mostInPiece {
-				return errDamaged
-			}
-			if missing := int(number) + 1 - len(r.tokens); missing > 0 {
-				r.tokens = append(r.tokens, make([]token, missing)...)
-			}
-			r.tokens[number] = t
-		}
-	}
-	return nil
-}
-
 func (r *router) endKey() error {
 	slices.SortFunc(r.documents, func(a, b pieceDocument) int { return cmp.Compare(a.number, b.number) })
-	if len(r.documents) == 0 {
-		return errDamaged
-	}
-	if err := r.readTokens(); err != nil {
-		return err
-	}
 	copied := make([]bool, len(r.documents))
 	for i := range r.documents {
 		d := &r.documents[i]
@@ -111,7 +83,8 @@ func (r *router) endKey() error {
 			}
 		}
 	}
-	r.documents, r.repeats = nil, nil
+	r.documents = nil
+	r.tokens.clear()
 	return nil
 }
 
@@ -131,17 +104,19 @@ func (r *router) gather(d *pieceDocument) (inherited int, err error) {
 	for runs.more() {
 		first, length := runs.upTo(mostInPiece), runs.upTo(mostInPiece)
 		size += length
-		for _, t := range r.tokens[min(first, len(r.tokens)):min(first+length, len(r.tokens))] {
-			if t == 0 {
-				continue
+		for tokens := range r.tokens.between(first, first+length) {
+			for _, t := range tokens {
+				if t == 0 {
+					continue
+				}
+				if repeated++; t.first() < own {
+					inherited++
+				}
+				if len(blocks) == 0 || blocks[len(blocks)-1].first != t&^63 {
+					blocks = append(blocks, block{first: t &^ 63})
+				}
+				blocks[len(blocks)-1].mask |= 1 << (t & 63)
 			}
-			if repeated++; t.first() < own {
-				inherited++
-			}
-			if len(blocks) == 0 || blocks[len(blocks)-1].first != t&^63 {
-				blocks = append(blocks, block{first: t &^ 63})
-			}
-			blocks[len(blocks)-1].mask |= 1 << (t & 63)
 		}
 	}
 	if r.blocks = blocks; runs.damaged {
