@@ -67,11 +67,7 @@ func TestManualPackages(t *testing.T) {
 			files = append(files, file)
 		}
 		if !slices.ContainsFunc(doc.Examples(files...), func(e *doc.Example) bool { return e.Output != "" }) {
-			report := t.Errorf
-			if strings.Contains(p.ImportPath, "/kernels") || p.Name == "searchtest" {
-				report = t.Logf
-			}
-			report("%s has no example with an output", p.ImportPath)
+			t.Errorf("%s has no example with an output", p.ImportPath)
 		}
 	}
 }

@@ -31,7 +31,7 @@ func TestManualReference(t *testing.T) {
 }
 
 func reference(root *cobra.Command) string {
-	commands := slices.DeleteFunc(commandTree(root), func(cmd *cobra.Command) bool { return cmd.HasSubCommands() })
+	commands := slices.DeleteFunc(commandTree(root), func(cmd *cobra.Command) bool { return cmd.HasSubCommands() || cmd.Hidden })
 	shared := sharedFlags(commands)
 
 	page := "<!-- Written by TestManualReference in cmd/fuzzy, from the commands' definitions. -->\n\n" +
