@@ -79,36 +79,44 @@ type Clustering struct {
 type member struct{ cluster, edits int32 }
 
 // Cluster merges identical reads, sums their sizes, and groups them, going by
-// falling size and then in the order that they were added.
+// falling size and then in the order that they were added. On both strands, a
+// read and its reverse complement are identical.
 func (p *Pool) Cluster(ctx context.Context, options ClusterOptions) (*Clustering, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	order := p.byAbundance()
 	identity, edits, _ := options.Limit.resolve()
 	g := grouping{ClusterOptions: options, edits: edits, rule: seqsieve.Rule{
 		Global: identity == 0, Identity: identity, Overhang: options.Overhang,
 		Hamming: options.Hamming, BothStrands: options.Strands.both(PlusStrand, p.Alphabet),
 	}}
+	sizes, merged := p.sizes, []twins(nil)
+	if g.rule.BothStrands {
+		merged, sizes = p.mergeStrands()
+	}
+	order := byAbundance(sizes)
 	g.items = make([]string, len(order))
 	for rank, distinct := range order {
 		g.items[rank] = p.letters.At(int(distinct))
 	}
 	if options.Linkage == cluster.DirectionalLinkage {
-		g.sizes = search.Reorder(p.sizes, order)
+		g.sizes = search.Reorder(sizes, order)
 	}
 	joined, err := g.join(ctx)
 	if err != nil {
 		return nil, err
 	}
-	c := &Clustering{pool: p, ranks: make([]int32, len(order)), members: make([]member, len(order))}
+	c := &Clustering{pool: p, ranks: make([]int32, len(sizes)), members: make([]member, len(order))}
 	for rank, leader := range joined { // a leader comes before its members
 		c.ranks[order[rank]] = int32(rank)
 		if c.members[rank] = (member{c.members[leader.ID].cluster, int32(leader.Distance)}); leader.ID == rank {
 			c.members[rank].cluster = int32(len(c.Clusters))
 			c.Clusters = append(c.Clusters, Cluster{Centroid: int(p.firsts[order[rank]])})
 		}
-		c.Clusters[c.members[rank].cluster].Size += p.sizes[order[rank]]
+		c.Clusters[c.members[rank].cluster].Size += sizes[order[rank]]
+	}
+	for _, pair := range merged {
+		c.ranks[pair.later] = c.ranks[pair.earlier]
 	}
 	targets, rule := seqsieve.Unindexed(&p.letters), g.rule
 	c.finders.New = func() any { return targets.NewFinder(rule) }

@@ -61,6 +61,18 @@ func plainClusters(reads []dna.Sequence, linkage cluster.Linkage, edits func(que
 	return centroids
 }
 
+// onFirstStrands turns each read whose reverse complement came first.
+func onFirstStrands(reads []dna.Sequence) []dna.Sequence {
+	reads, seen := slices.Clone(reads), map[string]bool{}
+	for i, read := range reads {
+		if minus := dna.ReverseComplement(read.Letters); seen[minus] {
+			reads[i].Letters = minus
+		}
+		seen[reads[i].Letters] = true
+	}
+	return reads
+}
+
 func TestClustersEqualTheirDefinitions(t *testing.T) {
 	made := corpora.NewSequencer(3)
 	for _, length := range []int{5, 14, 70} {
@@ -94,13 +106,17 @@ func TestClustersEqualTheirDefinitions(t *testing.T) {
 				o.Limit, indexes = dna.Identity(0.9), indexes[:2]
 				budget = func(query string) int { return min(len(query)/10, len(query)-1) }
 			}
-			want := plainClusters(reads, o.Linkage, edits, budget)
+			turned := reads
+			if o.Strands == dna.BothStrands {
+				turned = onFirstStrands(reads)
+			}
+			want := plainClusters(turned, o.Linkage, edits, budget)
 			for o.Threads, o.Index = range indexes {
 				got := must(pool.Cluster(t.Context(), o))
 				for i, read := range reads {
 					at, distance := got.Member(i)
-					if centroid := got.Centroid(at).Letters; centroid != want[read.Letters] || distance != edits(read.Letters, centroid) || got.Hit(i).Distance != distance {
-						t.Fatalf("%+v: %s joins %s at %d edits, not %s", o, read.Letters, centroid, distance, want[read.Letters])
+					if centroid := got.Centroid(at).Letters; centroid != want[turned[i].Letters] || distance != edits(read.Letters, centroid) || got.Hit(i).Distance != distance {
+						t.Fatalf("%+v: %s joins %s at %d edits, not %s", o, read.Letters, centroid, distance, want[turned[i].Letters])
 					}
 				}
 			}
@@ -120,6 +136,16 @@ func TestManyConnectedReadsEqualAnotherIndex(t *testing.T) {
 	options.Index.Scan = true
 	if want := must(pool.Cluster(t.Context(), options)); !slices.Equal(got.Clusters, want.Clusters) {
 		t.Errorf("got %d clusters, want %d", len(got.Clusters), len(want.Clusters))
+	}
+}
+
+func TestBothStrandsOfAReadAreMerged(t *testing.T) {
+	pool := poolOf(t, []dna.Sequence{{Title: "slip;size=3", Letters: "AAAG"}, {Title: "a;size=2", Letters: "AAAC"}, {Title: "b;size=3", Letters: "GTTT"}})
+	for _, linkage := range []cluster.Linkage{cluster.GreedyLinkage, cluster.ConnectedLinkage, cluster.DirectionalLinkage} {
+		got := must(pool.Cluster(t.Context(), dna.ClusterOptions{Limit: dna.Edits(1), Linkage: linkage, Strands: dna.BothStrands}))
+		if hit := got.Hit(2); !slices.Equal(got.Clusters, []dna.Cluster{{Centroid: 1, Size: 8}}) || !hit.Minus || hit.Distance != 0 {
+			t.Errorf("%v: got %v, and %+v for the minus strand", linkage, got.Clusters, hit)
+		}
 	}
 }
 

@@ -75,17 +75,17 @@ func (p *Pool) Read(in *corpora.Input) error {
 	return records.Err()
 }
 
-// byAbundance returns the distinct sequences by falling size, and then in order.
-// Most have size 1, and need no sorting.
-func (p *Pool) byAbundance() []int32 {
-	order := make([]int32, 0, len(p.sizes))
-	for i, size := range p.sizes {
+// byAbundance returns the positions of the sizes above 0, by falling size and
+// then in order. Most are 1, and need no sorting.
+func byAbundance(sizes []int) []int32 {
+	order := make([]int32, 0, len(sizes))
+	for i, size := range sizes {
 		if size > 1 {
 			order = append(order, int32(i))
 		}
 	}
-	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(p.sizes[b], p.sizes[a]), cmp.Compare(a, b)) })
-	for i, size := range p.sizes {
+	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(sizes[b], sizes[a]), cmp.Compare(a, b)) })
+	for i, size := range sizes {
 		if size == 1 {
 			order = append(order, int32(i))
 		}
@@ -93,17 +93,45 @@ func (p *Pool) byAbundance() []int32 {
 	return order
 }
 
+// twins are two distinct sequences that are each other's reverse complement.
+type twins struct{ earlier, later int32 }
+
+// mergeStrands returns the twins, and the sizes with each later one's moved to
+// the earlier.
+func (p *Pool) mergeStrands() (merged []twins, sizes []int) {
+	sizes = slices.Clone(p.sizes)
+	var minus []byte
+	for later := range int32(len(sizes)) {
+		minus = seqsieve.AppendReverseComplement(minus[:0], p.letters.At(int(later)))
+		if earlier, _, _ := p.find(seqsieve.View(minus)); 0 <= earlier && earlier < later {
+			merged = append(merged, twins{earlier, later})
+			sizes[earlier], sizes[later] = sizes[earlier]+sizes[later], 0
+		}
+	}
+	return merged, sizes
+}
+
+// find returns the position of letters among the distinct sequences, or else -1
+// and the free slot for them.
+func (p *Pool) find(letters string) (known int32, slot int, hash uint64) {
+	hash = maphash.String(p.seed, letters) >> 32
+	slot = int(hash) & (len(p.slots) - 1)
+	for ; p.slots[slot] != 0; slot = (slot + 1) & (len(p.slots) - 1) {
+		if known = int32(p.slots[slot]) - 1; p.slots[slot]>>32 == hash && p.letters.At(int(known)) == letters {
+			return known, slot, hash
+		}
+	}
+	return -1, slot, hash
+}
+
 // intern returns the position of letters among the distinct sequences.
 func (p *Pool) intern(letters string) int32 {
 	if 2*len(p.sizes) >= len(p.slots) {
 		p.growSlots()
 	}
-	hash := maphash.String(p.seed, letters) >> 32
-	at := int(hash) & (len(p.slots) - 1)
-	for ; p.slots[at] != 0; at = (at + 1) & (len(p.slots) - 1) {
-		if known := int32(p.slots[at]) - 1; p.slots[at]>>32 == hash && p.letters.At(int(known)) == letters {
-			return known
-		}
+	known, at, hash := p.find(letters)
+	if known >= 0 {
+		return known
 	}
 	p.letters.Add(letters)
 	p.sizes, p.firsts = append(p.sizes, 0), append(p.firsts, int32(p.Len()))
