@@ -165,7 +165,7 @@ func appendFolder(files []*DocumentFile, root, within string) ([]*DocumentFile, 
 }
 
 // SeparateDocuments takes each file that both lists have out of the list that
-// reached it through the wider folder. If neither did, it stays in both.
+// reached it through the wider folder. If neither did, it stays in a.
 func SeparateDocuments(a, b []*DocumentFile) (onlyA, onlyB []*DocumentFile) {
 	depth := func(f *DocumentFile) int {
 		if !f.InFolder {
@@ -173,17 +173,17 @@ func SeparateDocuments(a, b []*DocumentFile) (onlyA, onlyB []*DocumentFile) {
 		}
 		return len(f.Relative)
 	}
-	without := func(files, others []*DocumentFile) []*DocumentFile {
+	without := func(files, others []*DocumentFile, yieldsTies bool) []*DocumentFile {
 		depths := make(map[string]int, len(others))
 		for _, f := range others {
 			depths[f.resolved()] = depth(f)
 		}
 		return slices.DeleteFunc(slices.Clone(files), func(f *DocumentFile) bool {
 			other, ok := depths[f.resolved()]
-			return ok && other < depth(f)
+			return ok && (other < depth(f) || yieldsTies && other == depth(f))
 		})
 	}
-	return without(a, b), without(b, a)
+	return without(a, b, false), without(b, a, true)
 }
 
 func (f *DocumentFile) name() string {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,7 +54,6 @@ func (o *dedupFlags) add(cmd *cobra.Command) {
 	flags.BoolVar(&o.unique, "unique", false, "print the kept items, in the input's own format")
 	flags.StringVar(&o.outDir, "out-dir", "", "with --unique, write each input's kept items under `DIR`")
 	flags.StringVar(&o.reportPath, "report", "", "show the groups and their differences in a web page, `FILE.html`")
-	cmd.MarkFlagsMutuallyExclusive("pairs", "groups", "unique")
 	_ = cmd.RegisterFlagCompletionFunc("linkage", cobra.FixedCompletions([]string{"greedy", "connected"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
@@ -62,7 +62,8 @@ func (o *dedupFlags) start(j *job) (err error) {
 	if o.linkage, err = cluster.ParseLinkage(o.linkageName); err != nil || o.linkage == cluster.DirectionalLinkage {
 		return fmt.Errorf("--linkage is %q; use greedy or connected", o.linkageName)
 	}
-	switch {
+	switch err = j.atMostOne("pairs", "groups", "unique"); {
+	case err != nil:
 	case o.outDir != "" && !o.unique:
 		return errors.New("--out-dir needs --unique")
 	case o.outDir != "" && j.outputPath != "":
@@ -71,6 +72,28 @@ func (o *dedupFlags) start(j *job) (err error) {
 		o.report, err = j.create(o.reportPath)
 	}
 	return err
+}
+
+// atMostOne refuses any two of the flags together.
+func (j *job) atMostOne(flags ...string) error {
+	if given := slices.DeleteFunc(flags, func(flag string) bool { return !j.given(flag) }); len(given) > 1 {
+		return fmt.Errorf("give --%s or --%s, not both", given[0], given[1])
+	}
+	return nil
+}
+
+// checkReference refuses a reference that is the input itself, every item of
+// which would be dropped as its own duplicate.
+func checkReference(path, reference string) error {
+	input, _ := os.Stat(path) // a missing file is for its reader to report
+	if other, _ := os.Stat(reference); input != nil && other != nil && os.SameFile(input, other) {
+		return errOwnReference(path)
+	}
+	return nil
+}
+
+func errOwnReference(path string) error {
+	return fmt.Errorf("%s: the input is also the reference; leave out --against to find the duplicates within it", path)
 }
 
 func checkThresholdFlag(j *job, threshold float64) error {
@@ -91,13 +114,14 @@ func addDedupIndexFlag(cmd *cobra.Command, name *string) {
 
 // dedupMethod returns the method that --index names, or nil for the sieve.
 func dedupMethod(name string, measure search.Measure[[]uint64]) (search.Method[[]uint64], error) {
-	switch name {
+	lower := strings.ToLower(name)
+	switch lower {
 	case "auto", "sieve":
 		return nil, nil
 	case "scan":
 		return search.Scan(measure), nil
 	}
-	if structure, ok := indexes.Structure(name); ok {
+	if structure, ok := indexes.Structure(lower); ok {
 		return search.Using(measure, structure), nil
 	}
 	return nil, fmt.Errorf("--index is %q; use %s", name, oneOf(dedupIndexNames()))

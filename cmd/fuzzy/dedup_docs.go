@@ -55,8 +55,6 @@ similarity.`,
 	flags.StringArrayVar(&o.against, "against", nil, "compare only with the documents at `PATH`, which are never dropped")
 	o.add(cmd)
 	addDedupIndexFlag(cmd, &o.index)
-	cmd.MarkFlagsMutuallyExclusive("lines", "files", "field")
-	cmd.MarkFlagsMutuallyExclusive("lines", "files", "id")
 	return withJob(cmd, o.run)
 }
 
@@ -82,7 +80,8 @@ func (o *dedupDocsOptions) run(j *job, paths []string) error {
 		return fmt.Errorf("--shingle is %d; it must be at least 1", o.shingle)
 	}
 	method, err := dedupMethod(o.index, metrics.Jaccard)
-	if err := cmp.Or(err, checkThresholdFlag(j, o.threshold), o.start(j)); err != nil {
+	if err := cmp.Or(err, j.atMostOne("lines", "files", "field"), j.atMostOne("lines", "files", "id"),
+		checkThresholdFlag(j, o.threshold), o.start(j)); err != nil {
 		return err
 	}
 	collectOften()
@@ -128,8 +127,10 @@ func (r *documentRun) list(paths []string) error {
 	if err != nil {
 		return err
 	}
-	if len(reference) > 0 {
-		reference, inputs = corpora.SeparateDocuments(reference, inputs)
+	if len(reference) > 0 && len(inputs) > 0 {
+		if reference, inputs = corpora.SeparateDocuments(reference, inputs); len(inputs) == 0 {
+			return errOwnReference(strings.Join(paths[:min(len(paths), 3)], ", "))
+		}
 	}
 	r.files, r.referenceFiles = append(reference, inputs...), len(reference)
 	for i, f := range r.files {
@@ -197,6 +198,9 @@ func (r *documentRun) explainReading(documents int) {
 	}
 	if skipped > 0 {
 		r.job.note("skipped %d of %d files, as they hold no text", skipped, len(r.files))
+	}
+	if len(r.files) == r.referenceFiles {
+		r.job.note("found no files to read")
 	}
 	if documents == 1 && len(r.files) == 1 && r.files[0].Format == corpora.WholeFile {
 		r.job.note("%s is one document; to compare its lines, say --lines", r.files[0].Path)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -39,7 +40,6 @@ bits in which they differ.`,
 	cmd.Flags().StringVar(&o.against, "against", "", "compare only with the codes in `LIST`, which are never dropped")
 	o.add(cmd)
 	addDedupIndexFlag(cmd, &o.index)
-	_ = cmd.MarkFlagRequired("distance")
 	return withJob(cmd, o.run)
 }
 
@@ -89,11 +89,14 @@ func hashID(h *corpora.Hashes, i int) itemID {
 }
 
 func (o *dedupHashesOptions) run(j *job, args []string) error {
+	if !j.given("distance") {
+		return errors.New("say in how many bits duplicates may differ, with -d; -d 0 finds equal codes")
+	}
 	if o.distance < 0 {
 		return fmt.Errorf("-d is %d; it must not be negative", o.distance)
 	}
 	method, err := dedupMethod(o.index, metrics.BitHamming)
-	if err := cmp.Or(err, o.start(j)); err != nil {
+	if err := cmp.Or(err, checkReference(args[0], o.against), o.start(j)); err != nil {
 		return err
 	}
 	var header string
