@@ -154,8 +154,9 @@ func pairOf(table *corpora.Table) (pair [2]string, err error) {
 	if len(cells) > 2 {
 		return pair, fmt.Errorf("the table has %d columns, but a pair is two", len(cells))
 	}
-	// An empty second string still has a separator before it.
-	if copy(pair[:], cells); pair[1] == "" && (table.Separator == '\n' || strings.IndexByte(table.Raw(), table.Separator) < 0) {
+	// An empty second string still has a separator before it, outside any quotes.
+	separator := string(table.Separator)
+	if copy(pair[:], cells); pair[1] == "" && (table.Separator == '\n' || strings.Count(table.Raw(), separator) == strings.Count(pair[0], separator)) {
 		return pair, errors.New("a pair is two strings with a tab between them")
 	}
 	return pair, nil

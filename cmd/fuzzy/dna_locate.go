@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
+	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -101,6 +104,11 @@ func (o *dnaLocateOptions) readPatterns(j *job, entries []string) (patterns []dn
 		entries = list.Entries
 	}
 	for _, entry := range entries {
+		if o.patterns == "" && strings.ContainsAny(entry, "./") {
+			if _, err := os.Stat(entry); err == nil {
+				return nil, fmt.Errorf("%s is a file, not a pattern; name it with --patterns", entry)
+			}
+		}
 		patterns = append(patterns, dna.Sequence{Letters: corpora.Trim(entry)})
 	}
 	return patterns, nil

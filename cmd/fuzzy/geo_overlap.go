@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -36,10 +39,28 @@ func (o *geoOverlapOptions) run(j *job, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := cmp.Or(checkCorners(a), checkCorners(b)); err != nil {
+		return err
+	}
 	if a.isSingle() && b.isSingle() {
 		return findOverlaps[float32](j, a, b)
 	}
 	return findOverlaps[float64](j, a, b)
+}
+
+// checkCorners refuses columns whose names show that they are not a least corner
+// and then a greatest. Sizes are not converted, as some formats give them with a
+// corner and others with the centre.
+func checkCorners(p pointFile) error {
+	for at, name := range p.Names {
+		switch lower := strings.ToLower(name); {
+		case slices.Contains([]string{"width", "height", "h"}, lower): // w may be west
+			return fmt.Errorf("%s: the column %q is a size, but a box is two corners, such as xmin, ymin, xmax, ymax", p.name, name)
+		case slices.Contains([]string{"right", "east", "north"}, lower) && at < p.Dims/2:
+			return fmt.Errorf("%s: the column %q stands in the least corner; --columns gives the order, least corner first", p.name, name)
+		}
+	}
+	return nil
 }
 
 func boxesOf[F euclid.Float](p pointFile) (euclid.Boxes[F], error) {
