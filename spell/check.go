@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/fuzzy/fuzzy/spell/internal/rank"
-	"github.com/fuzzy/fuzzy/spell/internal/syntax"
 )
 
 // A Finding is a word that is probably misspelled.
@@ -50,10 +49,11 @@ func (s *Speller) NewChecker(options CheckOptions) *Checker {
 func (c *Checker) Check(name, text string) []Finding {
 	r := c.borrow()
 	defer c.giveBack(r)
-	r.spans = syntax.Cut(r.spans, name, text)
+	r.spans = r.cutter.Cut(name, text)
 	r.read(text)
 	findings := r.weigh(name)
 	r.text = ""
+	clear(r.hearings) // which point into the text
 	return findings
 }
 
@@ -65,7 +65,7 @@ func (c *Checker) borrow() *reader {
 		c.idle = c.idle[:last]
 		return r
 	}
-	return &reader{Ranker: rank.New(c.speller.lexicons, c.speller.model), all: c.options.All, names: c.options.Names, fine: new(fineSet), piece: newPiece()}
+	return &reader{Ranker: rank.New(c.speller.lexicons, c.speller.model), all: c.options.All, names: c.options.Names, fine: newFineSet(), piece: newPiece()}
 }
 
 func (c *Checker) giveBack(r *reader) {

@@ -55,17 +55,16 @@ func (r *reader) doubtOf(word string, use usage) *doubt {
 		return nil
 	}
 	key := hashOf(word) | uint64(use)
-	if r.cleared.has(key) {
-		return nil
-	}
-	d := r.doubts[key]
-	if d == nil {
+	number := r.words.get(key)
+	d := r.doubts[number]
+	if number == 0 {
 		if d = r.newDoubt(lexicon.Normalize(word), use); d != nil {
-			r.doubts[key] = d
+			r.words.set(key, uint32(len(r.doubts)))
+			r.doubts = append(r.doubts, d)
 		}
 	}
-	if d == nil || d.dismissed {
-		r.cleared.add(key)
+	if number != cleared && (d == nil || d.dismissed) {
+		r.words.set(key, cleared)
 		return nil
 	}
 	return d
@@ -119,58 +118,71 @@ func lacksVowels(word string) bool {
 
 // judge completes a doubt, and reports whether the word may ever be reported.
 func (r *reader) judge(d *doubt, use usage) bool {
-	if d.judged {
-		return !d.dismissed
+	if !d.judged {
+		d.judged, d.key = true, lexicon.Key(d.stem)
+		found := r.candidatesOf(d, use)
+		d.odds = r.channelOdds(d, found)
+		if d.dismissed = !r.all && (d.odds < hopelessOdds || use == asIdentifier && d.odds < plainOdds); !d.dismissed {
+			r.keepOptions(d, found)
+		}
 	}
-	d.judged = true
-	stem, listing, letters, capitals := d.stem, d.listing, d.letters, d.capitals
-	// Short slips often spell an abbreviation, as "th" does, but for its capitals.
-	key, ownCost := lexicon.Key(stem), d.form.Cost()
-	var found []rank.Candidate
+	return !d.dismissed
+}
+
+// candidatesOf looks no further than may matter.
+func (r *reader) candidatesOf(d *doubt, use usage) []rank.Candidate {
 	if use == asIdentifier {
-		found = slices.DeleteFunc(r.Rank(stem, rank.Peek()), func(c rank.Candidate) bool { return isRespelling(key, capitals, &c) })
-	} else {
-		reach := rank.Glance(letters, ownCost)
-		if listing < rank.OtherCase {
-			reach = rank.Glance(letters, r.Novelty(key, ""))
-		}
-		if capitals != lexicon.Lower && r.Lexicons[0].English {
-			reach = reach.Near() // most are names, so a near look will do
-		}
-		found = slices.DeleteFunc(r.Rank(stem, reach), func(c rank.Candidate) bool { return c.Slip == 0 && (!r.all || listing != rank.OtherCase) })
+		return slices.DeleteFunc(r.Rank(d.stem, rank.Peek()), func(c rank.Candidate) bool { return isRespelling(d.key, d.capitals, &c) })
 	}
-	if listing < rank.OtherCase && len(found) > 0 {
-		ownCost = r.Novelty(key, found[0].Key)
+	reach := rank.Glance(d.letters, d.form.Cost())
+	switch {
+	case d.listing == rank.Unlisted && d.letters > 4 && r.Lexicons[0].Attests(d.key) > lexicon.Arcane:
+		reach = rank.Peek() // nothing farther would outweigh that
+	case d.listing < rank.OtherCase:
+		reach = rank.Glance(d.letters, r.Novelty(d.key, ""))
+	}
+	if d.capitals != lexicon.Lower && r.Lexicons[0].English {
+		reach = reach.Near() // most are names, so a near look will do
+	}
+	// Short slips often spell an abbreviation, as "th" does, but for its capitals.
+	return slices.DeleteFunc(r.Rank(d.stem, reach), func(c rank.Candidate) bool { return c.Slip == 0 && (!r.all || d.listing != rank.OtherCase) })
+}
+
+func (r *reader) channelOdds(d *doubt, found []rank.Candidate) float32 {
+	ownCost := d.form.Cost()
+	if d.listing < rank.OtherCase && len(found) > 0 {
+		ownCost = r.Novelty(d.key, found[0].Key)
 	}
 	odds := rank.Odds(found, ownCost)
-	if listing == rank.OtherMarks && !r.isHarmless(stem, listing) {
-		odds = max(odds, certainOdds)
+	if d.listing == rank.OtherMarks && !r.isHarmless(d.stem, d.listing) {
+		return max(odds, certainOdds)
 	}
-	if !r.all && (odds < hopelessOdds || use == asIdentifier && odds < plainOdds) {
-		d.dismissed = true
-		return false
-	}
-	d.odds, d.key = odds, key
-	if listing == rank.Unlisted {
-		d.attestation = r.Lexicons[0].Attests(key)
-	}
-	// The careless lists hold the commonest misspellings too.
-	if d.attestation != lexicon.Obscure && letters > 5 && len(found) > 0 && found[0].Slip < usualSlip {
-		d.attestation = lexicon.Unattested
-	}
-	d.options = make([]option, min(len(found), mostSuggestions+1))
+	return odds
+}
+
+// keepOptions weighs a word with its best candidates, which may yet dismiss it.
+func (r *reader) keepOptions(d *doubt, found []rank.Candidate) {
+	d.options = r.options[:min(len(found), len(r.options))]
 	for i := range d.options {
-		d.options[i] = r.newOption(key, &found[i])
+		d.options[i] = r.newOption(d.key, &found[i])
+	}
+	if d.listing == rank.Unlisted {
+		d.attestation = r.Lexicons[0].Attests(d.key)
+	}
+	if len(found) > 0 && d.listing <= rank.OtherMarks {
+		best := &found[0]
+		if d.attestation != lexicon.Obscure && d.letters > 5 && best.Slip < usualSlip {
+			d.attestation = lexicon.Unattested // the careless lists hold the commonest misspellings too
+		}
+		d.habitual = d.letters > 5 && best.Slip < cheapSlip && best.Key[0] == d.key[0] && d.attestation == lexicon.Unattested ||
+			d.isSwap() && best.Cost < smallWord || d.listing == rank.OtherMarks
 	}
 	d.own = ownOdds(d)
 	d.most = mostOdds(d)
-	d.dismissed = r.clears(d.most)
-	if len(found) > 0 && listing <= rank.OtherMarks {
-		best := &d.options[0]
-		d.habitual = letters > 5 && best.Slip < cheapSlip && best.Key[0] == key[0] && d.attestation == lexicon.Unattested ||
-			d.isSwap() && best.Cost < smallWord || listing == rank.OtherMarks
+	if d.dismissed = r.clears(d.most); d.dismissed {
+		d.options = nil
 	}
-	return !d.dismissed
+	d.options = slices.Clone(d.options)
 }
 
 // isRespelling reports whether an identifier may differ from a word on purpose:

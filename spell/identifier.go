@@ -26,15 +26,34 @@ func isWrapping(r rune) bool { return r == '_' || r == '\'' || r == '’' }
 
 // nextPart measures the first part of an identifier: "HTTP" in "HTTPServer".
 func nextPart(text string) (length int, isWord bool) {
-	// Most are a letter and then small ones, up to a capital or other ASCII.
-	if (text[0]|0x20)-'a' < 26 {
+	// Most are ASCII: a letter and then small ones, or capitals, or no letter.
+	switch first := text[0]; {
+	case first >= utf8.RuneSelf:
+	case (first|0x20)-'a' >= 26:
+		return 1, false
+	case len(text) == 1:
+		return 1, true
+	case text[1]-'a' < 26 || first >= 'a':
 		for length = 1; length < len(text) && text[length]-'a' < 26; {
 			length++
 		}
-		if length == len(text) || length > 1 && text[length] < utf8.RuneSelf && text[length] != '\'' {
+		if length == len(text) || text[length] < utf8.RuneSelf && text[length] != '\'' {
+			return length, true
+		}
+	default:
+		for length = 1; length < len(text) && text[length]-'A' < 26; {
+			length++
+		}
+		if length < len(text) && text[length]-'a' < 26 {
+			return length - 1, true
+		} else if length == len(text) || text[length] < utf8.RuneSelf && text[length] != '\'' {
 			return length, true
 		}
 	}
+	return nextPartOfAny(text)
+}
+
+func nextPartOfAny(text string) (length int, isWord bool) {
 	capitals, previous := 0, 0
 	for at, letter := range text {
 		switch {
@@ -63,22 +82,15 @@ func nextPart(text string) (length int, isWord bool) {
 // looksRandom reports whether a token changes too often between small letters,
 // capitals and digits to be made of words, or is a hexadecimal number.
 func looksRandom(text string) bool {
-	changes, digitRuns, hex, last := 0, 0, true, byte(0)
+	var changes, digitRuns, notHex, wasDigit, wasCapital, wasSmall uint32
 	for i := range len(text) {
-		c, kind := text[i], byte('a')
-		if c-'0' < 10 {
-			kind = '0'
-		} else if c-'A' < 26 {
-			kind = 'A'
-		}
-		hex = hex && (kind == '0' || (c|0x20)-'a' < 6)
-		if kind != last && (kind != 'a' || last != 'A') {
-			changes++
-			if kind == '0' {
-				digitRuns++
-			}
-		}
-		last = kind
+		c := text[i]
+		digit, capital := (uint32(c-'0')-10)>>31, (uint32(c-'A')-26)>>31
+		small := 1 - digit - capital
+		notHex |= (1 - digit) &^ ((uint32((c|0x20)-'a') - 6) >> 31)
+		digitRuns += digit &^ wasDigit
+		changes += digit&^wasDigit + capital&^wasCapital + small&^(wasSmall|wasCapital)
+		wasDigit, wasCapital, wasSmall = digit, capital, small
 	}
-	return hex && digitRuns > 0 || digitRuns > 2 || changes > 3 && len(text) < 4*changes-2
+	return notHex == 0 && digitRuns > 0 || digitRuns > 2 || changes > 3 && len(text) < 4*int(changes)-2
 }

@@ -14,7 +14,7 @@ import (
 // zero value holds none, and any number of goroutines may use it.
 type Names struct {
 	mutex     sync.RWMutex
-	keys      hashSet
+	keys      hashTable
 	surveyors sync.Pool
 }
 
@@ -22,6 +22,7 @@ type Names struct {
 type surveyor struct {
 	met    fineSet
 	piece  *piece
+	cutter syntax.Cutter
 	spans  []syntax.Span
 	traces [pieceBytes]trace
 	keys   []uint64
@@ -34,16 +35,14 @@ func (n *Names) Add(path, text string) {
 		s = &surveyor{piece: newPiece()}
 	}
 	defer n.surveyors.Put(s)
-	s.keys, s.spans = s.keys[:0], syntax.Cut(s.spans, path, text)
+	s.keys, s.spans = s.keys[:0], s.cutter.Cut(path, text)
 	if s.note(path); slices.ContainsFunc(s.spans, isCode) {
 		s.read(text)
 	}
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
 	for _, key := range s.keys {
-		if !n.keys.has(key) {
-			n.keys.add(key)
-		}
+		n.keys.set(key, 1)
 	}
 }
 
@@ -60,7 +59,8 @@ func (s *surveyor) read(text string) {
 			for ; noticed != 0; noticed &= noticed - 1 {
 				i := 64*mark + bits.TrailingZeros64(noticed)
 				s.met.add(s.piece.hashes[i], asIdentifier)
-				s.note(text[s.piece.starts[i]:s.piece.ends[i]])
+				start, end := s.piece.token(i)
+				s.note(text[start:end])
 			}
 		}
 	})
@@ -84,5 +84,5 @@ func (n *Names) has(key string) bool {
 	}
 	n.mutex.RLock()
 	defer n.mutex.RUnlock()
-	return n.keys.has(hashOf(key))
+	return n.keys.get(hashOf(key)) != 0
 }

@@ -1,6 +1,7 @@
 package spell
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/fuzzy/fuzzy/kernels/byteset"
@@ -20,8 +21,10 @@ type pieceMask [pieceMarks]uint64
 // masks, since a loop would mispredict at each token and each span.
 type piece struct {
 	tokenBytes, digits byteset.Set
+	runs               [4]kindRun // of each kind
 
-	starts, ends [1 + pieceBytes + byteset.Spare]int
+	at           int // where the piece starts in the text, and so what the next two count from
+	starts, ends [1 + pieceBytes + byteset.Spare]int32
 	kinds        [1 + pieceBytes + len(kindRun{})]syntax.Kind
 	hashes       [pieceBytes]uint64
 	noticed      pieceMask
@@ -35,17 +38,19 @@ func newPiece() *piece {
 	p.digits.Add("0123456789")
 	p.tokenBytes = p.digits
 	p.tokenBytes.Add("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_'\x80")
+	for i := range len(p.runs) * len(kindRun{}) {
+		p.runs[i%4][i/4] = syntax.Kind(i % 4)
+	}
 	return p
 }
+
+// token returns where the i-th token starts and ends in the text.
+func (p *piece) token(i int) (start, end int) { return p.at + int(p.starts[i]), p.at + int(p.ends[i]) }
 
 // each fills p with one piece of text after another, and says how many tokens it
 // has. It leaves out those that start with a digit. No token reaches from one
 // span into the next.
 func (p *piece) each(text string, spans []syntax.Span, visit func(tokens int)) {
-	var runs [4]kindRun
-	for i := range len(runs) * len(kindRun{}) {
-		runs[i%4][i/4] = syntax.Kind(i % 4)
-	}
 	var (
 		open                             int
 		inToken, numbers, kept, overflow uint64 // of the mark before
@@ -80,8 +85,8 @@ func (p *piece) each(text string, spans []syntax.Span, visit func(tokens int)) {
 			if mark := uint(s.End) / 64 % pieceMarks; i < ending {
 				to = earlier[mark] + bits.OnesCount64(starts[mark]&(1<<(uint(s.End)%64)-1))
 			}
-			for {
-				*(*kindRun)(p.kinds[from:]) = runs[s.Kind&3]
+			for run := p.runs[s.Kind&3]; ; {
+				*(*kindRun)(p.kinds[from:]) = run
 				if from += len(kindRun{}); from >= to {
 					break
 				}
@@ -89,9 +94,11 @@ func (p *piece) each(text string, spans []syntax.Span, visit func(tokens int)) {
 			from = to
 		}
 		spans = spans[ending:]
-		byteset.Positions(p.starts[open:], starts[:marks], at)
-		ended := byteset.Positions(p.ends[:], ends[:marks], at)
+		byteset.Offsets(p.starts[open:], starts[:marks])
+		ended := byteset.Offsets(p.ends[:], ends[:marks])
+		p.at = at
 		visit(ended)
-		p.starts[0], p.kinds[0], open = p.starts[ended], p.kinds[ended], started-ended
+		// A token of gigabytes loses its start, which does no harm.
+		p.starts[0], p.kinds[0], open = max(p.starts[ended], math.MinInt32/2)-pieceBytes, p.kinds[ended], started-ended
 	}
 }

@@ -41,7 +41,8 @@ func TestTokensEqualThoseOfALoopOverBytes(t *testing.T) {
 		}
 		p.each(string(text), spans, func(tokens int) {
 			for i := range tokens {
-				got = append(got, [3]int{p.starts[i], p.ends[i], int(p.kinds[i])})
+				start, end := p.token(i)
+				got = append(got, [3]int{start, end, int(p.kinds[i])})
 			}
 		})
 		if !slices.Equal(got, want) {
@@ -50,11 +51,17 @@ func TestTokensEqualThoseOfALoopOverBytes(t *testing.T) {
 	}
 }
 
-func TestHashesOfShortTokensAgree(t *testing.T) {
-	const text = "abcdefghijklmnopqrstuvwxyz"
-	for length := range 17 {
-		if got, want := shortHashOf(text, 0, length), hashOf(text[:length]); got != want {
-			t.Errorf("%d bytes: got %x, want %x", length, got, want)
+func TestHashesOfAPieceEqualThoseOfItsTokens(t *testing.T) {
+	const text = "abcdefghijklmnopqrstuvwxyz abcdefghijklmnopqrstuvwxyz"
+	p := newPiece()
+	for length := range int32(26) {
+		p.starts[length], p.ends[length] = 1, 2+length
+	}
+	for _, text := range []string{text, text[:27]} {
+		for i, got := range p.hash(text, 26) {
+			if want := hashOf(text[1 : 2+i]); got != want {
+				t.Errorf("%d bytes: got %x, want %x", 1+i, got, want)
+			}
 		}
 	}
 }
@@ -85,6 +92,20 @@ func TestTallyEqualsCountingAll(t *testing.T) {
 					t.Fatalf("%v in %v: got %d, want %d", pair, traces, got, want[pair])
 				}
 			}
+		}
+	}
+}
+
+func TestPartsOfASCIIEqualThoseOfAnyText(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	for range 20_000 {
+		var text string
+		for range 1 + random.IntN(6) {
+			text += []string{"a", "b", "A", "B", "_", "7", "'", "é", "É"}[random.IntN(9)]
+		}
+		length, isWord := nextPart(text)
+		if wantLength, wantWord := nextPartOfAny(text); length != wantLength || isWord != wantWord {
+			t.Fatalf("%q: got %d %v, want %d %v", text, length, isWord, wantLength, wantWord)
 		}
 	}
 }

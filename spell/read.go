@@ -17,18 +17,19 @@ import (
 // A reader is one goroutine's share of a [Checker].
 type reader struct {
 	*rank.Ranker
-	all   bool
-	names *Names
-	fine  *fineSet
-	// Words are known by their hash and usage.
-	cleared hashSet
-	doubts  map[uint64]*doubt
-	fields  map[uint64]census // by the hash of what stands between spaces
+	all     bool
+	names   *Names
+	fine    *fineSet
+	words   hashTable // by hash and usage: cleared, or the number of a doubt
+	doubts  []*doubt
+	options [mostSuggestions + 1]option // of the word being judged
+	fields  map[uint64]census           // by the hash of what stands between spaces
 
 	// The rest is about one text.
 	text     string
 	spans    []syntax.Span
 	isSource bool
+	cutter   syntax.Cutter
 	piece    *piece
 	traces   []trace
 	suspects []suspect
@@ -57,16 +58,14 @@ type suspect struct {
 
 func (s *suspect) kind() syntax.Kind { return syntax.Kind(s.token & traceKind) }
 
-// These bound a reader's memory.
-const (
-	mostDoubts  = 1 << 18
-	mostCleared = 1 << 21
-)
+// cleared is the number of the words that are never to be reported.
+const cleared = 1
 
 // read lists the traces and the suspects of text, whose spans are known.
 func (r *reader) read(text string) {
-	if r.doubts == nil || len(r.doubts) > mostDoubts || r.cleared.count > mostCleared {
-		r.doubts, r.cleared = map[uint64]*doubt{}, hashSet{}
+	const mostDoubts, mostWords = 1 << 18, 1 << 21 // to bound the memory
+	if r.doubts == nil || len(r.doubts) > mostDoubts || r.words.count > mostWords {
+		r.doubts, r.words = make([]*doubt, cleared+1), hashTable{}
 	}
 	const usualToken = 6 // bytes
 	r.text, r.suspects, r.traces = text, r.suspects[:0], slices.Grow(r.traces[:0], len(text)/usualToken)
@@ -76,7 +75,8 @@ func (r *reader) read(text string) {
 		for mark, noticed := range r.fine.sift(text, r.piece, r.traces[first:]) {
 			for ; noticed != 0; noticed &= noticed - 1 {
 				i := 64*mark + bits.TrailingZeros64(noticed)
-				r.examineToken(r.piece.starts[i], r.piece.ends[i], r.piece.hashes[i], r.traces[first+i])
+				start, end := r.piece.token(i)
+				r.examineToken(start, end, r.piece.hashes[i], r.traces[first+i])
 			}
 		}
 	})
@@ -134,7 +134,7 @@ func (r *reader) examineRun(start, end int, t trace, use usage) {
 			continue
 		}
 		word := r.text[start : start+length]
-		if r.cleared.has(hashOf(word) | uint64(asIdentifier)) {
+		if r.words.get(hashOf(word)|uint64(asIdentifier)) == cleared {
 			continue
 		}
 		if !examined && looksRandom(run) {

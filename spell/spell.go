@@ -3,8 +3,8 @@
 // A [Speller] ranks the words that a misspelling may stand for by how common
 // each is, how likely the slip, and how alike they sound. It restores accents
 // and apostrophes, splits words that were run together, and keeps the letter
-// case. A [Checker] finds the probable slips in prose and in source code, and
-// says which are safe to mend.
+// case. A [Checker] finds the probable misspellings in prose and in source code, and
+// says which are safe to fix.
 //
 // [English] is built in. [NewDictionary] takes any list of words.
 package spell

@@ -37,10 +37,41 @@ func hashOf(token string) uint64 {
 	return mix(low, 0)
 }
 
-// shortHashOf is hashOf for a token of at most 16 bytes, with 16 to read.
-func shortHashOf(text string, start, length int) uint64 {
-	const masks = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff" + "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
-	return mix(load(text, start)&load(masks, 16-length), load(text, start+8)&load(masks, 24-length))
+// hash returns the hashes of a piece's tokens.
+func (p *piece) hash(text string, tokens int) []uint64 {
+	hashes := p.hashes[:tokens]
+	// All but the last few have 16 bytes to read.
+	padded := tokens
+	for padded > 0 && p.at+int(p.starts[padded-1])+16 > len(text) {
+		padded--
+	}
+	for i := 0; i < tokens; i++ {
+		if i < padded {
+			i = p.hashShort(text, i, padded)
+		}
+		if i < tokens {
+			start, end := p.token(i)
+			hashes[i] = hashOf(text[start:end])
+		}
+	}
+	return hashes
+}
+
+// hashShort hashes the tokens from i on, up to end or to one of over 16 bytes.
+//
+//go:noinline
+func (p *piece) hashShort(text string, i, end int) int {
+	const ones = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff"
+	masks, at := ones+"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", p.at
+	for ; uint(i) < min(uint(end), pieceBytes); i++ {
+		start := int(p.starts[i])
+		unused := start + 16 - int(p.ends[i])
+		if unused < 0 {
+			break
+		}
+		p.hashes[i] = mix(load(text, at+start)&load(masks, unused), load(text, at+start+8)&load(masks, unused+8))
+	}
+	return i
 }
 
 // Each constant holds a byte that no token does, so no factor is 0.
@@ -55,6 +86,14 @@ func mix(low, high uint64) uint64 {
 type fineSet [1 << fineBits]uint64
 
 const fineBits = 16
+
+func newFineSet() *fineSet {
+	s := new(fineSet)
+	for i := 0; i < len(s); i += 512 {
+		s[i] = flagBits // a fresh page that is read first would fault twice
+	}
+	return s
+}
 
 func (s *fineSet) slot(hash uint64) *uint64 { return &s[hash>>(64-fineBits)] }
 
@@ -80,14 +119,7 @@ func traceOf(token string) trace { return trace(hashOf(token)) }
 // sift writes the traces of a piece's tokens, and marks those that are not known
 // to be fine. No store's address depends on a slot, which would hold up later loads.
 func (s *fineSet) sift(text string, p *piece, traces []trace) (noticed []uint64) {
-	hashes, last := p.hashes[:len(traces)], len(text)-16
-	for i := range hashes {
-		if start, length := p.starts[i], p.ends[i]-p.starts[i]; length <= 16 && start <= last {
-			hashes[i] = shortHashOf(text, start, length)
-		} else {
-			hashes[i] = hashOf(text[start : start+length])
-		}
-	}
+	hashes := p.hash(text, len(traces))
 	noticed = p.noticed[:(len(hashes)+63)/64]
 	for i := range noticed {
 		noticed[i] = s.siftSome(hashes[64*i:min(64*i+64, len(hashes))], p.kinds[64*i:], traces[64*i:])
@@ -110,31 +142,45 @@ func (s *fineSet) siftSome(hashes []uint64, kinds []syntax.Kind, traces []trace)
 	return noticed
 }
 
-// A hashSet loses nothing, unlike a [fineSet].
-type hashSet struct {
-	slots []uint64 // open addressing
+// A hashTable gives numbers above 0 to hashes, and loses none.
+type hashTable struct {
+	slots []hashSlot // open addressing
 	count int
 }
 
-func (s *hashSet) find(hash uint64) *uint64 {
-	for at := hash >> 32; ; at++ {
-		if slot := &s.slots[at&uint64(len(s.slots)-1)]; *slot == hash || *slot == 0 {
-			return slot
+// A hashSlot is in halves, so that it needs no padding.
+type hashSlot struct{ low, high, number uint32 }
+
+func (t *hashTable) find(low, high uint32) *hashSlot {
+	for at := int(high); ; at++ {
+		if s := &t.slots[at&(len(t.slots)-1)]; s.low == low && s.high == high || s.number == 0 {
+			return s
 		}
 	}
 }
 
-func (s *hashSet) has(hash uint64) bool { return s.count > 0 && *s.find(hash) != 0 }
+// get returns 0 for a hash that has no number.
+func (t *hashTable) get(hash uint64) uint32 {
+	if t.count == 0 {
+		return 0
+	}
+	return t.find(uint32(hash), uint32(hash>>32)).number
+}
 
-func (s *hashSet) add(hash uint64) {
-	if s.count++; 2*s.count > len(s.slots) {
-		old := s.slots
-		s.slots = pages.Make[uint64](max(4*len(old), 1<<10))
-		for _, hash := range old {
-			if hash != 0 {
-				*s.find(hash) = hash
+func (t *hashTable) set(hash uint64, number uint32) {
+	if 8*t.count >= 5*len(t.slots) {
+		old := t.slots
+		t.slots = pages.Make[hashSlot](max(4*len(old), 1<<10))
+		clear(t.slots) // so that no fresh page faults twice
+		for _, s := range old {
+			if s.number != 0 {
+				*t.find(s.low, s.high) = s
 			}
 		}
 	}
-	*s.find(hash) = hash
+	s := t.find(uint32(hash), uint32(hash>>32))
+	if s.number == 0 {
+		t.count++
+	}
+	*s = hashSlot{uint32(hash), uint32(hash >> 32), number}
 }

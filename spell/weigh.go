@@ -116,7 +116,7 @@ func (r *reader) clears(odds float32) bool { return !r.all && odds < reportOdds 
 // hear opens a hearing, unless the suspect is cleared without one.
 func (r *reader) hear(s *suspect) {
 	// A word that keeps coming is better judged, as that may dismiss it for good.
-	const mostSpared = 8
+	const mostSpared = 50
 	if s.spared++; s.spared > mostSpared {
 		r.judge(s.doubt, asWord)
 	}

@@ -26,6 +26,7 @@ func Suite() harness.Suite {
 			{Name: "aspell-hard", Run: func(b *harness.B) { correct(b, readList(b, b.Data("spelling", "aspell-hard.tsv"), "\t"), 70, 5) }},
 			{Name: "codespell", Run: func(b *harness.B) { correct(b, codespell(b), 88, 5) }},
 			{Name: "start-up", Run: startUp},
+			{Name: "running-text", Run: runningText},
 			{Name: "check-speed", Run: checkSpeed},
 			{Name: "false-alarms", Run: falseAlarms},
 			{Name: "planted-wikipedia", Run: func(b *harness.B) { planted(b, wikipedia(b)) }},

@@ -1,6 +1,7 @@
 package spelling
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -18,6 +19,20 @@ func pythonDocs(b *harness.B) string { return b.PackageFile("python3.11-doc", "h
 
 func goRoot(b *harness.B) string {
 	return b.ReadLines(b.Run(harness.Command("go", "env", "GOROOT")).Output)[0]
+}
+
+// runningText gives each checker the words of a manual as they come, most of them
+// correct and the unknown ones repeated.
+func runningText(b *harness.B) {
+	text := b.ReadFile(filepath.Join(pythonDocs(b), "library", "stdtypes.rst.txt"))
+	ours, theirs := b.Fuzzy("ispell", "-l"), harness.Command("aspell", "list", "--lang=en_US", "--encoding=utf-8")
+	ours.Stdin = b.WriteFile("text", bytes.Repeat(text, 5))
+	theirs.Stdin = ours.Stdin
+	found, theyFound := b.Best(3, ours), b.Best(3, theirs)
+	b.Compare(harness.Comparison{
+		What: "unknown words of a megabyte", Peer: "aspell list", Ours: harness.Time(found.Wall, 1), Theirs: harness.Time(theyFound.Wall, 1),
+		Answers: harness.Answers(fmt.Sprintf("%d words; peer %d", len(b.ReadLines(found.Output)), len(b.ReadLines(theyFound.Output)))),
+	})
 }
 
 func checkSpeed(b *harness.B) {

@@ -37,7 +37,10 @@ path:line:column: word -> suggestions. The exit status is 1 if any remain.
 
 It skips .git, what .gitignore and .fuzzyignore name, binary and lock files,
 other languages, URLs, hashes, code in documents, and lines that say
-fuzzy:ignore. The words in .fuzzy-words, in a file's folder or above, are correct.`,
+fuzzy:ignore. The words in .fuzzy-words, in a file's folder or above, are correct.
+
+--fix changes only prose and comments. It leaves licences, generated files, and
+folders of test data or vendored code. Try --diff first.`,
 		Example: `  fuzzy check .
   fuzzy check --diff docs
   fuzzy check --fix --exclude 'testdata/' .`,
@@ -50,7 +53,7 @@ fuzzy:ignore. The words in .fuzzy-words, in a file's folder or above, are correc
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&o.all, "all", false, "report every unknown word")
-	flags.BoolVar(&o.fix, "fix", false, "fix the sure ones in place, in prose and comments only")
+	flags.BoolVar(&o.fix, "fix", false, "fix the sure ones in place, and report the rest")
 	flags.BoolVar(&o.diff, "diff", false, "print what --fix would change, and change nothing")
 	flags.StringArrayVar(&o.excludes, "exclude", nil, "skip the files and folders that match `GLOB`; may be repeated")
 	o.register(cmd, "")

@@ -1,8 +1,9 @@
 package lexicon
 
 import (
+	"encoding/binary"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -20,11 +21,14 @@ func Normalize(word string) string {
 
 // IsASCII reports whether every byte of s is below 128.
 func IsASCII(s string) bool {
-	var all byte
-	for i := range len(s) {
-		all |= s[i]
+	var all uint32
+	for ; len(s) >= 4; s = s[4:] {
+		all |= binary.LittleEndian.Uint32([]byte(s[:4]))
 	}
-	return all < utf8.RuneSelf
+	if s != "" {
+		all |= uint32(s[0] | s[len(s)/2] | s[len(s)-1])
+	}
+	return all&0x80808080 == 0
 }
 
 // Key returns a normalized word without its capitals, accents and apostrophes,
@@ -48,8 +52,11 @@ func AppendKey(dst []byte, word string) []byte {
 			dst = append(dst, byte(r)+'a'-'A')
 		case r < utf8.RuneSelf:
 			dst = append(dst, byte(r))
-		case r < tabledLetters:
-			dst = append(dst, foldedLetters()[r]...)
+		case int(r) < len(folded):
+			if folded[r].Load() == nil {
+				folded[r].Store(new(foldLetter(r)))
+			}
+			dst = append(dst, *folded[r].Load()...)
 		default:
 			dst = append(dst, foldLetter(r)...)
 		}
@@ -57,23 +64,8 @@ func AppendKey(dst []byte, word string) []byte {
 	return dst
 }
 
-// tabledLetters takes in Latin, Greek and Cyrillic.
-const tabledLetters = 0x500
-
-var (
-	foldOnce  sync.Once
-	foldTable *[tabledLetters]string
-)
-
-func foldedLetters() *[tabledLetters]string {
-	foldOnce.Do(func() {
-		foldTable = new([tabledLetters]string)
-		for r := rune(utf8.RuneSelf); r < tabledLetters; r++ {
-			foldTable[r] = foldLetter(r)
-		}
-	})
-	return foldTable
-}
+// folded holds the keys of the Latin, Greek and Cyrillic letters met so far.
+var folded [0x500]atomic.Pointer[string]
 
 func foldLetter(r rune) string {
 	switch r {
@@ -98,16 +90,23 @@ const (
 
 // CaseOf returns the case of word.
 func CaseOf(word string) Case {
-	capitals, small, startsCapital := 0, 0, false
-	for i, r := range word {
-		switch {
-		case 'a' <= r && r <= 'z':
-			small++
-		case 'A' <= r && r <= 'Z', r >= utf8.RuneSelf && unicode.IsUpper(r):
-			capitals++
-			startsCapital = startsCapital || i == 0
-		case r != 'ß' && unicode.IsLower(r):
-			small++
+	var capitals, small uint32
+	var all byte
+	for i := range len(word) {
+		c := word[i]
+		capitals, small, all = capitals+(uint32(c-'A')-26)>>31, small+(uint32(c-'a')-26)>>31, all|c
+	}
+	startsCapital := word != "" && word[0]-'A' < 26
+	if all >= utf8.RuneSelf {
+		for i, r := range word {
+			switch {
+			case r < utf8.RuneSelf:
+			case unicode.IsUpper(r):
+				capitals++
+				startsCapital = startsCapital || i == 0
+			case r != 'ß' && unicode.IsLower(r):
+				small++
+			}
 		}
 	}
 	switch {

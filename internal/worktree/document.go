@@ -77,7 +77,10 @@ func (d *Document) read(r io.Reader, f File, o corpora.Options) (isText bool, er
 			return false, err
 		}
 	}
-	return plain && len(head) < sniffed || !isBinary(d.Text), nil
+	if plain {
+		return !strings.Contains(d.Text[len(head):], "\x00"), nil
+	}
+	return !isBinary(d.Text), nil
 }
 
 func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -77,9 +77,23 @@ func positions(tier kernels.Tier, out []int, marks []uint64, base int) (n int) {
 	if _ = out[64*len(marks)+Spare-1]; tier >= kernels.AVX2 {
 		return positionsBMI(out, marks, base)
 	}
+	return listBits(out, marks, base)
+}
+
+// Offsets is [Positions] from 0, and is faster where many bits are set.
+func Offsets(out []int32, marks []uint64) int { return offsets(kernels.Active(), out, marks) }
+
+func offsets(tier kernels.Tier, out []int32, marks []uint64) int {
+	if _ = out[64*len(marks)+Spare-1]; tier >= kernels.AVX2 {
+		return offsetsAVX2(out, marks)
+	}
+	return listBits(out, marks, 0)
+}
+
+func listBits[P int | int32](out []P, marks []uint64, base int) (n int) {
 	for i, mark := range marks {
 		for ; mark != 0; mark &= mark - 1 {
-			out[n] = base + 64*i + bits.TrailingZeros64(mark)
+			out[n] = P(base + 64*i + bits.TrailingZeros64(mark))
 			n++
 		}
 	}

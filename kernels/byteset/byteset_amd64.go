@@ -7,3 +7,6 @@ func markAVX2(marks []uint64, text string, rows *[16]byte, beyond uint32)
 
 //go:noescape
 func positionsBMI(out []int, marks []uint64, base int) int
+
+//go:noescape
+func offsetsAVX2(out []int32, marks []uint64) int

@@ -35,6 +35,11 @@ func TestEveryTierEqualsALoopOverBytes(t *testing.T) {
 			if got = got[:positions(tier, got, marks, round)]; !slices.Equal(got, want) {
 				t.Fatalf("%v: %q in %q: got %v, want %v", tier, members, text, got, want)
 			}
+			dense := make([]int32, 64*len(marks)+Spare)
+			dense = dense[:offsets(tier, dense, marks)]
+			if !slices.EqualFunc(dense, want, func(offset int32, position int) bool { return round+int(offset) == position }) {
+				t.Fatalf("%v: %q in %q: got offsets %v from %d, want %v", tier, members, text, dense, round, want)
+			}
 		}
 	}
 }

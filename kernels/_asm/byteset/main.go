@@ -7,6 +7,7 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
 
 	"github.com/fuzzy/fuzzy/kernels/_asm/internal/spread"
 )
@@ -14,6 +15,7 @@ import (
 func main() {
 	mark()
 	positions()
+	offsets()
 	Generate()
 }
 
@@ -87,5 +89,49 @@ func positions() {
 		ADDQ(U8(64), base)
 	})
 	Store(n, ReturnIndex(0))
+	RET()
+}
+
+// offsets looks up the positions of the bits in each byte of the marks.
+func offsets() {
+	table := GLOBL("bitsOfByte", RODATA|NOPTR)
+	for b := range 256 {
+		var places uint64
+		for bit := 7; bit >= 0; bit-- {
+			if b>>bit&1 != 0 {
+				places = places<<8 | uint64(bit)
+			}
+		}
+		DATA(8*b, U64(places))
+	}
+	TEXT("offsetsAVX2", NOSPLIT, "func(out []int32, marks []uint64) int")
+	Pragma("noescape")
+	out, places, n := Load(Param("out").Base(), GP64()), GP64(), GP64()
+	LEAQ(table, places)
+	XORQ(n, n)
+	base, step := YMM(), YMM()
+	VPCMPEQD(Y15, Y15, step)
+	VPSRLD(U8(31), step, step)
+	VPSLLD(U8(3), step, step)
+	VPXOR(step, step, base)
+	eachMark(func(mark Mem) {
+		// All loads come first, so that none waits to learn where a store goes.
+		var found [8]VecVirtual
+		var bits [8]GPVirtual
+		for i := range found {
+			found[i], bits[i] = YMM(), GP64()
+			MOVBQZX(mark.Offset(i), bits[i])
+			VPMOVZXBD(Mem{Base: places, Index: bits[i], Scale: 8}, found[i])
+		}
+		for i := range found {
+			VPADDD(base, found[i], found[i])
+			VPADDD(step, base, base)
+			VMOVDQU(found[i], Mem{Base: out, Index: n, Scale: 4})
+			POPCNTQ(bits[i], bits[i])
+			ADDQ(bits[i], n)
+		}
+	})
+	Store(n, ReturnIndex(0))
+	VZEROUPPER()
 	RET()
 }

@@ -76,6 +76,9 @@ func (l Lexicons) HasPhrases() bool {
 
 // Odds weighs the candidates for a word against its own cost as a real word.
 func Odds(candidates []Candidate, ownCost float32) float32 {
+	if len(candidates) == 0 {
+		return -unlikely
+	}
 	chance := 1e-30
 	for i := range candidates {
 		// Programmers run words together on purpose, if not such as "of the".

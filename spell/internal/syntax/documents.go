@@ -6,7 +6,7 @@ import (
 )
 
 // markdown follows CommonMark's blocks far enough to find code.
-func (c *cutter) markdown() {
+func (c *Cutter) markdown() {
 	text, i := c.text, 0
 	c.openers.stops.Add("`<]{")
 	if first, _, _ := c.lineAt(0); first == "---" || first == "+++" {
@@ -78,7 +78,7 @@ const longestInline = 2000
 
 // inline marks the code that one of the openers starts, in the lines from i up to
 // next. Code may run into later lines. It returns the start of the line after.
-func (c *cutter) inline(i, next int) int {
+func (c *Cutter) inline(i, next int) int {
 	for text := c.text; ; {
 		if i = c.openers.before(text, i, next); i >= next {
 			return next
@@ -123,22 +123,26 @@ func closedWithin(text string, i int, closer string) int {
 
 // codeSpanEnd finds the run of as many backticks as there are at i.
 func codeSpanEnd(text string, i int) int {
-	ticks := text[i:runEnd(text, i)]
-	for from := i + len(ticks) - 1; from < i+longestInline; {
-		end := closedWithin(text, from, ticks)
-		if end == from {
-			break
+	ticks, limit := runEnd(text, i)-i, min(len(text), i+longestInline)
+	for at := i + ticks; at < limit; at++ {
+		switch text[at] {
+		case '`':
+			end := runEnd(text, at)
+			if end-at == ticks {
+				return end
+			}
+			at = end - 1
+		case '\n':
+			if opens(text[at+1:], "\n") || opens(text[at+1:], "\r\n") {
+				return i
+			}
 		}
-		if !strings.HasPrefix(text[end:], "`") {
-			return end
-		}
-		from = runEnd(text, end) - 1
 	}
 	return i
 }
 
 // markup reads HTML and XML.
-func (c *cutter) markup() {
+func (c *Cutter) markup() {
 	for i := 0; ; {
 		at := strings.IndexByte(c.text[i:], '<')
 		if at < 0 {
@@ -150,7 +154,7 @@ func (c *cutter) markup() {
 
 // tag marks the tag or comment at i, with its content if that is code, and
 // returns its end, or i if there is none.
-func (c *cutter) tag(i int) (end int) {
+func (c *Cutter) tag(i int) (end int) {
 	text := c.text
 	switch rest := text[i+1:]; {
 	case strings.HasPrefix(rest, "!--"):
@@ -188,7 +192,7 @@ func tagEnd(text string, i int) int {
 }
 
 // restructured reads reStructuredText, as Sphinx extends it.
-func (c *cutter) restructured() {
+func (c *Cutter) restructured() {
 	text := c.text
 	c.openers.stops.Add("`")
 	// Only a line with "..", "::" or ">>" can be more than text and inline code.
@@ -236,7 +240,7 @@ func holdsProse(directive string) bool {
 }
 
 // plain reads text whose code, if it has any, is fenced, indented or quoted.
-func (c *cutter) plain(format string) {
+func (c *Cutter) plain(format string) {
 	openers := "`"
 	if c.isPod = format == "pod"; c.isPod {
 		openers = "<"

@@ -7,8 +7,8 @@ import (
 
 // A lexer walks source code from one byte of interest to the next.
 type lexer struct {
-	*cutter
-	*language
+	*Cutter
+	language
 	closers []string // of the here-documents that start on the next line
 	lost    bool     // a string never ended, so any comment may be part of one
 	sawCgo  bool
@@ -18,13 +18,14 @@ type lexer struct {
 	inCode, inString scanner
 }
 
-func (c *cutter) source(l *language) {
-	x := &lexer{cutter: c, language: l}
+func (c *Cutter) source(l language) {
+	x := &c.lexer
+	x.Cutter, x.language = c, l
 	stops := &x.inCode.stops
-	for _, opener := range append([]string{l.blockComment[0]}, l.lineComments...) {
-		stops.Add(opener[:min(len(opener), 1)])
+	for _, opener := range l.lineComments {
+		stops.Add(opener[:1])
 	}
-	stops.Add(l.quotes + l.longQuotes + `\`)
+	stops.Add(l.blockComment[0][:min(len(l.blockComment[0]), 1)] + l.quotes + l.longQuotes + `\`)
 	for _, h := range [...]struct {
 		habit
 		stops string
@@ -49,8 +50,10 @@ func (x *lexer) step(i int) int {
 	if x.text[i] == '\\' && (!x.has(hereDocuments) || strings.HasPrefix(x.text[i:], `\"`) || strings.HasPrefix(x.text[i:], `\'`)) {
 		return i + 2
 	}
-	if end := x.comment(i); end > i {
-		return end
+	if x.text[i] != '"' {
+		if end := x.comment(i); end > i {
+			return end
+		}
 	}
 	if end := x.literal(i); end > i {
 		x.mark(i, end, Literal)
@@ -91,10 +94,24 @@ func opens(text, opener string) bool {
 	return true
 }
 
+// holds is [strings.Contains] for one byte among a few, likewise.
+func holds(few string, c byte) bool {
+	for i := range len(few) {
+		if few[i] == c {
+			return true
+		}
+	}
+	return false
+}
+
 // markComment keeps from rewriting the comments that tools read.
 func (x *lexer) markComment(start, body, end int) {
 	text, kind := x.text[body:end], Prose
-	switch trimmed := strings.TrimLeft(text, " "); {
+	trimmed := text
+	for trimmed != "" && trimmed[0] == ' ' {
+		trimmed = trimmed[1:]
+	}
+	switch {
 	case strings.HasPrefix(trimmed, "Output:"), strings.HasPrefix(trimmed, "Unordered output:"),
 		x.verbose > 0 && strings.TrimSpace(x.text[x.verbose:start]) == "":
 		kind, x.verbose = Literal, end
@@ -118,6 +135,9 @@ func (x *lexer) markComment(start, body, end int) {
 }
 
 func isDirective(comment string) bool {
+	if len(comment) > 1 && comment[0] == ' ' && comment[1] != '+' && comment[1] != 't' {
+		return false // as most are
+	}
 	end := wordEnd(comment, 0)
 	switch comment[:end] {
 	case "export", "line", "sys", "extern", "include", "define":
@@ -199,11 +219,11 @@ func (x *lexer) quoted(i int) (end int) {
 			return end
 		}
 	}
-	long := len(quote) == 3 || strings.Contains(x.longQuotes, quote)
-	raw := strings.Contains(x.rawQuotes, quote)
+	long := len(quote) == 3 || holds(x.longQuotes, quote[0])
+	raw := len(quote) == 1 && holds(x.rawQuotes, quote[0])
 	for end = x.inString.next(text, i+len(quote)); end < len(text); end = x.inString.next(text, end+1) {
 		switch c := text[end]; {
-		case c == quote[0] && strings.HasPrefix(text[end:], quote):
+		case opens(text[end:], quote):
 			return end + len(quote)
 		case c == '\\' && !raw:
 			if end++; strings.HasPrefix(text[end:], "\r\n") {

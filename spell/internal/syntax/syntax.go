@@ -27,24 +27,25 @@ type Span struct {
 	Kind Kind
 }
 
-// A cutter collects spans. Text that is not marked is of the usual kind.
-type cutter struct {
+// A Cutter cuts one text after another. The zero value is ready.
+type Cutter struct {
 	text       string
 	spans      []Span
 	done       int
-	usual      Kind
+	usual      Kind // of text that is not marked
+	lexer      lexer
 	isPod      bool
 	hasReturns bool
 
 	lineEnds, openers scanner
 }
 
-func (c *cutter) mark(start, end int, kind Kind) {
+func (c *Cutter) mark(start, end int, kind Kind) {
 	c.extend(start, c.usual)
 	c.extend(end, kind)
 }
 
-func (c *cutter) extend(end int, kind Kind) {
+func (c *Cutter) extend(end int, kind Kind) {
 	if end = min(end, len(c.text)); end <= c.done {
 		return
 	}
@@ -56,10 +57,10 @@ func (c *cutter) extend(end int, kind Kind) {
 	c.done = end
 }
 
-// Cut returns spans that cover text, the contents of the named file, in the
-// space of buffer.
-func Cut(buffer []Span, name, text string) []Span {
-	c := &cutter{text: text, spans: buffer[:0], hasReturns: strings.Contains(text, "\r")}
+// Cut returns spans that cover text, the contents of the named file. They last
+// until the next call.
+func (c *Cutter) Cut(name, text string) []Span {
+	*c = Cutter{text: text, spans: c.spans[:0], hasReturns: strings.Contains(text, "\r")}
 	c.lineEnds.stops.Add("\r\n")
 	switch format := c.formatOf(name); format {
 	case "md", "markdown", "mdx", "mkd", "rmd", "qmd":
@@ -76,7 +77,7 @@ func Cut(buffer []Span, name, text string) []Span {
 	default:
 		if l, ok := languageOf(format); ok {
 			c.usual = Code
-			c.source(&l)
+			c.source(l)
 		} else {
 			c.usual = Literal
 		}
@@ -86,7 +87,7 @@ func Cut(buffer []Span, name, text string) []Span {
 }
 
 // formatOf returns the usual suffix for a file such as this one.
-func (c *cutter) formatOf(name string) string {
+func (c *Cutter) formatOf(name string) string {
 	text := c.text
 	name = strings.ToLower(filepath.Base(name))
 	for _, wrapper := range [...]string{".gz", ".zst", ".xz", ".bz2", ".in"} {
@@ -135,7 +136,7 @@ func looksLikeProse(text string) bool {
 }
 
 // lineEnd returns the position of the line end at or after i.
-func (c *cutter) lineEnd(i int) int {
+func (c *Cutter) lineEnd(i int) int {
 	if c.hasReturns {
 		return c.lineEnds.next(c.text, i)
 	}
@@ -146,7 +147,7 @@ func (c *cutter) lineEnd(i int) int {
 }
 
 // lineStart returns the start of the line that holds i, or least if that is later.
-func (c *cutter) lineStart(i, least int) int {
+func (c *Cutter) lineStart(i, least int) int {
 	for i > least && c.text[i-1] != '\n' && c.text[i-1] != '\r' {
 		i--
 	}
@@ -154,14 +155,14 @@ func (c *cutter) lineStart(i, least int) int {
 }
 
 // nextLine returns the start of the line after the one that holds i.
-func (c *cutter) nextLine(i int) int {
+func (c *Cutter) nextLine(i int) int {
 	_, _, next := c.lineAt(i)
 	return next
 }
 
 // lineAt returns the line that starts at i, trimmed, its indentation, and the
 // start of the next.
-func (c *cutter) lineAt(i int) (line string, indent, next int) {
+func (c *Cutter) lineAt(i int) (line string, indent, next int) {
 	text := c.text
 	for ; i < len(text) && (text[i] == ' ' || text[i] == '\t'); i++ {
 		if indent++; text[i] == '\t' {
@@ -180,7 +181,7 @@ func (c *cutter) lineAt(i int) (line string, indent, next int) {
 
 // blockEnd returns the start of the first line from i on that is not blank and
 // is indented by at most outer.
-func (c *cutter) blockEnd(i, outer int) int {
+func (c *Cutter) blockEnd(i, outer int) int {
 	for i < len(c.text) {
 		line, indent, next := c.lineAt(i)
 		if line != "" && indent <= outer {
@@ -193,7 +194,7 @@ func (c *cutter) blockEnd(i, outer int) int {
 
 // pastLine returns the end of the first line from i on that closes a block, or
 // else of the text.
-func (c *cutter) pastLine(i int, closes func(line string) bool) (end int, found bool) {
+func (c *Cutter) pastLine(i int, closes func(line string) bool) (end int, found bool) {
 	for i < len(c.text) {
 		line, _, next := c.lineAt(i)
 		if i = next; closes(line) {
