@@ -79,12 +79,17 @@ func (a *lookahead) split(cells []string, first int, separator byte) (_ []string
 		return cells, at + 1, nil
 	}
 	for more := true; more; {
-		var cell string
-		end := strings.IndexByte(rest, separator)
-		if more = end >= 0; !more {
-			end = len(rest)
+		cell, end, simple := simplyQuoted(rest, separator)
+		if !simple {
+			if end = strings.IndexByte(rest, separator); end < 0 {
+				end = len(rest)
+			}
+			cell = rest[:end]
 		}
-		if cell = Trim(rest[:end]); cell != "" && cell[0] == '"' {
+		if more = end < len(rest); len(cell) < 3 || mayBePadded(cell) {
+			cell = Trim(cell)
+		}
+		if !simple && cell != "" && cell[0] == '"' {
 			q, err := a.quoted(at, rest[strings.IndexByte(rest, '"')+1:], separator)
 			if err != nil {
 				return cells, at + 1, err
@@ -105,6 +110,16 @@ func (a *lookahead) split(cells []string, first int, separator byte) (_ []string
 
 func (a *lookahead) errTooWide(at int) error {
 	return a.lines.in.Errorf(a.queue[at].number, "the row has more cells than the limit of %d", MaxColumns)
+}
+
+// simplyQuoted reads the usual quoted cell, which has no other quote, no line
+// break and no space around it. end is the place of the separator after it.
+func simplyQuoted(rest string, separator byte) (cell string, end int, ok bool) {
+	if rest == "" || rest[0] != '"' {
+		return "", 0, false
+	}
+	end = strings.IndexByte(rest[1:], '"') + 2
+	return rest[1:max(1, end-1)], end, end > 1 && (end == len(rest) || rest[end] == separator)
 }
 
 type quotedCell struct {

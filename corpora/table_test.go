@@ -180,9 +180,13 @@ func FuzzTable(f *testing.F) {
 	for i, seed := range []string{"T\n\na;b\n\"1\n\"\"\";2\n", "# c\n1,5 2\n", "a\t\"b\nc\"\td", "\"\n", "x,a\n,(m)\nb,1\nc,2\nTotal,3\n,\n"} {
 		f.Add(seed, uint8(i))
 	}
+	f.Add("\"a\nb\n\n\"\"c\nd\",\"e\"\n", uint8(240))
 	f.Fuzz(func(t *testing.T, text string, flags uint8) {
 		fuzzed(t, text)
 		o := corpora.TableOptions{Numbers: flags&1 != 0, NoHeader: flags&2 != 0, Columns: []string{"a"}[:flags>>2&1]}
+		if flags >= 240 { // rows beyond the sample are read in another way
+			text = strings.Repeat("a,b\n", 100) + text
+		}
 		cells, raw, err := cellsOf(t, text, o)
 		if len(raw) > len(text) {
 			t.Errorf("passed %q through", raw)

@@ -14,10 +14,11 @@ import (
 // Suite returns the benchmarks.
 func Suite() harness.Suite {
 	return harness.Suite{
-		Name: "files",
-		About: "Whole processes, with a warm cache. The words are random, of 5 to 12 letters. " +
-			"Each saved index is prepared for d=1, and its rows are compared with those from its list.",
-		Cases: []harness.Case{{Name: "open", Run: open}, {Name: "batch", Run: batch}},
+		Name:  "files",
+		Needs: harness.Needs{Apt: []string{"gzip", "zstd", "xz-utils", "bzip2"}},
+		About: "With a warm cache. The words are random, of 5 to 12 letters. " +
+			"Saved indexes are timed as whole processes. Each is prepared for d=1, and its rows are compared with those from its list.",
+		Cases: []harness.Case{{Name: "open", Run: open}, {Name: "batch", Run: batch}, {Name: "read", Run: read}, {Name: "compress", Run: compress}},
 	}
 }
 
@@ -46,15 +47,15 @@ func open(b *harness.B) {
 	list, large, took := save(b, words)
 	search := func(path string) harness.Cmd { return b.Fuzzy("search", path, query, "-d", "1") }
 	fromList := b.Run(search(list))
-	fromSmall, fromLarge := b.Best(100, search(small)), b.Best(100, search(large))
+	fromSmall, fromLarge := b.Best(30, search(small)), b.Best(30, search(large))
 	same := harness.Agree(b.SameFiles(fromLarge.Output, fromList.Output))
 	const what = "open 10 million words and answer one query"
 	b.Compare(harness.Comparison{
-		What: what, Peer: "fuzzy, 1,000 words", Target: 0.5, Answers: same,
+		What: what, Peer: "fuzzy, 1,000 words", Itself: true, Target: 0.5, Answers: same,
 		Ours: harness.Time(fromLarge.Wall, 1), Theirs: harness.Time(fromSmall.Wall, 1),
 	})
 	b.Compare(harness.Comparison{
-		What: what, Peer: "fuzzy, from the list", Answers: same,
+		What: what, Peer: "fuzzy, from the list", Itself: true, Answers: same,
 		Ours: harness.Time(fromLarge.Wall, 1), Theirs: harness.Time(fromList.Wall, 1),
 	})
 	info, err := os.Stat(large)
@@ -67,10 +68,10 @@ func open(b *harness.B) {
 func batch(b *harness.B) {
 	words := randomWords(500_000)
 	list, index, _ := save(b, words)
-	saved := b.Best(3, b.Fuzzy("search", index, "--queries", list, "-d", "1"))
-	built := b.Best(3, b.Fuzzy("search", list, "--queries", list, "-d", "1"))
+	saved := b.Best(2, b.Fuzzy("search", index, "--queries", list, "-d", "1"))
+	built := b.Best(2, b.Fuzzy("search", list, "--queries", list, "-d", "1"))
 	b.Compare(harness.Comparison{
-		What: "500,000 queries in a saved index, each", Peer: "fuzzy, from the list",
+		What: "500,000 queries in a saved index, each", Peer: "fuzzy, from the list", Itself: true,
 		Ours: harness.Time(saved.Wall, len(words)), Theirs: harness.Time(built.Wall, len(words)),
 		Answers: harness.Agree(b.SameFiles(saved.Output, built.Output)),
 	})

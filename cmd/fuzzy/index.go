@@ -49,9 +49,9 @@ func newIndexCommand() *cobra.Command {
 		Short: "Save an index that opens at once",
 		Long: `Save an index that opens at once.
 
-Every command takes the saved file wherever it takes INPUT, and prints the same.
-The options given here are saved too: they need not be repeated, and may not be
-contradicted.`,
+The commands that search INPUT take the saved file in its place, and print the
+same. The options given here are saved too: they need not be repeated, and may
+not be contradicted.`,
 		Example: `  fuzzy index words.txt -o words.idx
   fuzzy search words.idx recieve -d 2
   fuzzy index customers.csv --column name -i -o customers.idx
