@@ -71,6 +71,11 @@ func jsonMember(object gjson.Result, name string) (member gjson.Result, names []
 	return member, names
 }
 
+// startsJSON reports whether a file's first line opens an object or a list of them.
+func startsJSON(line string) bool {
+	return strings.HasPrefix(line, `[{"`) || strings.HasPrefix(line, `{"`) && strings.Contains(line, `":`)
+}
+
 // MaxJSONDepth is how deep lists and objects may nest. The parser recurses, and
 // a stack that overflows cannot be reported as an error.
 const MaxJSONDepth = 10_000

@@ -143,6 +143,7 @@ func TestBytesThatAreNotTextNameTheirLine(t *testing.T) {
 		{strings.NewReader("\xff\xfea\x00\n\x00\x00\xd8b\x00"), "", 2, corpora.ErrEncoding}, // half a pair
 		{strings.NewReader("\xff\xfea\x00\n\x00b"), "", 2, corpora.ErrEncoding},
 		{strings.NewReader("a\n\x81\n"), "shift_jis", 2, corpora.ErrEncoding},
+		{strings.NewReader("\x89FUZZY\x00\n"), "", 1, corpora.ErrBinary},
 		{endless(0), "", 1, corpora.ErrBinary},
 	} {
 		_, err := inputOf(t, c.r, c.encoding).List("")

@@ -52,6 +52,9 @@ type Table struct {
 // Table reads the input as a table. An empty input has no columns and no rows.
 func (in *Input) Table(o TableOptions) (*Table, error) {
 	t := &Table{ahead: lookahead{lines: in.Lines(), oneLine: o.keyed != nil}, comments: o.hasComments()}
+	if first, _ := t.ahead.peek(0); !o.NoHeader && startsJSON(Trim(first)) {
+		return nil, in.Errorf(0, "is JSON, not a table; save it as CSV")
+	}
 	s, err := t.ahead.findShape(o)
 	if err != nil {
 		return nil, err

@@ -116,6 +116,7 @@ func TestBadTablesNameTheCause(t *testing.T) {
 		"id,name\n1,\"Ann\n2,Bob\n":             "test: line 2: a quote opens a cell and is never closed",
 		"id,name\n1,\"Ann\n2,\"Bob\"\n":         "test: line 2: a quote opens a cell and is never closed",
 		"\"id,x\nname,y\n1,2\n":                 "test: line 1: a quote opens a cell and is never closed",
+		`{"name":"Ann","id":1}`:                 "test: is JSON, not a table",
 		"id,city\n1,Bonn\n":                     `test: no column "name"; the columns are id, city`,
 		"NAME,Name\na,b\n":                      `test: columns 1 and 2 are both named "name"`,
 		"id,name\n1,\"A\nK\xf6ln\"\n":           "test: line 3: byte 0xF6",

@@ -39,8 +39,11 @@ func (c *charset) clean(raw string) (text string, verbatim bool, err error) {
 		text, err = text[:strings.IndexByte(text, 0)], ErrBinary
 	}
 	if facts&textscan.Invalid != 0 {
-		if bad := firstInvalid(text); bad < len(text) {
+		// A line with a zero byte is binary, whatever else it holds.
+		if bad := firstInvalid(text); bad < len(text) && (facts&textscan.Zero == 0 || strings.ContainsAny(text[bad:], "\r\n")) {
 			text, err = text[:bad], errNotUTF8(text[bad])
+		} else {
+			text = text[:bad]
 		}
 	}
 	if facts&textscan.Unsettled != 0 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -98,6 +99,9 @@ func (o *indexOptions) saveWords(j *job, path string) error {
 	list, err := l.entries()
 	if err != nil {
 		return err
+	}
+	if len(list.Entries) > 1 && strings.HasPrefix(list.Entries[0], ">") && !j.given("for") {
+		j.note("%s starts as FASTA does, but its lines are saved as words; for sequences, say --for dna", path)
 	}
 	options := l.options
 	if options.Prepare = o.prepared; !j.given("metric") && !j.given("score") && !o.prefix {

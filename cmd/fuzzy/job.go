@@ -130,8 +130,13 @@ func (j *job) chooseFormat(formats []string) error {
 	case "xlsx", "xls", "ods":
 		return fmt.Errorf("cannot write %s: no workbook is written; name a .csv file, which spreadsheets open", j.outputPath)
 	}
-	if !j.given("format") && slices.Contains(formats, suffix) {
+	foreign := strings.Fields("json parquet npy fvecs ply sam bam cram paf fa fasta fq fastq html svg png pdf")
+	switch {
+	case j.given("format"):
+	case slices.Contains(formats, suffix):
 		j.format = suffix
+	case slices.Contains(foreign, suffix) && !j.given("unique"): // which keeps the input's format
+		return fmt.Errorf("cannot write %s: the output is %s; use that suffix, or say --format", j.outputPath, oneOf(formats))
 	}
 	if j.format = strings.ToLower(j.format); !slices.Contains(formats, j.format) {
 		return fmt.Errorf("--format is %q; use %s", j.format, oneOf(formats))
