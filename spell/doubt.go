@@ -241,7 +241,7 @@ func (r *reader) suggest(h *hearing) []string {
 		suggestions = suggestions[:min(len(suggestions), mostSuggestions)]
 	} else {
 		if d.broad == nil {
-			d.broad = append([]string{}, texts(r.Rank(d.stem, rank.Thorough()), d.stem, mostSuggestions)...)
+			d.broad = append([]string{}, texts(r.Rank(d.stem, rank.Thorough().For(mostSuggestions)), d.stem, mostSuggestions)...)
 		}
 		suggestions = slices.Clone(d.broad)
 	}

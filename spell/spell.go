@@ -121,7 +121,7 @@ func isWord(text string) bool {
 
 func suggestForWord(r *rank.Ranker, word string, count int) []string {
 	before, stem, after := r.Clitics(word)
-	suggestions := texts(r.Rank(stem, rank.Thorough()), stem, count)
+	suggestions := texts(r.Rank(stem, rank.Thorough().For(count)), stem, count)
 	for i, text := range suggestions {
 		suggestions[i] = before + text + after
 	}

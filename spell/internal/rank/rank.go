@@ -60,6 +60,7 @@ type Ranker struct {
 	query
 	reach   Reach
 	best    float32
+	leaders [16]float32 // the best scores, in order
 	found   []Candidate
 	explain bool // keep the features, for training
 
@@ -114,6 +115,9 @@ func (r *Ranker) Rank(word string, reach Reach) []Candidate {
 	r.length = utf8.RuneCountInString(r.key)
 	r.marked = strings.Contains(word, "'") || !lexicon.IsASCII(word)
 	r.reach, r.best, r.found = reach, math.MaxFloat32, r.found[:0]
+	for i := range reach.wanted {
+		r.leaders[i] = math.MaxFloat32
+	}
 	if r.length == 0 {
 		return nil
 	}
@@ -126,14 +130,27 @@ func (r *Ranker) Rank(word string, reach Reach) []Candidate {
 			r.searchRings(layer)
 		}
 	}
-	r.found = slices.DeleteFunc(r.found, func(c Candidate) bool { return c.Score > r.best+reach.margin })
-	Sort(r.found)
+	worst := r.worst()
+	r.found = slices.DeleteFunc(r.found, func(c Candidate) bool { return c.Score > worst })
+	slices.SortStableFunc(r.found, func(a, b Candidate) int { return cmp.Compare(a.Score, b.Score) })
 	return r.found
 }
 
-// Sort puts the best candidates first, and keeps the order of equal ones.
-func Sort(candidates []Candidate) {
-	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(a.Score, b.Score) })
+// worst returns the greatest score that can still be in the answer.
+func (r *Ranker) worst() float32 {
+	if r.reach.wanted == 0 {
+		return r.best + r.reach.margin
+	}
+	return min(r.best+r.reach.margin, r.leaders[r.reach.wanted-1])
+}
+
+// keep adds a candidate to those found.
+func (r *Ranker) keep(c *Candidate) {
+	r.best, r.found = min(r.best, c.Score), append(r.found, *c)
+	score := c.Score
+	for i, leader := range r.leaders[:r.reach.wanted] {
+		r.leaders[i], score = min(leader, score), max(leader, score)
+	}
 }
 
 // prepare is put off until there is a candidate, as often there is none.

@@ -57,15 +57,25 @@ type Reach struct {
 	margin     float32 // for keeping a candidate
 	ceiling    float32 // the outer rings matter only if a slip and a word there may cost less
 	splits     bool
+	wanted     int // if above 0, candidates behind so many others may be left out
 }
 
 // Thorough finds suggestions.
-func Thorough() Reach { return Reach{rings, 2, 0, 9, math.MaxFloat32, true} }
+func Thorough() Reach { return Reach{rings, 2, 0, 9, math.MaxFloat32, true, 0} }
+
+// For narrows the reach to what may be among so many suggestions.
+func (r Reach) For(count int) Reach {
+	const alike = 2 // some candidates come out the same in the case of the typed word
+	if count <= len(Ranker{}.leaders)-alike {
+		r.wanted = count + alike
+	}
+	return r
+}
 
 // Glance finds what is needed to tell whether a word of so many letters is a
 // slip, given the cost of its being none.
 func Glance(letters int, ownCost float32) Reach {
-	reach := Reach{nearUncommon + 1, 2, 0, 5, ownCost - slipRate + 1, true}
+	reach := Reach{nearUncommon + 1, 2, 0, 5, ownCost - slipRate + 1, true, 0}
 	// Two slips make anything of a short word, and are dearer than most new ones.
 	const twoSlips = 17
 	if letters < 6 || reach.ceiling < twoSlips {
@@ -81,7 +91,7 @@ func (r Reach) Near() Reach {
 }
 
 // Peek finds only the common words that are one edit away.
-func Peek() Reach { return Reach{near + 1, 1, 0, 5, math.MaxFloat32, false} }
+func Peek() Reach { return Reach{near + 1, 1, 0, 5, math.MaxFloat32, false, 0} }
 
 // usualSlip is about the least that a slip costs.
 const usualSlip = 4

@@ -32,7 +32,8 @@ func (r *Ranker) consider(layer, ring, id, edits, soundsApart int) bool {
 	if ring > near && !r.explain {
 		margin = min(margin, farMargin)
 	}
-	room := r.best + margin - w[wordCost]*r.cost(layer, commonest) - w[wordLevel]*float32(commonest.Level()) - w[soundEdits]*float32(soundsApart)
+	rarity := w[wordCost]*r.cost(layer, commonest) + w[wordLevel]*float32(commonest.Level())
+	room := r.best + margin - rarity - w[soundEdits]*float32(soundsApart)
 	least := edits
 	if edits == unmeasured {
 		least = 1 + 2*min(soundsApart, 1) // nearer ones were met before
@@ -55,7 +56,7 @@ func (r *Ranker) consider(layer, ring, id, edits, soundsApart int) bool {
 	}
 	unrecognisable := edits > max(most, 1) || edits >= r.length && r.length > 1
 	var f features
-	if unrecognisable || room < r.scale.LeastSlip[min(edits, farEdits)] || !r.compare(&f, key, edits, room, r.reach.margin-margin+w[soundEdits]*float32(soundsApart)) {
+	if unrecognisable || room < r.scale.LeastSlip[min(edits, farEdits)] || !r.compare(&f, key, edits, room, r.worst()-rarity) {
 		return true
 	}
 	c := Candidate{Key: key, Edits: edits, Words: 1, First: -1, Last: -1, ring: ring}
@@ -79,9 +80,9 @@ func (r *Ranker) consider(layer, ring, id, edits, soundsApart int) bool {
 const farMargin = 4
 
 // compare sets the features that depend only on the two keys, the cheap ones
-// first. It gives up once they are sure to add more than room to the score,
-// or turn out to add more than that and spare.
-func (r *Ranker) compare(f *features, key string, edits int, room, spare float32) bool {
+// first. It gives up once they look like adding more than room to the score,
+// or are sure to add more than utmost.
+func (r *Ranker) compare(f *features, key string, edits int, room, utmost float32) bool {
 	if r.model == nil {
 		f[slipCost] = r.neutral.Cost(key)
 		return true
@@ -98,6 +99,9 @@ func (r *Ranker) compare(f *features, key string, edits int, room, spare float32
 	}
 	if syllables, sound := r.other.set(key); syllables != lexicon.View(r.voice.syllables) {
 		f[syllableEdits] = float32(r.syllables.OSA(syllables, math.MaxInt))
+		if f.dot(w) > room {
+			return false
+		}
 		f[soundEdits] = float32(r.sound.OSA(sound, math.MaxInt))
 		if typed := r.voice.syllables; len(typed) > 0 && len(syllables) > 0 {
 			f[otherEnding] = flag(typed[len(typed)-1] != syllables[len(syllables)-1])
@@ -107,7 +111,7 @@ func (r *Ranker) compare(f *features, key string, edits int, room, spare float32
 		}
 	}
 	f[slipCost], f[rootSlipCost] = 0, 0
-	ceiling := dearestSlip(room+spare-f.dot(w), w)
+	ceiling := dearestSlip(utmost-f.dot(w), w)
 	f[slipCost] = r.typo.Cost(key, edits, ceiling)
 	if f[syllableEdits] == 0 {
 		// Who spells by ear makes many slips for one reason.
@@ -161,13 +165,13 @@ func (r *Ranker) offer(c Candidate, f features) {
 		// is no such allowance for the far rarer strings of words.
 		c.Score += (1 - r.scale.Weights[wordCost]) * max(0, c.Cost-commonPhrase)
 	}
-	if c.Score > r.best+r.reach.margin {
+	if c.Score > r.worst() {
 		return
 	}
 	if r.explain {
 		c.features = new(f)
 	}
-	r.best, r.found = min(r.best, c.Score), append(r.found, c)
+	r.keep(&c)
 }
 
 // fitsCase reports whether a word listed in one case may be typed in the other.

@@ -74,7 +74,7 @@ func gatherLessons(ctx context.Context, x *lexicon.Lexicon, costs *channel.Model
 		r := New(Lexicons{x}, model)
 		r.explain = true
 		for i := range run.All {
-			lessons[i] = newLesson(r.Rank(pairs[i].Typed, Reach{rings, 2, 3, 11, math.MaxFloat32, true}), pairs[i])
+			lessons[i] = newLesson(r.Rank(pairs[i].Typed, Reach{rings, 2, 3, 11, math.MaxFloat32, true, 0}), pairs[i])
 		}
 		return nil
 	})
