@@ -97,6 +97,25 @@ func TestCastMatchesEveryTriangle(t *testing.T) {
 	}
 }
 
+// On small whole numbers the plain test is exact, and many rays just touch an edge.
+func TestRaysThatTouchAnEdgeHit(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 7))
+	whole := func() Vector {
+		return Vector{float64(random.IntN(7) - 3), float64(random.IntN(7) - 3), float64(random.IntN(7) - 3)}
+	}
+	for range 200 {
+		m := meshOf(whole(), whole(), whole())
+		tree := build(t, m, TopDown)
+		for range 100 {
+			ray := Ray{whole(), whole()}
+			want, hits := castAtEach(m, ray)
+			if got, ok := tree.Cast(ray, never); ok != hits || math.Abs(got.Distance-want.Distance) > 1e-12 {
+				t.Fatalf("%v at %v: got %v %v, want %v %v", ray, m.Vertices, got, ok, want, hits)
+			}
+		}
+	}
+}
+
 // globe returns a closed, bumpy surface around a centre.
 func globe(random *rand.Rand, centre Vector) (m Mesh) {
 	const rings, steps = 20, 30

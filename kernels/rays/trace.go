@@ -85,6 +85,7 @@ type ray struct {
 	rate, offset float64 // turn t into a limit
 	t            float64
 	triangle     int32
+	stretch      float64 // of the two other axes, before they are sheared
 }
 
 // Nearest returns the first triangle on a ray for t from 0 to limit, the least
@@ -129,7 +130,7 @@ func (r *ray) aim(t *Tree, origin, d *[3]float64, limit float64) bool {
 	}
 	r.axes[0], r.axes[1], r.axes[2] = 32*int64(kx), 32*int64(ky), 32*int64(kz)
 	r.origin[0], r.origin[1], r.origin[2] = origin[kx], origin[ky], origin[kz]
-	r.shear[0], r.shear[1], r.along = d[kx]/d[kz], d[ky]/d[kz], d[kz]
+	r.setShear(d[kx], d[ky], d[kz])
 
 	var from [3]float64
 	for axis := range from {
@@ -163,6 +164,16 @@ func (r *ray) aim(t *Tree, origin, d *[3]float64, limit float64) bool {
 	}
 	r.setLimit()
 	return r.limit >= 0
+}
+
+// setShear turns the direction onto its longest axis, z, without rounding it: a
+// rounded slope would take the ray past an edge that it just touches.
+func (r *ray) setShear(x, y, z float64) {
+	r.shear[0], r.shear[1], r.stretch, r.along = x/z, y/z, 1, z
+	rounded := math.FMA(r.shear[0], z, -x) != 0 || math.FMA(r.shear[1], z, -y) != 0
+	if powerOfTwo := math.Float64frombits(magnitude(z) >> 52 << 52); rounded && powerOfTwo > 0 {
+		r.shear[0], r.shear[1], r.stretch = x/powerOfTwo, y/powerOfTwo, z/powerOfTwo
+	}
 }
 
 func (r *ray) setLimit() {
@@ -226,8 +237,8 @@ func (r *ray) testLeaf(leaf *Leaf) {
 		for i := range leaf.Corners {
 			corner := &leaf.Corners[i]
 			z[i] = corner[kz][lane] - r.origin[2]
-			x[i] = math.FMA(-r.shear[0], z[i], corner[kx][lane]-r.origin[0])
-			y[i] = math.FMA(-r.shear[1], z[i], corner[ky][lane]-r.origin[1])
+			x[i] = math.FMA(-r.shear[0], z[i], r.stretch*(corner[kx][lane]-r.origin[0]))
+			y[i] = math.FMA(-r.shear[1], z[i], r.stretch*(corner[ky][lane]-r.origin[1]))
 		}
 		u, v, w := edge(x[1], y[2], y[1], x[2]), edge(x[2], y[0], y[2], x[0]), edge(x[0], y[1], y[0], x[1])
 		if (u < 0 || v < 0 || w < 0) == (u > 0 || v > 0 || w > 0) {

@@ -21,6 +21,7 @@ const (
 	rayOffset   = 144
 	rayT        = 152
 	rayTriangle = 160
+	rayStretch  = 168
 
 	nodeChildren = 192
 	leafCorner   = 96
@@ -205,7 +206,9 @@ func (t tracer) triangles() {
 		}
 		if axis < 2 {
 			shear := vector(VBROADCASTSD, t.ray.Offset(rayShear+8*axis))
+			stretch := vector(VBROADCASTSD, t.ray.Offset(rayStretch))
 			for i, corner := range corners[axis] {
+				VMULPD(stretch, corner, corner)
 				VFNMADD231PD(shear, corners[2][i], corner)
 			}
 		}
