@@ -134,18 +134,11 @@ func (e *wordEngine) bestTables(usage *wordUsage, ahead int) (best int, repays b
 			sifts += beyond.widening
 		}
 		each := float64(spared-sifts*e.census().siftWork(edits)) / float64(usage.queries)
-		if gain := each*float64(ahead) - float64(copiesFor(edits)*copyWork(e.words)); gain > most {
+		if gain := each*float64(ahead) - float64((edits+1)*copyWork(e.words)); gain > most {
 			best, most = edits, gain
 		}
 	}
 	return best, most > 0
-}
-
-func copiesFor(edits int) int {
-	if edits == 1 {
-		return oneEditPieces
-	}
-	return edits + 1
 }
 
 func (e *wordEngine) hasRoomFor(edits int) bool {

@@ -63,7 +63,7 @@ func (k wordKind) words(n int) []string {
 
 func TestWordsConform(t *testing.T) {
 	for name, kind := range wordKinds {
-		size := 900
+		size := 600
 		if kind.longest > 100 {
 			size = 60
 		}

@@ -36,7 +36,7 @@ func againstLibraries(b *harness.B) {
 			queries int // the slow ones get a sample
 		}{{"vellum", runVellum, true, 1500}, {"sajari/fuzzy", runSajari, false, math.MaxInt}, {"rapidfuzz cdist", runRapidfuzz, true, 750}} {
 			queries := harness.Sample(queriesAt(b, edits), peer.queries)
-			ours := newJob(b, words, queries, "-d", strconv.Itoa(edits))
+			ours := newJob(b, words, queries, "-d", strconv.Itoa(edits), "--index=sieve")
 			inTurns(b, 3, ours)
 			var want []string
 			for _, row := range b.ReadLines(ours.output) {
