@@ -32,7 +32,11 @@ const (
 
 // copyWork is what one more copy of the words costs to sort and lay out.
 func copyWork(words *wordstore.Words) int {
-	return (26*words.Len() + words.Size()*3/5) / lanes.Slowness(kernels.Active())
+	letters := words.Size()
+	if words.IsASCII() {
+		letters /= 3 // they need no decoding
+	}
+	return (19*words.Len() + letters) / lanes.Slowness(kernels.Active())
 }
 
 // A wordUsage sums up some searches.

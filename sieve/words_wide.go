@@ -55,7 +55,7 @@ func (w *wordWalker) scan(query string, edits int, c *search.Collector) error {
 	w.probe.Begin(&t.layout, c, wordstore.Unlimited)
 	w.probe.Scan(t.all)
 	// The longer the query, the more is saved.
-	if wide && e.wide.meter.Add(w.probe.Work*min(length, 40)/64, 3*copyWork(e.words)) {
+	if wide && e.wide.meter.Add(w.probe.Work*min(length, 40)/64, 4*copyWork(e.words)) {
 		e.wide.once.Do(e.widen)
 		return e.wide.err
 	}

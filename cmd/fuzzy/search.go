@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -58,7 +59,7 @@ func (o *searchOptions) run(j *job, args []string) error {
 	if l.limits.Count = o.count; !l.limited && o.count == 0 {
 		l.limits.Count = defaultSearchCount
 	}
-	batches, err := o.shard.batches(j, args[1:], cmp.Or(o.queries, "-"), o.queryColumn)
+	batches, err := o.shard.batches(j, typedQueries(j, args[1:]), cmp.Or(o.queries, "-"), o.queryColumn)
 	if err != nil {
 		return err
 	}
@@ -83,4 +84,19 @@ func (o *searchOptions) run(j *job, args []string) error {
 	}
 	l.report()
 	return nil
+}
+
+// typedQueries returns the queries among the arguments, of which a lone "-"
+// stands for standard input. A lone name of a file was likely meant for --queries.
+func typedQueries(j *job, args []string) []string {
+	if len(args) != 1 {
+		return args
+	}
+	if args[0] == "-" {
+		return nil
+	}
+	if info, err := os.Stat(args[0]); err == nil && info.Mode().IsRegular() {
+		j.note("searching for the text %q; to read the queries in that file, use --queries", args[0])
+	}
+	return args
 }

@@ -65,6 +65,9 @@ func (w *Words) Length(word int32) int {
 	return edit.CountLetters(w.Text(word))
 }
 
+// IsASCII reports whether all words are, and have no NUL.
+func (w *Words) IsASCII() bool { return w.alphabet.isASCII() }
+
 // SharesCodes reports whether there are so many letters that some have one code.
 func (w *Words) SharesCodes() bool { return w.alphabet.lastOwn < allCodes }
 
