@@ -45,11 +45,7 @@ type keyWord struct {
 }
 
 func (t *table) isNarrow() bool {
-	information := 0.0
-	for _, c := range t.columns {
-		information += float64(c.information * c.filled)
-	}
-	return t.rows <= mostRowsWithTrigrams || information < narrowRedundancy*t.identifying
+	return t.rows <= mostRowsWithTrigrams || t.information() < narrowRedundancy*t.identifying
 }
 
 func (k *keyMaker) add(key uint64) { k.keys = append(k.keys, uint32(combine(key, k.salt)>>32)) }

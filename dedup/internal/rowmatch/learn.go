@@ -2,6 +2,7 @@ package rowmatch
 
 import (
 	"context"
+	"math"
 	"sort"
 
 	"github.com/fuzzy/fuzzy/cluster"
@@ -11,7 +12,7 @@ import (
 // matches set the weights.
 const learningRounds = 3
 
-// learn sets the weights and the strict columns, scores the pairs, and returns
+// learn sets the weights and the excuses, scores the pairs, and returns
 // the threshold.
 func (m *model) learn(ctx context.Context) (float64, error) {
 	first := m.firstWeights()
@@ -22,12 +23,9 @@ func (m *model) learn(ctx context.Context) (float64, error) {
 		}
 		order := m.bestFirst()
 		forest := m.forest(order, m.isHousehold)
-		step, linked := m.chooseThreshold(order, forest)
+		step, linked := m.settle(order, forest)
 		isMatch := func(pair int32) bool {
 			return m.pairs[pair].Score >= float64(step)/steps && (linked == nil || linked[pair])
-		}
-		if !m.Linking {
-			m.strict = m.strictColumns(forest, isMatch)
 		}
 		if round == learningRounds {
 			return float64(m.lowered(step, order, linked)) / steps, nil
@@ -62,48 +60,30 @@ func (m *model) isHousehold(pair int32) bool {
 		return false
 	}
 	v := m.worker(0).verdictOn(pair)
-	return v.anchored && v.veto != 0
+	return v.anchored && m.parting(v) >= 0
 }
 
 // leastJudged is the score below which learning asks for no verdict.
 const leastJudged = 0.4
 
-func (m *model) chooseThreshold(order, forest []int32) (step int, linked []bool) {
+// settle sets the excuses, and returns the threshold and, between two sides,
+// which pairs would be links.
+func (m *model) settle(order, forest []int32) (step int, linked []bool) {
 	if m.twoSided {
+		for g := range m.excused {
+			m.excused[g] = math.MaxUint64
+		}
+		step, linked = m.chooseLinks(order)
+		m.excused = m.excuses(m.gatherEvidence(order, step, linked))
 		return m.chooseLinks(order)
 	}
 	var scores histogram
 	for _, i := range forest {
 		scores[stepOf(m.pairs[i].Score)]++
 	}
-	return forestThreshold(&scores), nil
-}
-
-// strictColumns returns those in which another word makes another thing. That
-// is all of them, unless most matches that differ so also show a slip: rows
-// that were entered apart and still match are duplicates, while the variants
-// of one product are the same to the letter but for what tells them apart.
-func (m *model) strictColumns(forest []int32, isMatch func(pair int32) bool) (strict uint64) {
-	var noisyLead [64]int
-	for _, i := range forest {
-		if !isMatch(i) {
-			continue
-		}
-		v := m.worker(0).verdictOn(i)
-		for column := range min(m.width, len(noisyLead)) {
-			if v.contrasts&columnBit(column) != 0 && v.noisy {
-				noisyLead[column]++
-			} else if v.contrasts&columnBit(column) != 0 {
-				noisyLead[column]--
-			}
-		}
-	}
-	for column, lead := range noisyLead {
-		if lead <= 1 {
-			strict |= columnBit(column)
-		}
-	}
-	return strict
+	step = forestThreshold(&scores)
+	m.excused = m.excuses(m.gatherEvidence(order, step, nil))
+	return step, nil
 }
 
 // lowestSure is the step down to which sure pairs can draw the threshold.
@@ -120,7 +100,7 @@ const slipsByChance = 0.3
 // lowered returns a lower threshold, if most pairs that it adds are sure. The
 // fit cannot see duplicates that are few, or that score no higher than variants.
 func (m *model) lowered(threshold int, order []int32, linked []bool) int {
-	order = order[:sort.Search(len(order), func(i int) bool { return stepOf(m.pairs[order[i]].Score) < lowestSure })]
+	order = m.downTo(order, float64(lowestSure)/steps)
 	leaveOut := func(pair int32) bool {
 		v := &m.verdicts[pair]
 		return linked != nil && !linked[pair] || m.isParted(pair) && (v.far || v.anchored)
@@ -134,7 +114,7 @@ func (m *model) lowered(threshold int, order []int32, linked []bool) int {
 			if gains[stepOf(m.pairs[i].Score)]++; !v.anchored {
 				slips[stepOf(m.pairs[i].Score)]++
 			}
-		case v.anchored || v.contrasts != 0 || !v.noisy:
+		case v.anchored || v.objections != (objections{}) || m.Linking && v.far || !v.noisy:
 			gains[stepOf(m.pairs[i].Score)] -= 2
 		}
 	}
@@ -165,6 +145,11 @@ func (m *model) bestFirst() []int32 {
 		starts[level(p)]++
 	}
 	return order[:positive]
+}
+
+// downTo returns the start of order that reaches a score.
+func (m *model) downTo(order []int32, score float64) []int32 {
+	return order[:sort.Search(len(order), func(i int) bool { return m.pairs[order[i]].Score < score })]
 }
 
 // forest returns the pairs of a maximum spanning forest, of those not left out.

@@ -37,6 +37,16 @@ func isHonorific(word string) bool {
 	return false
 }
 
+// isStreet reports whether a word is a kind of street, and seldom anything else.
+func isStreet(word string) bool {
+	switch word {
+	case "street", "st", "road", "rd", "avenue", "ave", "boulevard", "blvd", "lane", "ln", "crescent", "highway", "hwy",
+		"rue", "chemin", "strasse", "str", "calle", "avenida", "rua", "viale", "piazza", "ul", "ул":
+		return true
+	}
+	return false
+}
+
 // isMark reports whether a word exists to tell like things apart, as a number,
 // a size, a colour or a generation does.
 func isMark(word string) bool {

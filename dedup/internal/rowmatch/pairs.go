@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/fuzzy/fuzzy/internal/pages"
 	"github.com/fuzzy/fuzzy/internal/parallel"
@@ -16,6 +17,7 @@ type worker struct {
 	comparer   *comparer
 	prospector prospector
 	differ     differ
+	names      strings.Builder // those cut from longer cells
 	others     []uint32
 	scratch    []uint8
 }

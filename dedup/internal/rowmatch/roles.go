@@ -185,8 +185,46 @@ func (s sample) role(said role) role {
 		return birthDate
 	case mostly(s.cells, looksLikePhone) && !mostly(s.words, isDate):
 		return phone
+	case s.hasStreets() && !s.hasNamesAndStreets():
+		return address
 	}
 	return plain
+}
+
+// hasStreets asks for several kinds, as a list of road bikes has one.
+func (s sample) hasStreets() bool {
+	kinds, cells := map[string]bool{}, 0
+	for _, text := range s.words {
+		words := strings.Fields(text)
+		if at := slices.IndexFunc(words, isStreet); at >= 0 {
+			kinds[words[at]] = true
+			cells++
+		}
+	}
+	return len(kinds) >= 3 && 4*cells > len(s.words)
+}
+
+func (s sample) hasNamesAndStreets() bool {
+	return s.hasStreets() && mostly(s.words, func(words string) bool {
+		name, _, street := cutAtHouse(words)
+		return name != "" && street != "" && !slices.ContainsFunc(strings.Fields(name), isStreet)
+	})
+}
+
+// cutAtHouse takes the first number for a house's. It returns the words before
+// it, and the next word that is no mere initial.
+func cutAtHouse(words string) (name, house, street string) {
+	at := strings.IndexAny(words, "0123456789")
+	if at <= 0 {
+		return "", "", ""
+	}
+	house, rest, _ := strings.Cut(words[at:], " ")
+	for word := range strings.FieldsSeq(rest) {
+		if len(word) > 1 {
+			return words[:at-1], house, word
+		}
+	}
+	return "", "", ""
 }
 
 func (s sample) distinct() int { return len(slices.Compact(slices.Sorted(slices.Values(s.words)))) }
@@ -242,13 +280,15 @@ func castColumns(rows [][]string, o *Options) []column {
 		l.headers, l.samples = append(l.headers, h), append(l.samples, s)
 		l.columns = append(l.columns, column{
 			role: s.role(h.role()), dates: mostly(s.words, isDate), monthFirst: s.monthFirst(),
-			brief: mostly(s.words, isBrief), lists: mostly(s.cells, func(cell string) bool { return strings.Contains(cell, ",") }),
+			withAddress: h.role() == plain && s.hasNamesAndStreets(),
+			brief:       mostly(s.words, isBrief), lists: mostly(s.cells, func(cell string) bool { return strings.Contains(cell, ",") }),
 		})
 	}
 	contacts := l.first(address, phone, email, birthDate) >= 0
 	titled := l.first(givenName, productName, fullName, otherName) >= 0
 	named := l.chooseName(contacts)
 	directory := named && contacts && l.first(event, code, productName) < 0
+	guessed := !slices.ContainsFunc(l.headers, func(h header) bool { return h.role().isContact() || h.role() == birthDate })
 	for i := range l.columns {
 		switch c := &l.columns[i]; {
 		case c.role == productName:
@@ -265,6 +305,7 @@ func castColumns(rows [][]string, o *Options) []column {
 		case c.role == plain && !directory && l.headers[i].hasWord(eventWords):
 			c.role = event
 		}
+		l.columns[i].suspect = guessed && l.columns[i].role == plain && !l.columns[i].withAddress
 	}
 	return l.columns
 }
@@ -286,8 +327,8 @@ func (l *layout) chooseName(contacts bool) bool {
 			most = max(most, variety[i])
 		}
 	}
-	at := slices.IndexFunc(variety, func(n int) bool { return 8*n > most })
-	if at < 0 || l.first(address) >= 0 && l.first(address) < at {
+	at := slices.IndexFunc(variety, func(n int) bool { return 4*n > most })
+	if at < 0 || l.first(address) >= 0 && l.first(address) < at && 2*variety[at] <= len(l.samples[at].cells) {
 		return false
 	}
 	l.columns[at].role = name
@@ -296,7 +337,7 @@ func (l *layout) chooseName(contacts bool) bool {
 		return mostly(l.samples[i].words, func(w string) bool { return !strings.Contains(w, " ") })
 	}
 	if next := at + 1; next < len(variety) && 8*variety[next] > most && single(at) && single(next) {
-		l.columns[next].role, l.columns[at].guessed, l.columns[next].guessed = name, true, true
+		l.columns[next].role = name
 	}
 	return true
 }

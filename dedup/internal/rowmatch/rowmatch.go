@@ -5,7 +5,8 @@
 //  2. Each row is compared with the few that share its rarest keys.
 //  3. From those pairs it learns what each column is worth, and how alike two
 //     rows come to be by chance, which sets the threshold.
-//  4. A pair that reaches it is a match, unless the rows contradict each other.
+//  4. A pair that reaches it is a match, unless the rows contradict each other
+//     in a way that this table's duplicates do not.
 package rowmatch
 
 import (
@@ -63,12 +64,13 @@ type Result struct {
 type model struct {
 	*table
 	*Options
-	named   bool // some column is the name
-	index   *keyIndex
-	weights weights
-	strict  uint64 // the columns in which a contrast parts two rows
-	bridges []Edge // the matches that vague rows gave up
-	workers []*worker
+	named        bool // some column is the name
+	birthColumns int  // more than one are the parts of a date
+	index        *keyIndex
+	weights      weights
+	excused      objections // those that duplicates in this table raise too
+	bridges      []Edge     // the matches that vague rows gave up
+	workers      []*worker
 
 	// The pairs that the model learns from: each row and its likeliest matches.
 	pairs      []Edge
@@ -86,6 +88,11 @@ func Match(ctx context.Context, rows [][]string, o Options) (*Result, error) {
 		return r, err
 	}
 	m.named = slices.ContainsFunc(m.columns, func(c column) bool { return c.role == name })
+	for _, c := range m.columns {
+		if c.role == birthDate {
+			m.birthColumns++
+		}
+	}
 	// The model learns as if no column had to agree. Among rows that agree on
 	// an identifier, it would never see what chance looks like.
 	blocks := m.blocks

@@ -33,7 +33,8 @@ type column struct {
 	dates, monthFirst bool
 	brief             bool             // its cells have a few words
 	lists             bool             // its cells have commas
-	guessed           bool             // may be the surname, and not the name
+	withAddress       bool             // its cells are a name and then an address
+	suspect           bool             // may date or price an order, for all that the headers say
 	information       float64          // in a cell, in nats, on average
 	filled            float64          // the share of cells
 	numbered          bool             // mixes words and numbers, as a street address does
@@ -236,6 +237,14 @@ const unseenRows = 30
 // surprise is the information in something that so many rows have, in nats.
 func (t *table) surprise(rows int32) float64 {
 	return math.Log(float64(t.rows+unseenRows) / float64(max(rows, 1)))
+}
+
+// information is that in a row, in nats, were its columns independent.
+func (t *table) information() (nats float64) {
+	for _, c := range t.columns {
+		nats += float64(c.information * c.filled)
+	}
+	return nats
 }
 
 // describe takes the statistics of one column, whose values follow offset.

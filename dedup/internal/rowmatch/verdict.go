@@ -1,46 +1,67 @@
 // However high two rows score, they are different things if they contradict
-// each other, and then score 0. What counts as a contradiction depends on the
-// role of the column:
+// each other, and then score 0. A veto is final:
 //
-//   - Another name, birth date or personal number, unless the others of these
-//     outvote it. An address has no vote, as a household shares it.
-//   - Another size, code, price or day.
-//   - Another address, telephone and e-mail, so that only the name is left.
-//   - Another word or number anywhere, unless an address or the like anchors the
-//     pair, or the table has shown that this column varies among duplicates.
+//   - Another name or sex, unless a birth date or personal number outvotes it.
+//     An address has no vote, as a household shares it.
+//   - Within one table, another size, model or article code.
+//
+// Any other contradiction is an objection, which the table may excuse.
 
 package rowmatch
 
 import (
 	"math/bits"
-	"slices"
 	"strings"
 
 	"github.com/fuzzy/fuzzy/kernels/edit"
 )
 
-// A verdict is what the differences of two rows say.
-type verdict struct {
-	contrasts uint64 // the columns that part the rows if they are strict
-	veto      int32  // a column that parts them anyway, plus one
-	given     bool
-	anchored  bool // they share an address, a birth date or the like
-	noisy     bool // they show a slip, so were probably entered apart
-	sure      bool // they need no high score
-	far       bool // they differ by more than spelling
-}
+// A ground is a kind of objection to a match.
+type ground uint8
+
+const (
+	spelling ground = iota // a letter or a digit, that could make another word or number
+	wording                // other words, or more
+	marking                // other numbers, sizes or colours
+	kinship                // what tells twins, or a father and a son, apart
+	moving                 // nothing confirms the name
+	grounds
+)
+
+// objections has a bit for each column that objects on each ground.
+type objections [grounds]uint64
 
 func columnBit(column int) uint64 { return 1 << (uint(column) % 64) }
 
+// without returns the columns that object on a ground that is not excused.
+func (o *objections) without(excused *objections) (columns uint64) {
+	for g := range grounds {
+		columns |= o[g] &^ excused[g]
+	}
+	return columns
+}
+
+// A verdict is what the differences of two rows say.
+type verdict struct {
+	objections objections // these part the rows unless they are excused
+	veto       int32      // a column that parts them anyway, plus one
+	given      bool
+	anchored   bool // they share an address, a birth date or the like
+	noisy      bool // they show a slip, so were probably entered apart
+	sure       bool // they need no high score
+	far        bool // they differ by more than spelling
+}
+
 // parting returns a column that keeps two rows apart, or -1.
 func (m *model) parting(v *verdict) int {
-	if strict := v.contrasts & m.strict; v.veto == 0 && strict != 0 {
-		return bits.TrailingZeros64(strict)
+	if columns := v.objections.without(&m.excused); v.veto == 0 && columns != 0 {
+		return bits.TrailingZeros64(columns)
 	}
 	return int(v.veto) - 1
 }
 
-// Votes on whether two rows are one person. A sum of doubts or less parts them.
+// Votes on whether two rows are one person. A sum of doubts or less objects,
+// and one that is lower than for twins is a veto.
 const (
 	proves   = 4
 	agrees   = 2
@@ -55,15 +76,19 @@ type hearing struct {
 	a, b            int
 	agreements      []uint8
 	votes           int
-	worst, objector int // the lowest vote, and its column
+	worst, objector int    // the lowest vote, and its column
+	ground          ground // of that vote
 	sameName        bool
+	settled         uint64 // the columns whose name and address are both the same
 }
 
-func (h *hearing) vote(column, vote int) {
+func (h *hearing) vote(column, vote int, g ground) {
 	if h.votes += vote; vote < h.worst {
-		h.worst, h.objector = vote, column
+		h.worst, h.objector, h.ground = vote, column, g
 	}
 }
+
+func (h *hearing) object(g ground, column int) { h.objections[g] |= columnBit(column) }
 
 func (h *hearing) part(column int) {
 	if h.veto == 0 {
@@ -80,77 +105,24 @@ func (w *worker) judge(a, b int, agreements []uint8) verdict {
 	moved := w.hearAnchors(&h)
 	h.sure = true
 	for at := range w.columns {
-		c := &w.columns[at]
 		if agreements[at] > full {
 			h.sure = h.sure && (h.anchored || agreements[at] == nothing)
-		} else if c.role == name || c.role == sex || c.role >= variant || !h.anchored {
+		} else {
 			w.hearColumn(&h, at)
 		}
 	}
-	if h.votes <= doubts {
-		h.veto = int32(h.objector + 1)
+	switch {
+	case h.votes > doubts:
+	case h.votes < denies+agrees || w.columns[h.objector].role == sex:
+		h.part(h.objector)
+	default:
+		h.object(h.ground, h.objector)
 	}
 	if moved >= 0 && !h.anchored && !w.Linking {
-		h.part(moved)
+		h.object(moving, moved)
 	}
 	h.sure = h.sure && (h.sameName || !h.anchored)
 	return h.verdict
-}
-
-// hearAnchors looks at what can confirm a name. It returns an address,
-// telephone or e-mail that does not, or -1.
-func (w *worker) hearAnchors(h *hearing) (moved int) {
-	moved = -1
-	birth, born := proves, -1
-	for at := range w.columns {
-		c := &w.columns[at]
-		if h.agreements[at] > full || c.role == plain || !w.named && c.role != code {
-			continue
-		}
-		x, y := w.cell(h.a, at), w.cell(h.b, at)
-		confirms := false
-		switch c.role {
-		case birthDate: // year, month and day may each have a column
-			birth, born = min(birth, voteOnNumbers(x, y)), at
-		case personalNumber:
-			vote := voteOnPersonalNumbers(x, y)
-			confirms = vote > 0
-			h.vote(at, vote)
-		case address:
-			if x.isNumeric() && y.isNumeric() {
-				continue
-			}
-			confirms = h.agreements[at] >= full/2 && numberAgreement(x, y) > 0 || w.differ.cells(c, x, y).change <= extended
-		case phone:
-			confirms = voteOnNumbers(x, y) > 0 || min(x.letters, y.letters) >= 7 && (strings.HasSuffix(x.joined(), y.joined()) || strings.HasSuffix(y.joined(), x.joined()))
-		case email: // a person may have several, and a household may share one
-			if confirms = x.numbers() == y.numbers() && edit.OSA(x.joined(), y.joined(), 1) <= 1; x == y {
-				h.vote(at, inclines)
-			}
-		case code:
-			confirms = x.joined() == y.joined()
-		}
-		if h.anchored = h.anchored || confirms; c.role.isContact() && !confirms {
-			moved = at
-		}
-	}
-	if born >= 0 {
-		h.vote(born, birth)
-		h.anchored = h.anchored || birth > 0 && w.namesAgree(h, birth == agrees)
-	}
-	return moved
-}
-
-// namesAgree reports whether the name and the surname do, or nearly. A birth
-// date anchors nothing without them: in a large table, many people share each.
-func (w *worker) namesAgree(h *hearing, nearly bool) bool {
-	for at := range w.columns {
-		agreement, r := h.agreements[at], w.columns[at].role
-		if (r == name || r == surname) && agreement != full && !(nearly && full/2 <= agreement && agreement < full) {
-			return false
-		}
-	}
-	return true
 }
 
 func (w *worker) hearColumn(h *hearing, at int) {
@@ -161,26 +133,46 @@ func (w *worker) hearColumn(h *hearing, at int) {
 			d = difference{change: slipped, noisy: true}
 		}
 	}
-	switch {
-	case c.role == name:
-		if hasMiddleInitial(d, x, y) {
-			d.change = doubtful
-		}
-		h.vote(at, w.voteOnNames(c, d, h.anchored, isUnspaced(x) && isUnspaced(y)))
-		h.sameName = d.change <= doubtful
-	case c.role == sex && d.change > doubtful:
-		h.vote(at, doubts)
-	case c.role >= variant && d.change > doubtful && (c.role == variant || !w.Linking):
-		h.part(at)
+	if c.role == name && hasMiddleInitial(d, x, y) {
+		d.change = doubtful
 	}
-	if h.anchored {
+	unsupported := !h.anchored && d.change == doubtful && (c.role == email || !w.supports(h, at))
+	if h.noisy = h.noisy || d.noisy && !unsupported; !h.anchored {
+		h.sure, h.far = h.sure && d.change <= slipped, h.far || d.change > lookalike
+	}
+	if d.change <= doubtful && !unsupported {
+		h.sameName = h.sameName || c.role == name
 		return
 	}
-	unsupported := d.change == doubtful && (c.role == email || !w.supports(h, at))
-	if d.change > doubtful || unsupported {
-		h.contrasts |= columnBit(at)
+	g := groundOf(d, x, y)
+	switch differs := d.change > doubtful; {
+	case c.role == name && h.settled&columnBit(at) == 0:
+		if vote := w.voteOnNames(c, d, h.anchored, isUnspaced(x) && isUnspaced(y)); vote == denies {
+			h.vote(at, vote, kinship)
+		} else {
+			h.vote(at, vote, g)
+		}
+	case c.role == sex && differs:
+		h.vote(at, doubts, kinship)
+	case differs && (c.role == variant && w.Linking || c.role == event && !w.Linking):
+		h.object(marking, at)
+		return
+	case differs && (c.role == variant || c.role == code) && !w.Linking:
+		h.part(at)
 	}
-	h.noisy, h.sure, h.far = h.noisy || d.noisy && !unsupported, h.sure && d.change <= slipped, h.far || d.change > lookalike
+	if !w.Linking && (!h.anchored || c.suspect && d.marks > 0) {
+		h.object(g, at)
+	}
+}
+
+func groundOf(d difference, x, y *value) ground {
+	switch {
+	case d.change <= lookalike, (d.marks == 0 || x.isNumeric() && y.isNumeric()) && edit.OSA(x.joined(), y.joined(), 1) <= 1:
+		return spelling
+	case d.marks > 0:
+		return marking
+	}
+	return wording
 }
 
 // supports reports whether two rows share so much that the doubtful difference
@@ -238,50 +230,9 @@ func (m *model) voteOnNames(c *column, d difference, anchored, unspaced bool) in
 	wary := !m.Linking && (c.brief || !anchored)
 	switch {
 	case d.change == replaced && (short || unspaced || d.shared == 0 || slight && (d.marks == 2 || wary)):
-		if c.guessed { // so that a birth date outvotes it
-			return doubts - inclines
-		}
 		return denies
 	case d.change == lookalike && short && wary, d.change == extended && slight && (d.marks > 0 && (wary || !anchored && d.unshared == 1) || unspaced):
 		return doubts
 	}
 	return 0
-}
-
-// voteOnNumbers compares dates or numbers, however they are written.
-func voteOnNumbers(x, y *value) int {
-	a, b := x.joined(), y.joined()
-	sameParts := x.numberBits == y.numberBits && numberAgreement(x, y) == full
-	if a == b || sameParts && min(len(a), len(b)) > 4 {
-		return agrees
-	}
-	shorter := min(len(a), len(b))
-	switch edits := edit.OSA(a, b, 2); {
-	case edits <= 1 && shorter >= 6:
-		return inclines
-	case numberAgreement(x, y) == full, shorter >= 6 && sameDigits(a, b):
-		return 0
-	}
-	return doubts
-}
-
-// voteOnPersonalNumbers allows for twins, whose numbers may be consecutive.
-func voteOnPersonalNumbers(x, y *value) int {
-	a, b := x.joined(), y.joined()
-	switch vote := voteOnNumbers(x, y); {
-	case vote == agrees:
-		return proves
-	case vote == inclines && a[:len(a)-1] != b[:len(b)-1]:
-		return proves - 1
-	case vote == doubts && (min(len(a), len(b)) < 6 || edit.OSA(a, b, 2) > 2):
-		return doubts
-	}
-	return inclines
-}
-
-func sameDigits(a, b string) bool {
-	x, y := []byte(a), []byte(b)
-	slices.Sort(x)
-	slices.Sort(y)
-	return slices.Equal(x, y)
 }
