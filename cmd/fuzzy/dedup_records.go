@@ -49,6 +49,9 @@ func (o *dedupRecordsOptions) run(j *job, paths []string) error {
 		}
 	}
 	if o.against != "" {
+		if err := checkReference(paths[0], o.against); err != nil {
+			return err
+		}
 		paths = append(paths, o.against)
 	}
 	c, err := o.records.compare(j, paths...)
