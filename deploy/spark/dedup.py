@@ -106,7 +106,8 @@ def plan(spark, args):
     files = reference | inputs
     text = sum(f["Bytes"] * (UNPACKED if re.search(PACKED, f["Name"]) else 1) for f in files.values())
     cores = spark.sparkContext.defaultParallelism
-    part_bytes = int(args.part_size * 1e6) if args.part_size else max(min(text // cores, 64_000_000), text // MOST_PARTS, 1_000_000)
+    part_bytes = max(min(text // cores, 64_000_000), text // MOST_PARTS, 1_000_000)
+    part_bytes = max(int(args.part_size * 1e6), 1) if args.part_size else part_bytes
     splits = 0
     for uri, file in files.items():
         file.update(FirstSplit=splits, Reference=uri in reference)
@@ -114,48 +115,67 @@ def plan(spark, args):
     return files, {
         "Protocol": PROTOCOL, "Parts": max(-(-text // part_bytes), cores), "PartBytes": part_bytes, "Splits": splits,
         "Threshold": args.threshold, "Shingle": args.shingle, "Field": args.field, "ID": args.id, "Pairs": args.pairs,
-        "Files": [{key: file[key] for key in ("Name", "Bytes", "FirstSplit", "Reference")} for file in files.values()],
+        "Files": [{key: f[key] for key in ("Name", "Bytes", "FirstSplit", "Reference")} for f in files.values()],
     }
 
 
-def read(spark, files, job):
-    """Returns the rows of files, each with its place in the corpus as _place and a line of JSON as _line."""
-    for setting, value in (("maxPartitionBytes", job["PartBytes"]), ("minPartitionNum", 1), ("ignoreCorruptFiles", False), ("ignoreMissingFiles", False)):
-        spark.conf.set(f"spark.sql.files.{setting}", value)
+def read_parquet(spark, paths, names):
+    """Returns the rows, and the expression that writes the named columns as JSON."""
+
+    def columns(frame):
+        return [F.col(f"`{name}`" if name in frame.columns else name).alias(name) for name in names]
+
+    def check(path):  # Spark would read a missing column as nulls, which are all alike
+        frame = spark.read.parquet(path)
+        try:
+            frame.select(columns(frame))
+        except AnalysisException:
+            return f"{path}: a column of --field or --id is missing; the columns are {', '.join(frame.columns)}"
+
+    with ThreadPool(16) as pool:
+        if fault := next(filter(None, pool.map(check, paths)), None):
+            sys.exit(fault)
+    rows = spark.read.parquet(*paths, mergeSchema=True)
+    typed = zip(columns(rows), rows.select(columns(rows)).dtypes)
+    texts = [column.cast("string").alias(name) if kind == "binary" else column for column, (name, kind) in typed]
+    return rows, F.to_json(F.struct(texts), {"ignoreNullFields": "false"})
+
+
+def read(spark, files, job, parquet):
+    """Returns each row of files, with a line of JSON for it and its place in the corpus."""
+    spark.conf.set("spark.sql.files.maxPartitionBytes", job["PartBytes"])
+    spark.conf.set("spark.sql.files.minPartitionNum", 1)  # or splits could be shorter
+    spark.conf.set("spark.sql.files.ignoreCorruptFiles", False)
+    spark.conf.set("spark.sql.files.ignoreMissingFiles", False)
     paths = [re.sub(r"[][{}*?\\]", r"\\\g<0>", file["path"]) for file in files.values()]  # they are no patterns
-    parquet = {path.lower().endswith(".parquet") for path in paths}
-    if len(parquet) > 1:
-        sys.exit("the files are both JSON Lines and Parquet; give one kind")
-    if True in parquet:
-        def fields(frame):
-            return [F.col(f"`{name}`" if name in frame.columns else name).alias(name) for name in (job["Field"], job["ID"]) if name]
+    names = [name for name in (job["Field"], job["ID"]) if name]
+    rows, line = read_parquet(spark, paths, names) if parquet else (spark.read.text(paths), F.col("value"))
+    rows = rows.select(
+        F.struct("*").alias("row"), line.alias("line"), "_metadata.file_path", "_metadata.file_size",
+        F.expr(f"_metadata.file_block_start div {job['PartBytes']}").alias("split"),
+        # The low 33 bits count the rows of a task, which reads each split in order.
+        F.monotonically_increasing_id().bitwiseAND(2**33 - 1).alias("offset"))
+    listed = pa.Table.from_pylist([{"file_path": uri, "file_size": f["Bytes"], "first": f["FirstSplit"]}
+                                   for uri, f in files.items()])
+    rows = rows.join(F.broadcast(spark.createDataFrame(listed)), ["file_path", "file_size"], "left")
+    first = F.coalesce("first", F.raise_error(F.concat("file_path", F.lit(": changed while it was being read"))))
+    place = F.shiftleft(first + F.col("split"), OFFSET_BITS) + F.col("offset")
+    return rows.select("row", "line", place.alias("place"))
 
-        def check(path):  # Spark would read a missing column as nulls, which are all alike
-            frame = spark.read.parquet(path)
-            try:
-                frame.select(fields(frame))
-            except AnalysisException:
-                return f"{path}: a column of --field or --id is missing; the columns are {', '.join(frame.columns)}"
 
-        with ThreadPool(16) as pool:
-            if fault := next(filter(None, pool.map(check, paths)), None):
-                sys.exit(fault)
-        rows = spark.read.parquet(*paths, mergeSchema=True)
-        typed = zip(fields(rows), rows.select(fields(rows)).dtypes)
-        columns = [column.cast("string").alias(name) if kind == "binary" else column for column, (name, kind) in typed]
-        line = F.to_json(F.struct(columns), {"ignoreNullFields": "false"})
-    else:
-        rows, line = spark.read.text(paths), F.col("value")
-    listed = spark.createDataFrame(pa.table({
-        "_uri": list(files), "_bytes": [f["Bytes"] for f in files.values()], "_first": [f["FirstSplit"] for f in files.values()],
-    }))
-    # The low 33 bits of that id count the rows of a task, which reads each split in order.
-    rows = rows.select("*", line.alias("_line"), F.monotonically_increasing_id().bitwiseAND(2**33 - 1).alias("_row"),
-                       F.col("_metadata.file_path").alias("_uri"), F.col("_metadata.file_size").alias("_bytes"),
-                       F.expr(f"_metadata.file_block_start div {job['PartBytes']}").alias("_split"))
-    first = F.coalesce("_first", F.raise_error(F.concat("_uri", F.lit(": changed while it was being read"))))
-    rows = rows.join(F.broadcast(listed), ["_uri", "_bytes"], "left").withColumn("_place", F.shiftleft(first + F.col("_split"), OFFSET_BITS) + F.col("_row"))
-    return rows.drop("_uri", "_bytes", "_first", "_split", "_row"), True in parquet
+def write_batch(stream, batch):
+    parts, keys, bodies = batch["part"].to_numpy(), batch["key"].to_numpy(), batch["body"].cast(pa.binary())
+    _, starts, data = bodies.buffers()
+    starts = np.frombuffer(starts, "<i4", len(batch) + 1, 4 * bodies.offset)
+    stream.writelines((struct.pack("<i", len(batch)), parts, keys, starts - starts[0], data[starts[0]:starts[-1]]))
+
+
+def read_batches(stream):
+    while n := struct.unpack("<i", stream.read(4))[0]:
+        parts, keys = np.frombuffer(stream.read(4 * n), "<i4"), np.frombuffer(stream.read(8 * n), "<i8")
+        starts = np.frombuffer(stream.read(4 * n + 4), "<i4")
+        buffers = [None, pa.py_buffer(starts), pa.py_buffer(stream.read(starts[-1]))]
+        yield pa.record_batch([parts, keys, pa.Array.from_buffers(pa.binary(), n, buffers)], ["part", "key", "body"])
 
 
 def pipe(binary, step, job):
@@ -168,19 +188,15 @@ def pipe(binary, step, job):
                                      stdin=subprocess.PIPE, stdout=output, stderr=errors, pipesize=1 << 20)
             with contextlib.suppress(BrokenPipeError), child:  # if it stops reading, its status says why
                 child.stdin.write(job.value)
-                for parts, keys, bodies in (batch.columns for batch in batches if len(batch)):
-                    _, starts, data = (bodies := bodies.cast(pa.binary())).buffers()
-                    starts = np.frombuffer(starts, "<i4", len(bodies) + 1, 4 * bodies.offset)
-                    child.stdin.writelines((struct.pack("<i", len(keys)), parts.to_numpy(), keys.to_numpy(), starts - starts[0], data[starts[0]:starts[-1]]))
+                for batch in filter(len, batches):
+                    write_batch(child.stdin, batch)
                 child.stdin.write(struct.pack("<i", 0))
             if child.returncode:
                 errors.seek(0)
-                raise ChildProcessError(errors.read(4096).decode(errors="replace").strip() or f"{binary} ended with status {child.returncode} in the step {step}")
+                said = errors.read(4096).decode(errors="replace").strip()
+                raise ChildProcessError(said or f"{binary} ended with status {child.returncode} in the step {step}")
             output.seek(0)
-            while n := struct.unpack("<i", output.read(4))[0]:
-                parts, keys, starts = (np.frombuffer(output.read(size * count), f"<i{size}") for size, count in ((4, n), (8, n), (4, n + 1)))
-                bodies = pa.Array.from_buffers(pa.binary(), n, [None, pa.py_buffer(starts), pa.py_buffer(output.read(starts[-1]))])
-                yield pa.record_batch([parts, keys, bodies], ["part", "key", "body"])
+            yield from read_batches(output)
 
     return task
 
@@ -191,7 +207,7 @@ def find(spark, rows, job, fuzzy):
     spark.sparkContext.addFile(os.path.abspath(fuzzy))
     binary, told = os.path.basename(fuzzy), spark.sparkContext.broadcast(json.dumps(job).encode() + b"\n")
     greedy = not job["Pairs"] and not job["Files"][0]["Reference"]
-    messages = rows.select(F.lit(0).alias("part"), F.col("_place").alias("key"), F.col("_line").cast("binary").alias("body"))
+    messages = rows.select(F.lit(0).alias("part"), F.col("place").alias("key"), rows.line.cast("binary").alias("body"))
     messages = messages.mapInArrow(pipe(binary, "shingle", told), MESSAGES)
     for step in ["count", "route", "join"] + ["settle"] * greedy + ["print"]:
         messages = messages.repartitionById(job["Parts"], "part").sortWithinPartitions("key")
@@ -204,13 +220,13 @@ def without(spark, rows, duplicates, job):
     # Both sides of the join are parted alike, so the documents are shuffled once.
     # An anti-join would be planned ahead of the parting, and shuffle them twice.
     spark.conf.set("spark.sql.requireAllClusterKeysForCoPartition", False)
-    part = F.expr(f"cast(shiftright(_place, {OFFSET_BITS}) * {job['Parts']} div {job['Splits']} as int)")
+    part = F.expr(f"cast(shiftright(place, {OFFSET_BITS}) * {job['Parts']} div {job['Splits']} as int)")
     first = min(file["FirstSplit"] for file in job["Files"] if not file["Reference"])
-    rows = rows.drop("_line").where(F.col("_place") >= first << OFFSET_BITS)
-    duplicates = duplicates.select(F.col("key").alias("_place"), F.lit(True).alias("_dropped"))
-    rows, duplicates = (side.withColumn("_part", part).repartitionById(job["Parts"], "_part") for side in (rows, duplicates))
-    joined = rows.join(duplicates.hint("merge"), ["_part", "_place"], "left")
-    return joined.where(F.isnull("_dropped")).sortWithinPartitions("_part", "_place").drop("_part", "_place", "_dropped")
+    rows = rows.where(F.col("place") >= first << OFFSET_BITS)
+    duplicates = duplicates.select(F.col("key").alias("place"), F.lit(True).alias("dropped"))
+    sides = [side.withColumn("part", part).repartitionById(job["Parts"], "part") for side in (rows, duplicates)]
+    joined = sides[0].join(sides[1].hint("merge"), ["part", "place"], "left")
+    return joined.where(F.isnull("dropped")).sortWithinPartitions("part", "place").select("row.*")
 
 
 def main(argv):
@@ -221,7 +237,10 @@ def main(argv):
         if system.exists(path):
             sys.exit(f"{path.toString()}: exists already; name a new folder")
     files, job = plan(spark, args)
-    rows, parquet = read(spark, files, job)
+    parquet, *others = {file["Name"].lower().endswith(".parquet") for file in files.values()}
+    if others:
+        sys.exit("the files are both JSON Lines and Parquet; give one kind")
+    rows = read(spark, files, job, parquet)
     found = find(spark, rows, job, args.fuzzy)
     try:
         if args.kept:
@@ -230,7 +249,7 @@ def main(argv):
         if args.kept and parquet:
             without(spark, rows, found, job).write.parquet(args.kept)
         elif args.kept:  # any line without a brace is blank
-            without(spark, rows.where(F.col("value").contains("{")), found, job).write.text(args.kept)
+            without(spark, rows.where(F.col("row.value").contains("{")), found, job).write.text(args.kept)
     except BaseException as error:
         spark.sparkContext.cancelAllJobs()
         for system, path in outputs:

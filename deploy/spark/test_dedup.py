@@ -17,12 +17,14 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pyspark import cloudpickle
 from pyspark.sql import SparkSession
 
 import dedup
 
 HERE = Path(__file__).resolve().parent
 os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+cloudpickle.register_pickle_by_value(dedup)  # as when it is the main program
 
 
 def documents(count):
@@ -38,7 +40,7 @@ def documents(count):
         for _ in range(r.randrange(3) if text else 0):
             text[r.randrange(len(text))] = "changed"
         texts.append(text if r.random() < 0.98 else [])
-    return [{"name": f"doc\t{i}", "text": " ".join(text) or None, "meta": {"n": i}} for i, text in enumerate(texts)]
+    return [{"name": f"doc\t{i}", "text": " ".join(text) or None, "meta": {"n": i}, "part": i} for i, text in enumerate(texts)]
 
 
 def lines(rows, end="\n"):
@@ -81,6 +83,7 @@ class InFolder(unittest.TestCase):
 class Local(InFolder):
     @classmethod
     def setUpClass(cls):
+        settings = {"spark.master": "local[2]", "spark.ui.enabled": False, "spark.ui.showConsoleProgress": False, "spark.log.level": "OFF"}
         cls.addClassCleanup(SparkSession.builder.config(map=settings).getOrCreate().stop)
         cls.rows = documents(3000)
 
