@@ -30,8 +30,9 @@ type wideScan struct {
 
 // wideWork is what the wide scan of so many words costs, in rows of a block.
 func wideWork(words, length, edits int) int {
-	const cellsInRow = 560
-	return words * (cellsInRow/2 + length*min(length, 2*min(edits, length))) / cellsInRow
+	// Each letter of the query costs its band, and about so many cells more.
+	const cellsInRow, extraCells = 400, 20
+	return words * (cellsInRow/2 + length*(min(length, 2*min(edits, length))+extraCells)) / cellsInRow
 }
 
 // scan measures all words, of which those within so many edits matter.
