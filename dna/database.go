@@ -13,11 +13,11 @@ import (
 )
 
 // A Database holds the targets of a search, or a genome: a byte for each letter,
-// and the ids. The first [Searcher] adds an index of seeds, which serves all
+// and the titles. The first [Searcher] adds an index of seeds, which serves all
 // later ones and takes up to 2³² - 1 letters. Goroutines may share a Database.
 type Database struct {
-	alphabet     Alphabet
-	ids, letters seqsieve.Set
+	alphabet        Alphabet
+	titles, letters seqsieve.Set
 
 	indexing sync.Mutex
 	seeds    *seqsieve.Index
@@ -59,7 +59,7 @@ func (db *Database) add(target Sequence) error {
 	if err := checkLength(target); err != nil {
 		return err
 	}
-	db.ids.Add(target.ID())
+	db.titles.Add(target.Title)
 	db.alphabet.normalized(db.letters.Extend(len(target.Letters)), target.Letters)
 	return nil
 }
@@ -68,10 +68,13 @@ func (db *Database) add(target Sequence) error {
 func (db *Database) Alphabet() Alphabet { return db.alphabet }
 
 // Len returns the number of targets.
-func (db *Database) Len() int { return db.ids.Len() }
+func (db *Database) Len() int { return db.titles.Len() }
+
+// Title returns the title of target i.
+func (db *Database) Title(i int) string { return db.titles.At(i) }
 
 // ID returns the title of target i, up to its first space.
-func (db *Database) ID(i int) string { return db.ids.At(i) }
+func (db *Database) ID(i int) string { return Sequence{Title: db.Title(i)}.ID() }
 
 // Length returns the number of letters in target i.
 func (db *Database) Length(i int) int { return len(db.letters.At(i)) }
@@ -97,12 +100,12 @@ func (db *Database) index(ctx context.Context, threads int) (_ *seqsieve.Index, 
 
 // saved is what a file holds of a database.
 type saved struct {
-	ids   *seqsieve.Set
-	seeds *seqsieve.Index
+	titles *seqsieve.Set
+	seeds  *seqsieve.Index
 }
 
 func (s saved) Sections(sections *search.Sections) {
-	s.ids.Sections(sections)
+	s.titles.Sections(sections)
 	s.seeds.Sections(sections)
 }
 
@@ -112,7 +115,7 @@ func (db *Database) Save(ctx context.Context, w io.Writer, threads int) error {
 	if err != nil {
 		return err
 	}
-	return search.Save(w, saved{&db.ids, seeds}, search.Settings{"for": "dna", "protein": strconv.FormatBool(db.alphabet == Protein)})
+	return search.Save(w, saved{&db.titles, seeds}, search.Settings{"for": "dna", "protein": strconv.FormatBool(db.alphabet == Protein)})
 }
 
 // Load returns the database that [Database.Save] wrote. It uses the file's
@@ -127,7 +130,7 @@ func Load(f *search.File) (*Database, error) {
 	if f.Settings()["protein"] == "true" {
 		db.alphabet = Protein
 	}
-	if err := f.Load(saved{&db.ids, db.seeds}); err != nil {
+	if err := f.Load(saved{&db.titles, db.seeds}); err != nil {
 		return nil, err
 	}
 	db.letters = db.seeds.Targets

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -138,6 +139,32 @@ func (f *dnaFlags) database(j *job, path string) (*dna.Database, error) {
 	return dna.Load(file)
 }
 
+// openSequences opens FASTA or FASTQ, or a saved database as the FASTA of its targets.
+func (j *job) openSequences(path string) (*corpora.Input, error) {
+	in, file, err := j.source(path, "dna")
+	if file == nil {
+		return in, err
+	}
+	db, err := dna.Load(file)
+	if err != nil {
+		return nil, err
+	}
+	if protein, _ := j.cmd.Flags().GetBool("protein"); protein && db.Alphabet() != dna.Protein {
+		return nil, contradiction(file, "protein", "protein", "true")
+	}
+	var fasta bytes.Buffer
+	w := bufio.NewWriter(&fasta)
+	for i := range db.Len() {
+		letters, err := db.Letters(i)
+		if err != nil {
+			return nil, err
+		}
+		writeSequence(w, dna.Sequence{Title: db.Title(i), Letters: letters}, false)
+	}
+	_ = w.Flush()
+	return corpora.NewInput(file.Name(), &fasta, corpora.Options{})
+}
+
 // save is fuzzy index --for dna.
 func (f *dnaFlags) save(j *job, path string) error {
 	db, err := f.database(j, path)
@@ -166,7 +193,7 @@ func countSequences(j *job, paths []string) (total int, err error) {
 		if err := countable(path); err != nil {
 			return 0, err
 		}
-		in, err := j.open(path)
+		in, err := j.openSequences(path)
 		if err != nil {
 			return 0, err
 		}

@@ -38,11 +38,11 @@ match, X a substitution, I a letter only in A and D a letter only in B.`,
 }
 
 func (o *dnaAlignOptions) run(j *job, paths []string) error {
-	a, err := j.open(paths[0])
+	a, err := j.openSequences(paths[0])
 	if err != nil {
 		return err
 	}
-	b, err := j.open(paths[1])
+	b, err := j.openSequences(paths[1])
 	if err != nil {
 		return err
 	}

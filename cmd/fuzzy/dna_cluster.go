@@ -84,7 +84,7 @@ func (o *dnaClusterOptions) run(j *job, paths []string) error {
 	collectOften()
 	pool := &dna.Pool{Alphabet: o.alphabet()}
 	for _, path := range paths {
-		in, err := j.open(path)
+		in, err := j.openSequences(path)
 		if err == nil {
 			err = cmp.Or(pool.Read(in), in.Close())
 		}

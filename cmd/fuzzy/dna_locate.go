@@ -90,7 +90,7 @@ func (o *dnaLocateOptions) run(j *job, args []string) error {
 
 func (o *dnaLocateOptions) readPatterns(j *job, entries []string) (patterns []dna.Sequence, err error) {
 	if o.patterns != "" {
-		in, err := j.open(o.patterns)
+		in, err := j.openSequences(o.patterns)
 		if err != nil {
 			return nil, err
 		}

@@ -163,7 +163,7 @@ func (s *dnaSearch) writeTable(file *bufio.Writer, path string) error {
 }
 
 func (s *dnaSearch) searchFile(path string) error {
-	in, err := s.job.open(path)
+	in, err := s.job.openSequences(path)
 	if err != nil {
 		return err
 	}
