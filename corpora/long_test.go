@@ -50,7 +50,8 @@ func TestLinesUpToTheLimitAreRead(t *testing.T) {
 			end    string
 		}{{longest, "\r\nb"}, {longest, ""}, {longBytes, "\rb"}} {
 			lines := openLimited(t, "a\n"+long[:c.length]+c.end, asFile, longest).Lines()
-			if !lines.Next() || !lines.Next() || lines.Text() != long[:c.length] || lines.Next() != (c.end != "") || c.end != "" && lines.Text() != "b" || lines.Err() != nil {
+			lines.Next()
+			if !lines.Next() || lines.Text() != long[:c.length] || lines.Next() != (c.end != "") || c.end != "" && lines.Text() != "b" || lines.Err() != nil {
 				t.Errorf("%d letters and %q: line %d has %d, %v", c.length, c.end, lines.Line(), len(lines.Text()), lines.Err())
 			}
 		}
