@@ -138,6 +138,9 @@ func (c *wordCensus) groupWork(length int, count float64, edits, gap int, tables
 	chance := c.chance(length)
 	sharing := count * math.Pow(chance, float64(shorter)) * (1 - longer + longer*chance)
 	strays := float64(wordsInBucket(length, edits)) / 32
+	if edits > lanes.BandLimit {
+		single += float64(4 * length) // it cannot be given up on early
+	}
 	// The blocks of ranges lie apart, and so take longer to fetch.
 	ranges := min(1.5*block*(min(sharing+strays, 1)+sharing/lanes.Width), single*(sharing+2*strays))
 	return keys*keyWork + min(all, keys*ranges)

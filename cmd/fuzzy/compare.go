@@ -85,7 +85,6 @@ long list, unless --index names it.
 	flags.StringVar(&o.field, "field", "", "take each document's text from `FIELD` (default text)")
 	flags.BoolVar(&o.lines, "lines", false, "make each line a document")
 	flags.IntVar(&o.shingle, "shingle", dedup.DefaultShingle, "compare documents by runs of `N` words")
-	cmd.MarkFlagsMutuallyExclusive("lines", "field")
 	o.pointFlags.add(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("for", cobra.FixedCompletions(compareKindNames(), cobra.ShellCompDirectiveNoFileComp))
 	_ = cmd.RegisterFlagCompletionFunc("index", cobra.FixedCompletions(fuzzy.IndexNames(), cobra.ShellCompDirectiveNoFileComp))
@@ -107,6 +106,9 @@ func (o *compareOptions) run(j *job, args []string) error {
 		return fmt.Errorf("-n is %d; it must be at least 1", o.limits.Count)
 	case !j.given("distance"):
 		o.limits.Distance = math.Inf(1)
+	}
+	if err := j.atMostOne("lines", "field"); err != nil {
+		return err
 	}
 	kind := compareKinds()[at]
 	for _, other := range compareKinds() {
