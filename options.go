@@ -25,7 +25,7 @@ type Options struct {
 	Index string
 	// Queries and Limits say how many searches to expect, and of what kind. With
 	// them the index prepares at once what will repay. Without, it learns that
-	// from the searches, which at the worst takes twice the time.
+	// from the searches, which can take up to three times as long.
 	Queries int
 	Limits  search.Limits
 	// Prepare lists more limits, in edits, to prepare for at once, as before saving.

@@ -31,8 +31,8 @@ type Words struct {
 	// of a query never jump.
 	Fixed bool
 	// Queries is how many searches to expect, and Limits those of a typical one.
-	// Without them it plans for as many more as have come, which at the worst
-	// takes twice the time.
+	// Without them it plans for as many more as have come, which can take
+	// up to three times as long.
 	Queries int
 	Limits  search.Limits
 }

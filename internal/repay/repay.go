@@ -6,7 +6,8 @@ import "sync/atomic"
 
 // Ahead returns how many more queries to plan for, after so many were asked:
 // the rest of those expected, and past them as many again. An engine that knows
-// nothing thus spends at most twice what it would have with hindsight.
+// nothing thus spends about twice what it would have with hindsight, at most, if
+// it has its costs right.
 func Ahead(asked, expected int) int {
 	if asked <= expected {
 		return expected - asked
