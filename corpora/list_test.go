@@ -197,8 +197,10 @@ func countEntries(t testing.TB, text string) (n int) {
 }
 
 func TestLinesAreNotAllocated(t *testing.T) {
-	text := wordLines(100_000)
-	if allocations := testing.AllocsPerRun(1, func() { countEntries(t, text) }); allocations > 50 {
+	// Each batch allocates a few times, and twice more under the race detector.
+	const lines = 100_000
+	text := wordLines(lines)
+	if allocations := testing.AllocsPerRun(1, func() { countEntries(t, text) }); allocations > lines/1000 {
 		t.Errorf("%v allocations", allocations)
 	}
 }
