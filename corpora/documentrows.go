@@ -13,6 +13,8 @@ type documentRows struct {
 	next func() bool
 	raw  func() string
 	err  func() error
+	// release, if not nil, lets later rows overwrite those so far.
+	release func()
 	// before is what precedes the first row, and header the names in it.
 	before string
 	header []string
@@ -26,7 +28,7 @@ func (in *Input) documentRows(format DocumentFormat, o *DocumentOptions) (*docum
 		return in.documentsInTable(o)
 	}
 	lines := in.Lines()
-	r := &documentRows{raw: lines.Raw, err: lines.Err, before: in.Mark()}
+	r := &documentRows{raw: lines.Raw, err: lines.Err, release: lines.buffers.release, before: in.Mark()}
 	r.next = func() bool {
 		for lines.Next() {
 			if r.text, r.line = Trim(lines.Text()), lines.Line(); r.text == "" {

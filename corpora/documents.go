@@ -49,7 +49,7 @@ func (o *DocumentOptions) field() string { return cmp.Or(o.Field, "text") }
 const batchBytes = 256 << 10
 
 // ReadDocuments calls emit with the documents of files, in order and in batches
-// of bounded size. The slice and the texts are valid only during the call. A file in a
+// of bounded size. The slice and its strings are valid only during the call. A file in a
 // folder that holds no text is skipped, and gets the format NotADocument.
 func ReadDocuments(ctx context.Context, files []*DocumentFile, o DocumentOptions, emit func([]Document) error) error {
 	r := documentReader{ctx: ctx, DocumentOptions: o, files: files, emit: emit}
@@ -104,6 +104,15 @@ func (r *documentReader) add(d Document) error {
 		return nil
 	}
 	return r.flush()
+}
+
+// addRow reuses the memory of rows that have been emitted.
+func (r *documentReader) addRow(file int, rows *documentRows) error {
+	err := r.add(Document{file, rows.number, rows.id, rows.text})
+	if len(r.batch) == 0 && rows.release != nil {
+		rows.release()
+	}
+	return err
 }
 
 func (r *documentReader) flush() error {
@@ -184,7 +193,7 @@ func (r *documentReader) readRows(file int) error {
 	}
 	rows, err := in.documentRows(f.Format, &r.DocumentOptions)
 	for err == nil && rows.next() {
-		err = r.add(Document{file, rows.number, rows.id, rows.text})
+		err = r.addRow(file, rows)
 	}
 	if err != nil {
 		return err
@@ -221,7 +230,7 @@ func (r *documentReader) readJSON(file int, in *Input) error {
 	defer func() { r.decode = nil }()
 	for err == nil && rows.next() {
 		lines = append(lines[:len(r.batch)], rows.line)
-		err = r.add(Document{File: file, Row: rows.number, Text: rows.text})
+		err = r.addRow(file, rows)
 	}
 	if err != nil {
 		return err

@@ -7,17 +7,17 @@ import "github.com/fuzzy/fuzzy/internal/pages"
 // small chunks, and the chunks of a tape that has been read go to the others.
 
 const (
-	chunkLen    = 1 << 10
-	largestSlab = 1 << 20
+	chunkLen  = 1 << 10
+	usualSlab = 1 << 20
 )
 
 type chunk = [chunkLen]uint64
 
 // A stock hands out chunks, which may hold old values.
 type stock struct {
-	free     []*chunk
-	slab     []uint64
-	slabSize int
+	free []*chunk
+	slab []uint64
+	made int // values, in all slabs
 }
 
 func (s *stock) take() *chunk {
@@ -27,8 +27,9 @@ func (s *stock) take() *chunk {
 		return chunk
 	}
 	if len(s.slab) == 0 {
-		s.slabSize = min(max(4*s.slabSize, chunkLen), largestSlab)
-		s.slab = pages.Make[uint64](s.slabSize)
+		// The ends of a slab get no large pages, so slabs keep growing with the stock.
+		size := max(min(3*s.made+chunkLen, usualSlab), s.made/8/chunkLen*chunkLen)
+		s.slab, s.made = pages.Make[uint64](size), s.made+size
 	}
 	chunk := (*chunk)(s.slab)
 	s.slab = s.slab[chunkLen:]
