@@ -101,13 +101,6 @@ func (f *Finder) Pairs(ctx context.Context, emit func(Pair) error) error {
 	return f.space.pairs(ctx, emit)
 }
 
-func checkThreshold(threshold float64) error {
-	if !(threshold > 0 && threshold <= 1) {
-		return fmt.Errorf("the threshold is %v; it must be above 0 and at most 1", threshold)
-	}
-	return nil
-}
-
 func checkCount(items int) error {
 	if items > search.MaxItems {
 		return fmt.Errorf("%d items are more than the limit of %d", items, search.MaxItems)

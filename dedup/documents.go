@@ -55,7 +55,7 @@ type Corpus struct {
 // NewCorpus returns an empty corpus.
 func NewCorpus(o DocumentOptions) (*Corpus, error) {
 	o.Threshold, o.Threads = cmp.Or(o.Threshold, DefaultThreshold), parallel.Threads(o.Threads)
-	if err := checkThreshold(o.Threshold); err != nil {
+	if err := setsieve.CheckThreshold(o.Threshold); err != nil {
 		return nil, err
 	}
 	if o.Shingle < 0 {

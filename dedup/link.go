@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fuzzy/fuzzy/dedup/internal/rowmatch"
+	"github.com/fuzzy/fuzzy/internal/setsieve"
 )
 
 // LinkOptions configure [Link]. The zero value is the right default.
@@ -30,7 +31,7 @@ type Links struct {
 // a better partner. On a tie, earlier rows are linked first.
 func Link(ctx context.Context, a, b [][]string, o LinkOptions) (*Links, error) {
 	if len(a) == 0 || len(b) == 0 {
-		return &Links{Threshold: cmp.Or(o.Threshold, 1)}, checkThreshold(cmp.Or(o.Threshold, 1))
+		return &Links{Threshold: cmp.Or(o.Threshold, 1)}, setsieve.CheckThreshold(cmp.Or(o.Threshold, 1))
 	}
 	shared := Options{Reference: len(b), Threads: o.Threads, Progress: o.Progress}
 	result, err := matchRows(ctx, slices.Concat(b, a), RecordOptions{shared, o.Fields}, rowmatch.Options{Linking: true, Exclusive: !o.Many})

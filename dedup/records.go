@@ -10,6 +10,7 @@ import (
 
 	"github.com/fuzzy/fuzzy/dedup/internal/rowmatch"
 	"github.com/fuzzy/fuzzy/internal/parallel"
+	"github.com/fuzzy/fuzzy/internal/setsieve"
 	"github.com/fuzzy/fuzzy/search"
 )
 
@@ -83,7 +84,7 @@ func Records(ctx context.Context, rows [][]string, o RecordOptions) (*Finder, er
 // matchRows fills in the rest of how from o.
 func matchRows(ctx context.Context, rows [][]string, o RecordOptions, how rowmatch.Options) (*rowmatch.Result, error) {
 	how.SkipLabels = o.Columns == nil
-	if err := cmp.Or(checkCount(len(rows)), o.validate(len(rows)), checkThreshold(cmp.Or(o.Threshold, 1)), o.Fields.settle(rows)); err != nil {
+	if err := cmp.Or(checkCount(len(rows)), o.validate(len(rows)), setsieve.CheckThreshold(cmp.Or(o.Threshold, 1)), o.Fields.settle(rows)); err != nil {
 		return nil, err
 	}
 	how.Header, how.Compared, how.Exact, how.Split = o.Header, o.Columns, o.Exact, o.Reference

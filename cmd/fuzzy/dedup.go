@@ -74,14 +74,6 @@ func (o *dedupFlags) start(j *job) (err error) {
 	return err
 }
 
-// atMostOne refuses any two of the flags together.
-func (j *job) atMostOne(flags ...string) error {
-	if given := slices.DeleteFunc(flags, func(flag string) bool { return !j.given(flag) }); len(given) > 1 {
-		return fmt.Errorf("give --%s or --%s, not both", given[0], given[1])
-	}
-	return nil
-}
-
 // checkReference refuses a reference that is the input itself, every item of
 // which would be dropped as its own duplicate.
 func checkReference(path, reference string) error {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -120,14 +118,6 @@ func (o *dnaClusterOptions) run(j *job, paths []string) error {
 		}
 		return nil
 	})
-}
-
-// collectOften keeps the heap near what is in use, unless GOGC says otherwise.
-// It is mostly arrays without pointers, which cost nothing to collect.
-func collectOften() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(15)
-	}
 }
 
 // printClusterUC prints an S record for each centroid and an H record for each

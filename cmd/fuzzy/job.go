@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -146,6 +147,22 @@ func (j *job) chooseFormat(formats []string) error {
 
 // given reports whether the user set the flag with this long name.
 func (j *job) given(flag string) bool { return j.cmd.Flags().Changed(flag) }
+
+// atMostOne refuses any two of the flags together.
+func (j *job) atMostOne(flags ...string) error {
+	if given := slices.DeleteFunc(flags, func(flag string) bool { return !j.given(flag) }); len(given) > 1 {
+		return fmt.Errorf("give --%s or --%s, not both", given[0], given[1])
+	}
+	return nil
+}
+
+// collectOften keeps the heap near what is in use, unless GOGC says otherwise.
+// It is mostly arrays without pointers, which cost nothing to collect.
+func collectOften() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(15)
+	}
+}
 
 // finish commits the outputs or, after an error, removes them.
 func (j *job) finish(err error) error {

@@ -26,6 +26,7 @@ import (
 	"sort"
 
 	"github.com/fuzzy/fuzzy/dedup"
+	"github.com/fuzzy/fuzzy/internal/setsieve"
 )
 
 // Protocol changes with the form of a job, of a batch or of a key, all of which
@@ -51,8 +52,7 @@ type Job struct {
 	// Crowd, if not 0, replaces defaultCrowd.
 	Crowd int
 
-	firstInput  place // after the reference
-	pieceLength int64
+	firstInput place // after the reference
 }
 
 // A File is an input. The engine cuts it into splits, and numbers those of all
@@ -86,8 +86,6 @@ func (j *Job) prepare() error {
 	switch {
 	case j.Protocol != Protocol:
 		return errors.New("the driver and this program are of different releases")
-	case !(j.Threshold > 0 && j.Threshold <= 1):
-		return fmt.Errorf("the threshold is %v; it must be above 0 and at most 1", j.Threshold)
 	case j.Splits > mostSplits:
 		return fmt.Errorf("the files make %d splits, and the limit is %d; join small files, or use larger parts", j.Splits, mostSplits)
 	case len(j.Files) == 0 || j.Files[0].FirstSplit != 0 || j.Splits < 1 || j.Parts < 1 || j.Parts > mostSplits || j.PartBytes < 1 || j.Crowd < 1:
@@ -96,10 +94,11 @@ func (j *Job) prepare() error {
 	if input := slices.IndexFunc(j.Files, func(f File) bool { return !f.Reference }); input > 0 {
 		j.firstInput = place(j.Files[input].FirstSplit << offsetBits)
 	}
-	// A split of plain text is one piece, though its last line runs past its end.
-	j.pieceLength = j.PartBytes + j.PartBytes/4
-	return nil
+	return setsieve.CheckThreshold(j.Threshold)
 }
+
+// pieceLength makes a split of plain text one piece, though its last line runs past its end.
+func (j *Job) pieceLength() int64 { return j.PartBytes + j.PartBytes/4 }
 
 // file returns the number of the file that has p.
 func (j *Job) file(p place) int {

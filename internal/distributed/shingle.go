@@ -47,7 +47,7 @@ func shingle(in io.Reader, out *outbox) error {
 		if row.split() != s.piece.split() {
 			s.endPiece()
 			s.piece, s.lines = row-place(row.offset()), 0
-		} else if s.bytes >= s.job.pieceLength {
+		} else if s.bytes >= s.job.pieceLength() {
 			s.endPiece()
 		}
 		s.lines++

@@ -32,11 +32,19 @@ func (b *Batch) Add(set []uint64) int {
 	return len(b.sizes) - 1
 }
 
+// CheckThreshold refuses a least similarity that is not above 0 and at most 1.
+func CheckThreshold(threshold float64) error {
+	if !(threshold > 0 && threshold <= 1) {
+		return fmt.Errorf("the threshold is %v; it must be above 0 and at most 1", threshold)
+	}
+	return nil
+}
+
 // Close prepares to find the pairs whose Jaccard similarity is at least
 // minScore, which is above 0 and at most 1. It empties the batch.
 func (b *Batch) Close(ctx context.Context, minScore float64) (*Closed, error) {
-	if !(minScore > 0 && minScore <= 1) {
-		return nil, fmt.Errorf("the least similarity is %v; it must be above 0 and at most 1", minScore)
+	if err := CheckThreshold(minScore); err != nil {
+		return nil, err
 	}
 	defer func() { *b = Batch{} }()
 	sifted, err := b.sift(ctx, minScore)
